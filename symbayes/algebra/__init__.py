@@ -1,0 +1,1 @@
+"""Exact mathematics on SymPy and FLINT, knowing nothing of probability."""

@@ -1,0 +1,71 @@
+"""Functions that a textbook keeps whole, where SymPy has none or would rewrite them."""
+
+import sympy
+from sympy import Dummy, Expr, Function, S, Symbol, exp, oo, pi, sqrt
+
+
+class Phi(Function):
+    """The standard normal distribution function."""
+
+    is_real = True
+
+    @classmethod
+    def eval(cls, z: Expr) -> Expr | None:
+        if isinstance(z, Phiinv):
+            return z.args[0]
+        return {oo: S.One, -oo: S.Zero, S.Zero: S.Half}.get(z)
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        return exp(-(self.args[0] ** 2) / 2) / sqrt(2 * pi)
+
+    def _eval_rewrite_as_erf(self, z: Expr, **hints: object) -> Expr:
+        return (1 + sympy.erf(z / sqrt(2))) / 2
+
+    def _eval_evalf(self, precision: int) -> Expr:
+        return (sympy.erfc(-self.args[0] / sqrt(2)) / 2)._eval_evalf(precision)
+
+
+class Phiinv(Function):
+    """The standard normal quantile."""
+
+    @classmethod
+    def eval(cls, p: Expr) -> Expr | None:
+        if isinstance(p, Phi):
+            return p.args[0]
+        return {S.One: oo, S.Zero: -oo, S.Half: S.Zero}.get(p)
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        return sqrt(2 * pi) * exp(self**2 / 2)
+
+    def _eval_rewrite_as_erf(self, p: Expr, **hints: object) -> Expr:
+        return sqrt(2) * sympy.erfinv(2 * p - 1)
+
+    def _eval_evalf(self, precision: int) -> Expr:
+        return self._eval_rewrite_as_erf(self.args[0])._eval_evalf(precision)
+
+
+class Root(Expr):
+    """`Root(f, t, low, high)`: the one zero of f(t) between two finite ends."""
+
+    is_real = True
+    is_commutative = True
+
+    def __new__(cls, function: Expr, variable: Symbol, low: Expr, high: Expr) -> "Root":
+        return Expr.__new__(cls, function, variable, low, high)
+
+    @property
+    def free_symbols(self) -> set[Symbol]:
+        function, variable, low, high = self.args
+        return (function.free_symbols - {variable}) | low.free_symbols | high.free_symbols
+
+    @property
+    def is_number(self) -> bool:
+        return not self.free_symbols
+
+    def _eval_subs(self, old: Expr, new: Expr) -> Expr | None:
+        return self if old == self.args[1] and not isinstance(new, Dummy) else None
+
+    def _eval_evalf(self, precision: int) -> Expr | None:
+        from symbayes.algebra.numeric import approximate
+
+        return approximate(self, precision) if self.is_number else None

@@ -1,0 +1,1 @@
+"""Mathematics as written: the term tree, its reader and its printers."""

@@ -1,0 +1,190 @@
+"""Mathematics as written: an immutable tree that nothing simplifies, so 9/12 stays 9/12."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from symbayes.errors import Place
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    place: Place | None = field(default=None, compare=False, repr=False, kw_only=True)
+
+    @property
+    def children(self) -> tuple[Term, ...]:
+        return ()
+
+    def map(self, change: Callable[[Term], Term]) -> Term:
+        """This term with each child changed."""
+        return self
+
+    def __str__(self) -> str:
+        from symbayes.notation.plain import plain
+
+        return plain(self)
+
+
+@dataclass(frozen=True, slots=True)
+class Number(Term):
+    """A whole number or a decimal, never negative. `text` is how it was written: `0.10`, `99%`, `1e-4`."""
+
+    value: Fraction
+    text: str | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Name(Term):
+    """Greek is spelled out (`theta`, `mu_0`), and x̄ is `xbar`. An `element` name is a list, printed as xᵢ."""
+
+    name: str
+    quoted: bool = field(default=False, compare=False)
+    element: bool = field(default=False, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Op(Term):
+    """An operator or a bracket. By head, the arguments are:
+
+    `+ * and or`       two or more; a - b is `+` of a and `neg` b
+    `neg not`          one
+    `/ ^ mod in .. ->` two
+    `() [] (] [)`      the two ends of an interval
+    `if`               value, condition, other value
+    `list tuple set`   the items
+    `table`            entries, each `:` of a key and a value
+    `index`            collection, index
+    `for`              body, name, collection; a generator in a call, a list anywhere else
+    `hat`              a name, and perhaps a subscript such as MAP
+    `prime`            one: ℓ'(θ) is `prime` of the call
+    `...`              none: terms left out of a long sum, product or list
+
+    A `dotted` product prints its dot even between letters, as in likelihood · prior.
+    """
+
+    head: str
+    args: tuple[Term, ...]
+    dotted: bool = field(default=False, compare=False)
+
+    @property
+    def children(self) -> tuple[Term, ...]:
+        return self.args
+
+    def map(self, change: Callable[[Term], Term]) -> Term:
+        return Op(self.head, tuple(map(change, self.args)), self.dotted, place=self.place)
+
+
+@dataclass(frozen=True, slots=True)
+class Chain(Term):
+    """Terms linked by `= != < <= > >=`, and in derivations and students' work also by `≈ ∝ ~`."""
+
+    terms: tuple[Term, ...]
+    links: tuple[str, ...]
+
+    @property
+    def children(self) -> tuple[Term, ...]:
+        return self.terms
+
+    def map(self, change: Callable[[Term], Term]) -> Term:
+        return Chain(tuple(map(change, self.terms)), self.links, place=self.place)
+
+
+@dataclass(frozen=True, slots=True)
+class Call(Term):
+    """`name(args | given; options)`. `n!` is `factorial(n)`, `|x|` is `abs(x)`, and `sd = 5` is an option."""
+
+    name: str
+    args: tuple[Term, ...]
+    given: tuple[Term, ...] = ()
+    options: tuple[tuple[str, Term], ...] = ()
+
+    @property
+    def children(self) -> tuple[Term, ...]:
+        return (*self.args, *self.given, *(value for _, value in self.options))
+
+    def map(self, change: Callable[[Term], Term]) -> Term:
+        options = tuple((key, change(value)) for key, value in self.options)
+        return replace(self, args=tuple(map(change, self.args)), given=tuple(map(change, self.given)), options=options)
+
+
+def walk(term: Term) -> Iterator[Term]:
+    """The term and everything in it, in reading order."""
+    waiting = [term]
+    while waiting:
+        yield (term := waiting.pop())
+        waiting.extend(reversed(term.children))
+
+
+def names(*terms: Term) -> list[str]:
+    """Every name mentioned, bound or free, once each in reading order."""
+    return list(dict.fromkeys(part.name for term in terms for part in walk(term) if isinstance(part, Name)))
+
+
+def bound(term: Term) -> list[str]:
+    """The names that are local to this term: a generator's index, or the variable of an integral or a density."""
+    match term:
+        case Op("for", (_, Name(name), _)):
+            return [name]
+        case Call("pdf" | "pmf" | "cdf" | "kernel" | "integral" | "root", (_, *ranges)):
+            return [name for part in ranges if isinstance(part, Op) for name in names(part.args[0])]
+    return []
+
+
+def substitute(term: Term, values: Mapping[str, Term]) -> Term:
+    """Put terms in place of free names."""
+    if isinstance(term, Name):
+        return values.get(term.name, term)
+    if local := bound(term):
+        values = {name: value for name, value in values.items() if name not in local}
+    return term.map(lambda child: substitute(child, values))
+
+
+def conjuncts(*terms: Term) -> tuple[Term, ...]:
+    """The conditions that `and` and commas join."""
+    return tuple(
+        part
+        for term in terms
+        for part in (conjuncts(*term.args) if isinstance(term, Op) and term.head == "and" else (term,))
+    )
+
+
+def op(head: str, *args: Term) -> Op:
+    return Op(head, args)
+
+
+def call(name: str, *args: Term, given: Iterable[Term] = ()) -> Call:
+    return Call(name, args, tuple(given))
+
+
+def number(value: int | Fraction) -> Term:
+    if value < 0:
+        return op("neg", number(-value))
+    top = Number(Fraction(value.numerator))
+    return top if value.denominator == 1 else op("/", top, Number(Fraction(value.denominator)))
+
+
+def joined(head: str, terms: Iterable[Term], dotted: bool = False) -> Term:
+    """A sum, product, conjunction or disjunction of any number of terms."""
+    args = tuple(terms)
+    if not args:
+        return {"+": number(0), "*": number(1), "and": Name("true"), "or": Name("false")}[head]
+    return args[0] if len(args) == 1 else Op(head, args, dotted)
+
+
+def minus(left: Term, right: Term) -> Op:
+    return op("+", left, op("neg", right))
+
+
+def chain(first: Term, *rest: str | Term) -> Chain:
+    """`chain(a, "∝", b, "=", c)`."""
+    terms = (first, *(part for part in rest if isinstance(part, Term)))
+    return Chain(terms, tuple(part for part in rest if isinstance(part, str)))
+
+
+def equation(*terms: Term) -> Chain:
+    """a = b = c, less any link that only repeats the term before it."""
+    kept = [term for at, term in enumerate(terms) if at == 0 or term != terms[at - 1]]
+    kept = kept if len(kept) > 1 else list(terms[:2])
+    return Chain(tuple(kept), ("=",) * (len(kept) - 1))
