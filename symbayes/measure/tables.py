@@ -1,0 +1,251 @@
+"""Finite factors, and exact variable elimination over them.
+
+A table keeps only its non-zero rows, as weights over one denominator. The weights are integers; or expressions,
+which keep a textbook's shape but cannot be nested for long; or polynomials. One product serves all three.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, reduce
+from itertools import compress, product
+from math import lcm, prod
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeAlias
+
+from sympy import Dummy, Expr, Pow, Rational, S, Symbol
+
+from symbayes import limits
+from symbayes.algebra.values import Value
+from symbayes.measure.order import Shape, plan
+
+Key: TypeAlias = tuple[int, ...]  # a position in each variable's domain
+Domains: TypeAlias = tuple[tuple[Value, ...], ...]
+Weight: TypeAlias = Any
+
+LONGEST_UNEXPANDED = 64  # entries of the given tables in one entry of a result
+HIGHEST_EXPANDED = 32  # a higher power of a sum stays whole
+
+
+class Table:
+    """A function of finite variables. Entries are row-major: the last variable changes fastest."""
+
+    scope: tuple[str, ...]
+    domains: Domains
+    _weights: dict[Key, Weight]
+    _denominator: Weight
+    _kind: type[int] | type[Expr] | _Polynomials
+
+    def __init__(self, scope: tuple[str, ...], domains: Domains, entries: Sequence[Expr]) -> None:
+        self.scope, self.domains = scope, domains
+        self._fill(zip(_keys(domains), entries, strict=True))
+
+    def _fill(self, entries: Iterable[tuple[Key, Expr]]) -> None:
+        weights = {key: entry for key, entry in entries if entry is not S.Zero}
+        if all(entry.is_Rational for entry in weights.values()):
+            self._kind, self._denominator = int, lcm(*{entry.q for entry in weights.values()})
+            self._weights = {key: entry.p * (self._denominator // entry.q) for key, entry in weights.items()}
+        else:
+            self._kind, self._denominator, self._weights = Expr, 1, weights
+
+    @classmethod
+    def _of(
+        cls, scope: tuple[str, ...], domains: Domains, weights: dict[Key, Weight], denominator: Weight, kind: Any
+    ) -> Table:
+        table = cls.__new__(cls)
+        table.scope, table.domains = scope, domains
+        table._weights, table._denominator, table._kind = weights, denominator, kind
+        return table
+
+    @classmethod
+    def of_integers(
+        cls, scope: tuple[str, ...], domains: Domains, numerators: Sequence[int], denominator: int
+    ) -> Table:
+        weights = dict(compress(zip(_keys(domains), numerators, strict=True), numerators))
+        return cls._of(scope, domains, weights, denominator, int)
+
+    @classmethod
+    def of_rows(cls, scope: tuple[str, ...], domains: Domains, rows: Iterable[tuple[Sequence[Value], Expr]]) -> Table:
+        """From distinct rows, as `rows` gives them. The rest are zero and cost nothing."""
+        positions = [{value: at for at, value in enumerate(domain)} for domain in domains]
+        table = cls._of(scope, domains, {}, 1, int)
+        table._fill((tuple(map(dict.__getitem__, positions, values)), entry) for values, entry in rows)
+        return table
+
+    @property
+    def size(self) -> int:
+        """The number of rows, zeros included."""
+        return prod(map(len, self.domains))
+
+    @cached_property
+    def symbols(self) -> set[Symbol]:
+        if isinstance(self._kind, _Polynomials):
+            return self._kind.symbols([self._denominator, *self._weights.values()])
+        return {symbol for entry in self._formulas() for symbol in entry.free_symbols}
+
+    def rows(self) -> Iterator[tuple[tuple[Value, ...], Expr]]:
+        """The non-zero rows, in order."""
+        for key in sorted(self._weights):
+            if (entry := self._entry(self._weights[key])) is not S.Zero:
+                yield tuple(domain[at] for domain, at in zip(self.domains, key, strict=True)), entry
+
+    def restrict(self, values: Mapping[str, Value]) -> Table:
+        """The rows at these values, without their variables. A value outside its domain leaves no row."""
+        fixed = [at for at, name in enumerate(self.scope) if name in values]
+        if not fixed:
+            return self
+        observed, kept = _picker(fixed), _picker([at for at in range(len(self.scope)) if at not in fixed])
+        wanted = tuple(
+            domain.index(values[name]) if values[name] in domain else -1
+            for name, domain in zip(observed(self.scope), observed(self.domains), strict=True)
+        )
+        weights = {kept(key): weight for key, weight in self._weights.items() if observed(key) == wanted}
+        return Table._of(kept(self.scope), kept(self.domains), weights, self._denominator, self._kind)
+
+    def _entry(self, weight: Weight) -> Expr:
+        if isinstance(self._kind, _Polynomials):
+            return self._kind.expr(weight, self._denominator)
+        return Rational(weight, self._denominator) if self._kind is int else weight
+
+    def _formulas(self) -> Iterator[Expr]:
+        return iter(()) if self._kind is int else map(self._entry, self._weights.values())
+
+    def _as(self, kind: Any) -> Table:
+        """This table, ready to be multiplied in that arithmetic. Polynomials take integers as they are."""
+        if self._kind is kind or (self._kind is int and kind is not Expr):
+            return self
+        entries = {key: self._entry(weight) for key, weight in self._weights.items()}
+        weights, denominator = (entries, 1) if kind is Expr else kind.over_one_denominator(entries)
+        return Table._of(self.scope, self.domains, weights, denominator, kind)
+
+    def _shape(self) -> Shape:
+        return Shape(dict(zip(self.scope, map(len, self.domains), strict=True)), len(self._weights))
+
+
+class Elimination(NamedTuple):
+    """`result` is the product of `tables`, summed over `variable`."""
+
+    variable: str
+    tables: tuple[Table, ...]
+    result: Table
+
+
+def eliminate(tables: Sequence[Table], names: Iterable[str]) -> tuple[list[Table], list[Elimination]]:
+    """Sum these variables out of the product. What is left comes unmultiplied; a name in no table is passed over."""
+    steps = plan([table._shape() for table in tables], names)
+    lengths = [1] * len(tables)
+    for step in steps:
+        limits.within("table-rows", step.rows)
+        lengths.append(step.values * sum(lengths[at] for at in step.tables))
+    kind = _arithmetic(tables, expand=max(lengths, default=0) > LONGEST_UNEXPANDED)
+    waiting, record = dict(enumerate(tables)), []
+    for at, step in enumerate(steps, len(tables)):
+        taken = tuple(map(waiting.pop, step.tables))
+        waiting[at] = _product(taken, kind, step.variable)
+        record.append(Elimination(step.variable, taken, waiting[at]))
+    return list(waiting.values()), record
+
+
+def multiply(tables: Sequence[Table]) -> Table:
+    """The product, over the variables in the order in which they first appear."""
+    whole = Shape.product([table._shape() for table in tables])
+    limits.within("table-rows", whole.rows)
+    table = _product(tables, _arithmetic(tables, expand=False))
+    if table.scope == tuple(whole.sizes):
+        return table
+    arrange = _picker([table.scope.index(name) for name in whole.sizes])
+    weights = {arrange(key): weight for key, weight in table._weights.items()}
+    return Table._of(arrange(table.scope), arrange(table.domains), weights, table._denominator, table._kind)
+
+
+def _arithmetic(tables: Sequence[Table], expand: bool) -> Any:
+    """What symbolic weights are multiplied as. Once they are polynomials they stay so."""
+    rings = [table._kind for table in tables if isinstance(table._kind, _Polynomials)]
+    if not rings and not (expand and any(table._kind is Expr for table in tables)):
+        return Expr
+    if rings and all(rings[0].holds(table) for table in tables):
+        return rings[0]
+    return _Polynomials(entry for table in tables for entry in table._formulas())
+
+
+def _product(tables: Sequence[Table], kind: Any, summed: str | None = None) -> Table:
+    if all(table._kind is int for table in tables):
+        kind = int
+    ordered = sorted((table._as(kind) for table in tables), key=lambda table: len(table._weights))
+    while len(ordered) < 2:
+        ordered.insert(0, Table._of((), (), {(): 1}, 1, int))
+    return _join(ordered[-1], reduce(lambda left, right: _join(left, right, kind), ordered[:-1]), kind, summed)
+
+
+def _join(left: Table, right: Table, kind: Any, summed: str | None = None) -> Table:
+    """The product of two tables, summed over a variable of both if one is named."""
+    limits.tick()
+    shared = [name for name in right.scope if name in left.scope]
+    left_shared, right_shared = (_picker([table.scope.index(name) for name in shared]) for table in (left, right))
+    left_kept = _picker([at for at, name in enumerate(left.scope) if name != summed])
+    right_kept = _picker([at for at, name in enumerate(right.scope) if name not in shared])
+    matches = defaultdict(list)
+    for key, weight in right._weights.items():
+        matches[right_shared(key)].append((right_kept(key), weight))
+    weights: dict[Key, Weight] = {}
+    for key, weight in left._weights.items():
+        if kind is not int:
+            limits.tick()
+        start = left_kept(key)
+        for end, other in matches[left_shared(key)]:
+            row = start + end
+            weights[row] = weights[row] + weight * other if row in weights else weight * other
+    scope, domains = (
+        left_kept(left.scope) + right_kept(right.scope),
+        left_kept(left.domains) + right_kept(right.domains),
+    )
+    return Table._of(scope, domains, weights, left._denominator * right._denominator, kind)
+
+
+def _keys(domains: Domains) -> Iterator[Key]:
+    return product(*(range(len(domain)) for domain in domains))
+
+
+def _picker(positions: Sequence[int]) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:
+    """Takes these positions of a tuple, as a tuple however few they are."""
+    if len(positions) > 1:
+        return itemgetter(*positions)
+    return itemgetter(slice(positions[0], positions[0] + 1) if positions else slice(0))
+
+
+class _Polynomials:
+    """Entries as fractions of polynomials in one ring."""
+
+    def __init__(self, entries: Iterable[Expr]) -> None:
+        from symbayes.algebra.polynomials import Ring
+
+        distinct = dict.fromkeys(entries)
+        powers = {power for entry in distinct for power in entry.atoms(Pow) if power.base.is_Add}
+        hidden = {power: Dummy() for power in powers if power.exp.is_Rational and abs(power.exp) > HIGHEST_EXPANDED}
+        self.powers = {name: power for power, name in hidden.items()}
+        masked = {entry: entry.xreplace(hidden) for entry in distinct}
+        self.ring = Ring(list(masked.values()))
+        self.fractions = {entry: self.ring.fraction(mask) for entry, mask in masked.items()}
+        self.one = self.ring.fraction(S.One)[0]
+
+    def holds(self, table: Table) -> bool:
+        return table._kind is self or all(entry in self.fractions for entry in table._formulas())
+
+    def over_one_denominator(self, entries: Mapping[Key, Expr]) -> tuple[dict[Key, Weight], Weight]:
+        fractions = {key: self.fractions[entry] for key, entry in entries.items()}
+        common = self.one
+        for _, bottom in fractions.values():
+            common *= bottom / common.gcd(bottom)
+        return {key: top * (common / bottom) for key, (top, bottom) in fractions.items()}, common
+
+    def expr(self, top: Weight, bottom: Weight) -> Expr:
+        top, bottom = self.one * top, self.one * bottom
+        common = top.gcd(bottom) * bottom.leading_coefficient()
+        entry = self.ring.expr(top / common) / self.ring.expr(bottom / common)
+        return entry.xreplace(self.powers) if self.powers else entry
+
+    def symbols(self, weights: Iterable[Weight]) -> set[Symbol]:
+        used = {at for weight in weights for at, degree in enumerate((self.one * weight).degrees()) if degree > 0}
+        atoms = self.one.context().gens()
+        return {symbol for at in used for symbol in self.expr(atoms[at], 1).free_symbols}
