@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
 from sympy import Expr
 
 from symbayes import limits
-from symbayes.algebra.relation import Region, Relation
+from symbayes.algebra.relation import Region, Relation, whole_value
 from symbayes.algebra.values import Value
 
 if TYPE_CHECKING:
@@ -33,6 +33,39 @@ class Cases:
     cases: tuple[tuple[Region, Value], ...]
 
 
+def narrow(known: Known, relations: Iterable[Relation]) -> Known:
+    """What is known once these relations hold too, where `whole(n)` makes n an integer."""
+    wholes = {relation: whole_value(relation) for relation in relations}
+    others = [relation for relation, value in wholes.items() if value is None]
+    return known.given(*others, integers=[value for value in wholes.values() if value is not None])
+
+
+def verdict(relation: Relation, known: Known) -> bool | None:
+    """`known.holds`, for relations that may be `whole(n)`."""
+    value = whole_value(relation)
+    return True if value is not None and known.is_integer(value) else known.holds(relation)
+
+
+def unsettled(region: Region, known: Known) -> Region | None:
+    """The relations that may go either way, or None if one is known to fail."""
+    left = []
+    for relation in region:
+        holds = verdict(relation, known)
+        if holds is False:
+            return None
+        if holds is None:
+            left.append(relation)
+    return tuple(left)
+
+
+def decide(region: Iterable[Relation], known: Known) -> bool:
+    """Whether all of these hold. Raises `Undecided` if that may go either way."""
+    left = unsettled(tuple(region), known)
+    if left:
+        raise Undecided(left[0])
+    return left is not None
+
+
 def split(
     work: Callable[[Known], T], known: Known, about: Callable[[Expr], bool] | None = None
 ) -> list[tuple[Region, T]]:
@@ -52,5 +85,5 @@ def split(
             if about and not about(relation.expr):
                 raise
             limits.within("cases", len(results) + len(waiting) + len(region))
-            waiting += [((*region, side), narrowed.given(side)) for side in (~relation, relation)]
+            waiting += [((*region, side), narrow(narrowed, [side])) for side in (~relation, relation)]
     return results

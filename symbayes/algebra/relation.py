@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import operator
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
-from sympy import Expr, S, Symbol
+from sympy import Expr, Mod, S, Symbol
 
-from symbayes.algebra.values import Value
+from symbayes.algebra.values import Interval, Range, Value
+
+TESTS = {">": operator.gt, ">=": operator.ge, "=": operator.eq, "!=": operator.ne}
 
 
 @dataclass(frozen=True)
@@ -47,13 +50,70 @@ class Condition:
 
 @dataclass(frozen=True)
 class Piece:
-    """A weight on a region. Finite variables sit at a `point`; of the others, some are `counted`, not integrated."""
+    """A weight on a region.
+
+    A variable sits at a `point`, is `counted`, or else is integrated. `order` is the number of equations that have
+    been imposed on continuous variables: the weight is a density in that many dimensions, and so counts for nothing
+    beside a piece of lower order.
+    """
 
     weight: Expr
     region: Region = ()
     point: Mapping[Symbol, Value] = field(default_factory=dict)
     counted: frozenset[Symbol] = frozenset()
+    order: int = 0
 
     def __mul__(self, other: Piece) -> Piece:
-        region = tuple(dict.fromkeys(self.region + other.region))
-        return Piece(self.weight * other.weight, region, {**self.point, **other.point}, self.counted | other.counted)
+        return Piece(
+            self.weight * other.weight,
+            tuple(dict.fromkeys(self.region + other.region)),
+            {**self.point, **other.point},
+            self.counted | other.counted,
+            self.order + other.order,
+        )
+
+    @property
+    def symbols(self) -> set[Symbol]:
+        values = [value for value in self.point.values() if isinstance(value, Expr)]
+        return self.weight.free_symbols.union(*(part.free_symbols for part in [*values, *expressions(self.region)]))
+
+    def at(self, values: Mapping[Symbol, Expr]) -> list[Piece]:
+        """This piece with values put in, or none if they plainly lie outside its region."""
+        region = settled(relation.at(values) for relation in self.region)
+        if region is None:
+            return []
+        point = {name: value.xreplace(values) if isinstance(value, Expr) else value for name, value in self.point.items()}
+        return [replace(self, weight=self.weight.xreplace(values), region=region, point=point)]
+
+
+def expressions(region: Region) -> list[Expr]:
+    return [relation.expr for relation in region]
+
+
+def settled(relations: Iterable[Relation]) -> Region | None:
+    """The relations less those between plain numbers, or None if one of those fails."""
+    left = []
+    for relation in relations:
+        if not relation.expr.is_Number:
+            left.append(relation)
+        elif relation.expr is S.NaN or not TESTS[relation.op](relation.expr, 0):
+            return None
+    return tuple(dict.fromkeys(left))
+
+
+def inside(value: Expr, ends: Interval | Range) -> Region:
+    """The bounds that keep a value between two ends."""
+    low, high = (True, True) if isinstance(ends, Range) else (ends.low_closed, ends.high_closed)
+    bounds = [(ends.low, ">=" if low else ">"), (ends.high, "<=" if high else "<")]
+    return tuple(compare(value, op, end) for end, op in bounds if end not in (S.Infinity, S.NegativeInfinity))
+
+
+def whole(value: Expr) -> Relation:
+    """That a value is an integer."""
+    return Relation(S.Zero if value.is_Integer else Mod(value, 1, evaluate=bool(value.is_Number)), "=")
+
+
+def whole_value(relation: Relation) -> Expr | None:
+    """The value of which this relation says that it is an integer."""
+    is_whole = relation.op == "=" and isinstance(relation.expr, Mod) and relation.expr.args[1] == 1
+    return relation.expr.args[0] if is_whole else None

@@ -1,0 +1,104 @@
+"""What every distribution can do, and the plainest one: a table."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import sympy
+from sympy import Expr, S
+
+from symbayes.algebra.relation import Piece, Region, compare, settled
+from symbayes.algebra.values import Value
+from symbayes.algebra.write import write
+from symbayes.notation.term import Term
+
+if TYPE_CHECKING:
+    from symbayes.families.family import Family
+
+LISTED = 1_000  # a variable with more values than this is summed over by formula
+
+
+class Law(ABC):
+    """A distribution of one number or label, or of `size` of them together."""
+
+    family: Family | None = None
+    parameters: tuple[Value, ...] = ()
+    discrete = False
+    improper = False
+    has_marginals = False  # whether `pieces` takes None for a component that is of no interest
+
+    @property
+    def size(self) -> Expr | None:
+        return None
+
+    @property
+    def requirements(self) -> Region:
+        """What the parameters must satisfy."""
+        return ()
+
+    def values(self, component: int = 0) -> tuple[Value, ...] | None:
+        """The possible values, if they are few and are labels or plain numbers."""
+        return None
+
+    @abstractmethod
+    def pieces(self, *point: Value) -> list[Piece]:
+        """The density or mass at a point, which may be symbolic. It is zero outside the pieces' regions."""
+
+    @property
+    @abstractmethod
+    def term(self) -> Term: ...
+
+    def __str__(self) -> str:
+        return str(self.term)
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+@dataclass(frozen=True, repr=False)
+class Finite(Law):
+    """A probability for each of finitely many values, or tuples of values."""
+
+    table: Mapping[Value, Expr]
+    also: Region = ()  # requirements of the weights that the table was made from
+    discrete = True
+    has_marginals = True
+
+    @property
+    def size(self) -> Expr | None:
+        first = next(iter(self.table))
+        return sympy.Integer(len(first)) if isinstance(first, tuple) else None
+
+    @property
+    def requirements(self) -> Region:
+        return self.also or tuple(compare(mass, ">=", 0) for mass in self.table.values())
+
+    def outcomes(self) -> list[tuple[tuple[Value, ...], Expr]]:
+        return [(key if isinstance(key, tuple) else (key,), mass) for key, mass in self.table.items() if mass != 0]
+
+    def values(self, component: int = 0) -> tuple[Value, ...] | None:
+        values = tuple(dict.fromkeys(key[component] for key, _ in self.outcomes()))
+        return values if all(map(is_plain, values)) else None
+
+    def pieces(self, *point: Value) -> list[Piece]:
+        if len(point) == 1 and is_plain(point[0]) and point[0] in self.table and all(map(is_plain, self.table)):
+            return [Piece(self.table[point[0]])]
+        pieces = []
+        for key, mass in self.outcomes():
+            pairs = [(at, value) for at, value in zip(point, key, strict=True) if at is not None and at != value]
+            if not any(isinstance(side, str) for pair in pairs for side in pair):
+                region = settled(compare(at, "=", value) for at, value in pairs)
+                pieces += [] if region is None else [Piece(mass, region)]
+        return pieces
+
+    @property
+    def term(self) -> Term:
+        return write(dict(self.table))
+
+
+def is_plain(value: Value) -> bool:
+    """Whether a value is a label or a number, and so equal to another only if it is the same."""
+    return isinstance(value, str) or (isinstance(value, Expr) and value.is_number and value is not S.NaN)
