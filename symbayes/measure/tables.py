@@ -14,9 +14,10 @@ from math import lcm, prod
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
-from sympy import Dummy, Expr, Pow, Rational, S, Symbol
+from sympy import Expr, Rational, S, Symbol
 
 from symbayes import limits
+from symbayes.algebra.polynomials import MOST_TERMS, Ring, TooLarge
 from symbayes.algebra.values import Value
 from symbayes.measure.order import Shape, plan
 
@@ -25,7 +26,6 @@ Domains: TypeAlias = tuple[tuple[Value, ...], ...]
 Weight: TypeAlias = Any
 
 LONGEST_UNEXPANDED = 64  # entries of the given tables in one entry of a result
-HIGHEST_EXPANDED = 32  # a higher power of a sum stays whole
 
 
 class Table:
@@ -181,6 +181,8 @@ def _product(tables: Sequence[Table], kind: Any, summed: str | None = None) -> T
 def _join(left: Table, right: Table, kind: Any, summed: str | None = None) -> Table:
     """The product of two tables, summed over a variable of both if one is named."""
     limits.tick()
+    if isinstance(kind, _Polynomials):
+        kind.check_product(left, right)
     shared = [name for name in right.scope if name in left.scope]
     left_shared, right_shared = (_picker([table.scope.index(name) for name in shared]) for table in (left, right))
     left_kept = _picker([at for at, name in enumerate(left.scope) if name != summed])
@@ -200,6 +202,7 @@ def _join(left: Table, right: Table, kind: Any, summed: str | None = None) -> Ta
         left_kept(left.scope) + right_kept(right.scope),
         left_kept(left.domains) + right_kept(right.domains),
     )
+    kind = int if left._kind is right._kind is int else kind
     return Table._of(scope, domains, weights, left._denominator * right._denominator, kind)
 
 
@@ -218,16 +221,10 @@ class _Polynomials:
     """Entries as fractions of polynomials in one ring."""
 
     def __init__(self, entries: Iterable[Expr]) -> None:
-        from symbayes.algebra.polynomials import Ring
-
         distinct = dict.fromkeys(entries)
-        powers = {power for entry in distinct for power in entry.atoms(Pow) if power.base.is_Add}
-        hidden = {power: Dummy() for power in powers if power.exp.is_Rational and abs(power.exp) > HIGHEST_EXPANDED}
-        self.powers = {name: power for power, name in hidden.items()}
-        masked = {entry: entry.xreplace(hidden) for entry in distinct}
-        self.ring = Ring(list(masked.values()))
-        self.fractions = {entry: self.ring.fraction(mask) for entry, mask in masked.items()}
-        self.one = self.ring.fraction(S.One)[0]
+        self.ring = Ring(distinct)
+        self.fractions = {entry: self.ring.fraction(entry) for entry in distinct}
+        self.one = self.ring.context.constant(1)
 
     def holds(self, table: Table) -> bool:
         return table._kind is self or all(entry in self.fractions for entry in table._formulas())
@@ -242,10 +239,13 @@ class _Polynomials:
     def expr(self, top: Weight, bottom: Weight) -> Expr:
         top, bottom = self.one * top, self.one * bottom
         common = top.gcd(bottom) * bottom.leading_coefficient()
-        entry = self.ring.expr(top / common) / self.ring.expr(bottom / common)
-        return entry.xreplace(self.powers) if self.powers else entry
+        return self.ring.expr(top / common) / self.ring.expr(bottom / common)
 
     def symbols(self, weights: Iterable[Weight]) -> set[Symbol]:
         used = {at for weight in weights for at, degree in enumerate((self.one * weight).degrees()) if degree > 0}
-        atoms = self.one.context().gens()
-        return {symbol for at in used for symbol in self.expr(atoms[at], 1).free_symbols}
+        return {symbol for at in used for symbol in self.ring.atoms[at].free_symbols}
+
+    def check_product(self, *tables: Table) -> None:
+        terms = [max(map(len, table._weights.values()), default=0) for table in tables if table._kind is self]
+        if max(terms, default=0) > MOST_TERMS or prod(terms) > 50 * MOST_TERMS:  # before like terms are gathered
+            raise TooLarge("forms.too-many-terms", limit=f"{MOST_TERMS:,}")
