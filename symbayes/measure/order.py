@@ -2,28 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from heapq import heapify, heappop, heappush
-from math import prod
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from heapq import heappop, heappush
+from math import inf, prod
+from typing import NamedTuple, TypeAlias
 
 from symbayes import limits
 
-CHEAP = 2_000  # rows that take less time to multiply than a second plan takes to make
+CHEAP = 150  # rows a step that take less time to multiply than a second plan takes to make
+HUB = 64  # a variable with more neighbours goes last: counting for it again and again would be quadratic
 
-
-class Shape(NamedTuple):
-    sizes: dict[str, int]  # of each variable's domain
-    rows: int  # at most this many are not zero
-
-    @staticmethod
-    def product(shapes: Sequence[Shape]) -> Shape:
-        """A product is at least as sparse as its sparsest factor."""
-        sizes: dict[str, int] = {}
-        for shape in shapes:
-            sizes |= shape.sizes
-        full = prod(sizes.values())
-        return Shape(sizes, min([full * rows // (prod(own.values()) or 1) for own, rows in shapes], default=1))
+Shape: TypeAlias = tuple[dict[str, int], int]  # the size of each variable's domain, and the most non-zero rows
 
 
 class Planned(NamedTuple):
@@ -33,67 +23,70 @@ class Planned(NamedTuple):
     rows: int  # of their product, at most
 
 
+def product_shape(shapes: Sequence[Shape]) -> Shape:
+    """A product is at least as sparse as its sparsest factor."""
+    sizes: dict[str, int] = {}
+    filled = out_of = 1
+    for own, rows in shapes:
+        sizes |= own
+        if rows * out_of < filled * (size := prod(own.values())):
+            filled, out_of = rows, size
+    return sizes, prod(sizes.values()) * filled // out_of
+
+
 def plan(shapes: Sequence[Shape], names: Iterable[str]) -> list[Planned]:
-    """Greedily, the smallest table next; where that is dear, also the fewest new links. Ties go in the order given."""
-    sizes = {name: size or 1 for shape in shapes for name, size in shape.sizes.items()}
-    names = [name for name in dict.fromkeys(names) if name in sizes]
-    plans = [_steps(shapes, _order(shapes, sizes, names, by_links=False))]
-    if _work(plans[0]) > CHEAP + 20 * len(names):
-        plans.append(_steps(shapes, _order(shapes, sizes, names, by_links=True)))
-    return min(plans, key=_work)
+    """The steps, up to the first that is past the limit on rows.
+
+    The choice is greedy: the smallest table next; and where that plan is dear, also the fewest new links between
+    variables. Ties go in the order given.
+    """
+    names = list(dict.fromkeys(names))
+    steps = _greedy(shapes, names, by_links=False)
+    if _work(steps) <= CHEAP * len(steps):
+        return steps
+    return min(steps, _greedy(shapes, names, by_links=True), key=_work)
 
 
 def _work(steps: Sequence[Planned]) -> float:
-    over = any(step.rows > limits.SIZES["table-rows"] for step in steps)
-    return float("inf") if over else sum(step.rows for step in steps)
+    return inf if steps and steps[-1].rows > limits.SIZES["table-rows"] else sum([step.rows for step in steps])
 
 
-def _order(shapes: Sequence[Shape], sizes: dict[str, int], names: Sequence[str], by_links: bool) -> Iterator[str]:
-    near: dict[str, set[str]] = {name: set() for name in names}  # each variable is near itself
-    for shape in shapes:
-        for name in shape.sizes:
-            near.setdefault(name, set()).update(shape.sizes)
-
-    def cost(name: str) -> tuple[int, int]:
-        around = near[name]
-        if len(around) > 64:  # a hub goes last, and counting for it again and again would be quadratic
-            return len(around) ** 2 + 64**2, 0
-        links = sum([len(around - near[other]) for other in around]) if by_links else 0
-        return links, prod(map(sizes.__getitem__, around))
-
-    rank = {name: at for at, name in enumerate(names)}
-    costs = {name: cost(name) for name in names}
-    queue = [(costs[name], rank[name], name) for name in names]
-    heapify(queue)
-    while costs:
-        queued, _, name = heappop(queue)
-        if costs.get(name) != queued:
-            continue
-        yield name
-        del costs[name]
-        around = near.pop(name) - {name}
-        for other in around:
-            near[other] |= around
-            near[other].remove(name)
-        for other in around & costs.keys():
-            costs[other] = cost(other)
-            heappush(queue, (costs[other], rank[other], other))
-
-
-def _steps(given: Sequence[Shape], order: Iterable[str]) -> list[Planned]:
-    """The steps of this order, up to the first that is past the limit."""
+def _greedy(given: Sequence[Shape], names: Sequence[str], by_links: bool) -> list[Planned]:
     shapes, steps = dict(enumerate(given)), []
-    holders: dict[str, list[int]] = {}
-    for at, shape in shapes.items():
-        for name in shape.sizes:
-            holders.setdefault(name, []).append(at)
-    for result, name in enumerate(order, len(given)):
+    holders: dict[str, list[int]] = defaultdict(list)
+    near: dict[str, dict[str, int]] = defaultdict(dict)  # the variables that share a table, with their sizes
+    for at, (sizes, _) in shapes.items():
+        for name in sizes:
+            holders[name].append(at)
+            near[name] |= sizes
+
+    def entry(name: str, rank: int) -> tuple[int, int, int, str]:
+        around = near[name]
+        if len(around) > HUB:
+            return HUB**2, len(around), rank, name
+        links = sum([len(around.keys() - near[other].keys()) for other in around]) if by_links else 0
+        return links, prod(around.values()), rank, name
+
+    current = {name: entry(name, rank) for rank, name in enumerate(names) if name in near}
+    queue = sorted(current.values())
+    while current:
+        queued = heappop(queue)
+        if current.get(name := queued[-1]) is not queued:
+            continue
+        del current[name]
         taken = [at for at in holders[name] if at in shapes]
-        sizes, rows = Shape.product([shapes.pop(at) for at in taken])
+        sizes, rows = product_shape([shapes.pop(at) for at in taken])
+        result = len(given) + len(steps)
         steps.append(Planned(name, sizes.pop(name), taken, rows))
         if rows > limits.SIZES["table-rows"]:
             break
-        shapes[result] = Shape(sizes, min(rows, prod(sizes.values())))
+        shapes[result] = sizes, min(rows, prod(sizes.values()))
         for other in sizes:
             holders[other].append(result)
+            near[other] |= sizes
+            del near[other][name]
+        for other in sizes:
+            if other in current:
+                current[other] = entry(other, current[other][2])
+                heappush(queue, current[other])
     return steps

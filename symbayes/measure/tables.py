@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import compress, product
 from math import lcm, prod
 from operator import itemgetter
@@ -19,12 +19,13 @@ from sympy import Expr, Rational, S, Symbol
 from symbayes import limits
 from symbayes.algebra.polynomials import MOST_TERMS, Ring, TooLarge
 from symbayes.algebra.values import Value
-from symbayes.measure.order import Shape, plan
+from symbayes.measure.order import Planned, Shape, plan, product_shape
 
 Key: TypeAlias = tuple[int, ...]  # a position in each variable's domain
 Domains: TypeAlias = tuple[tuple[Value, ...], ...]
 Weight: TypeAlias = Any
 
+FEW_ROWS = 1_000
 LONGEST_UNEXPANDED = 64  # entries of the given tables in one entry of a result
 
 
@@ -92,9 +93,9 @@ class Table:
 
     def restrict(self, values: Mapping[str, Value]) -> Table:
         """The rows at these values, without their variables. A value outside its domain leaves no row."""
-        fixed = [at for at, name in enumerate(self.scope) if name in values]
-        if not fixed:
+        if values.keys().isdisjoint(self.scope):
             return self
+        fixed = [at for at, name in enumerate(self.scope) if name in values]
         observed, kept = _picker(fixed), _picker([at for at in range(len(self.scope)) if at not in fixed])
         wanted = tuple(
             domain.index(values[name]) if values[name] in domain else -1
@@ -120,7 +121,11 @@ class Table:
         return Table._of(self.scope, self.domains, weights, denominator, kind)
 
     def _shape(self) -> Shape:
-        return Shape(dict(zip(self.scope, map(len, self.domains), strict=True)), len(self._weights))
+        return dict(zip(self.scope, map(len, self.domains), strict=True)), len(self._weights)
+
+
+_ONE = Table._of((), (), {(): 1}, 1, int)
+_NOTHING = itemgetter(slice(0))
 
 
 class Elimination(NamedTuple):
@@ -134,11 +139,8 @@ class Elimination(NamedTuple):
 def eliminate(tables: Sequence[Table], names: Iterable[str]) -> tuple[list[Table], list[Elimination]]:
     """Sum these variables out of the product. What is left comes unmultiplied; a name in no table is passed over."""
     steps = plan([table._shape() for table in tables], names)
-    lengths = [1] * len(tables)
-    for step in steps:
-        limits.within("table-rows", step.rows)
-        lengths.append(step.values * sum(lengths[at] for at in step.tables))
-    kind = _arithmetic(tables, expand=max(lengths, default=0) > LONGEST_UNEXPANDED)
+    limits.within("table-rows", steps[-1].rows if steps else 0)
+    kind = _arithmetic(tables, steps)
     waiting, record = dict(enumerate(tables)), []
     for at, step in enumerate(steps, len(tables)):
         taken = tuple(map(waiting.pop, step.tables))
@@ -149,20 +151,26 @@ def eliminate(tables: Sequence[Table], names: Iterable[str]) -> tuple[list[Table
 
 def multiply(tables: Sequence[Table]) -> Table:
     """The product, over the variables in the order in which they first appear."""
-    whole = Shape.product([table._shape() for table in tables])
-    limits.within("table-rows", whole.rows)
-    table = _product(tables, _arithmetic(tables, expand=False))
-    if table.scope == tuple(whole.sizes):
+    sizes, rows = product_shape([table._shape() for table in tables])
+    limits.within("table-rows", rows)
+    table = tables[0] if len(tables) == 1 else _product(tables, _arithmetic(tables))
+    if table.scope == tuple(sizes):
         return table
-    arrange = _picker([table.scope.index(name) for name in whole.sizes])
+    arrange = _picker([table.scope.index(name) for name in sizes])
     weights = {arrange(key): weight for key, weight in table._weights.items()}
     return Table._of(arrange(table.scope), arrange(table.domains), weights, table._denominator, table._kind)
 
 
-def _arithmetic(tables: Sequence[Table], expand: bool) -> Any:
-    """What symbolic weights are multiplied as. Once they are polynomials they stay so."""
-    rings = [table._kind for table in tables if isinstance(table._kind, _Polynomials)]
-    if not rings and not (expand and any(table._kind is Expr for table in tables)):
+def _arithmetic(tables: Sequence[Table], steps: Sequence[Planned] = ()) -> Any:
+    """What the weights are multiplied as. Once they are polynomials they stay so."""
+    kinds = [table._kind for table in tables if table._kind is not int]
+    if not kinds:
+        return int
+    lengths = [1] * len(tables)
+    for step in steps:
+        lengths.append(step.values * sum(lengths[at] for at in step.tables))
+    rings = [kind for kind in kinds if isinstance(kind, _Polynomials)]
+    if not rings and max(lengths) <= LONGEST_UNEXPANDED:
         return Expr
     if rings and all(rings[0].holds(table) for table in tables):
         return rings[0]
@@ -170,40 +178,68 @@ def _arithmetic(tables: Sequence[Table], expand: bool) -> Any:
 
 
 def _product(tables: Sequence[Table], kind: Any, summed: str | None = None) -> Table:
-    if all(table._kind is int for table in tables):
-        kind = int
-    ordered = sorted((table._as(kind) for table in tables), key=lambda table: len(table._weights))
-    while len(ordered) < 2:
-        ordered.insert(0, Table._of((), (), {(): 1}, 1, int))
-    return _join(ordered[-1], reduce(lambda left, right: _join(left, right, kind), ordered[:-1]), kind, summed)
-
-
-def _join(left: Table, right: Table, kind: Any, summed: str | None = None) -> Table:
-    """The product of two tables, summed over a variable of both if one is named."""
+    """The smallest tables are multiplied first, and the variable is summed out as the last comes in."""
     limits.tick()
-    if isinstance(kind, _Polynomials):
-        kind.check_product(left, right)
-    shared = [name for name in right.scope if name in left.scope]
-    left_shared, right_shared = (_picker([table.scope.index(name) for name in shared]) for table in (left, right))
-    left_kept = _picker([at for at, name in enumerate(left.scope) if name != summed])
-    right_kept = _picker([at for at, name in enumerate(right.scope) if name not in shared])
+    if kind is not int and any(table._kind is not int for table in tables):
+        tables = [table._as(kind) for table in tables]
+    ordered = sorted(tables, key=_row_count) or [_ONE]
+    if prod(map(_row_count, ordered[:-1])) > FEW_ROWS and _bound(ordered[:-1]) > _bound(ordered):
+        # With the sparsest first, no partial product has more rows than the plan allowed for the whole.
+        ordered.sort(key=lambda table: _row_count(table) / (table.size or 1))
+    *others, last = ordered
+    rest = others[0] if others else _ONE
+    for table in others[1:]:
+        rest = _join(table, rest)
+    return _join(last, rest, summed)
+
+
+def _join(left: Table, right: Table, summed: str | None = None) -> Table:
+    """The product of two tables, summed over a variable of the left one if it is named."""
+    kind = right._kind if left._kind is int else left._kind
+    in_left, in_right, added = [], [], []
+    for at, name in enumerate(right.scope):
+        if name in left.scope:
+            in_left.append(left.scope.index(name))
+            in_right.append(at)
+        else:
+            added.append(at)
+    left_shared, right_shared = (itemgetter(*in_left), itemgetter(*in_right)) if in_left else (_NOTHING, _NOTHING)
+    kept = list(range(len(left.scope)))
+    if summed is not None:
+        del kept[left.scope.index(summed)]
+    left_kept, right_kept = _picker(kept), _picker(added)
     matches = defaultdict(list)
     for key, weight in right._weights.items():
         matches[right_shared(key)].append((right_kept(key), weight))
     weights: dict[Key, Weight] = {}
-    for key, weight in left._weights.items():
-        if kind is not int:
-            limits.tick()
+    so_far = weights.get
+    for key, weight in left._weights.items() if kind is int else _watched(left, right):
         start = left_kept(key)
         for end, other in matches[left_shared(key)]:
             row = start + end
-            weights[row] = weights[row] + weight * other if row in weights else weight * other
-    scope, domains = (
-        left_kept(left.scope) + right_kept(right.scope),
-        left_kept(left.domains) + right_kept(right.domains),
-    )
-    kind = int if left._kind is right._kind is int else kind
+            weights[row] = so_far(row, 0) + weight * other
+    scope = left_kept(left.scope) + right_kept(right.scope)
+    domains = left_kept(left.domains) + right_kept(right.domains)
     return Table._of(scope, domains, weights, left._denominator * right._denominator, kind)
+
+
+def _watched(left: Table, right: Table) -> Iterator[tuple[Key, Weight]]:
+    """The left table's rows, within the limits that symbolic weights can pass."""
+    expanded = [table for table in (left, right) if isinstance(table._kind, _Polynomials)]
+    terms = [max(map(len, table._weights.values()), default=0) for table in expanded]
+    if max(terms, default=0) > MOST_TERMS or prod(terms) > 50 * MOST_TERMS:  # before like terms are gathered
+        raise TooLarge("forms.too-many-terms", limit=f"{MOST_TERMS:,}")
+    for row in left._weights.items():
+        limits.tick()
+        yield row
+
+
+def _bound(tables: Sequence[Table]) -> int:
+    return product_shape([table._shape() for table in tables])[1]
+
+
+def _row_count(table: Table) -> int:
+    return len(table._weights)
 
 
 def _keys(domains: Domains) -> Iterator[Key]:
@@ -214,7 +250,7 @@ def _picker(positions: Sequence[int]) -> Callable[[tuple[Any, ...]], tuple[Any, 
     """Takes these positions of a tuple, as a tuple however few they are."""
     if len(positions) > 1:
         return itemgetter(*positions)
-    return itemgetter(slice(positions[0], positions[0] + 1) if positions else slice(0))
+    return itemgetter(slice(positions[0], positions[0] + 1)) if positions else _NOTHING
 
 
 class _Polynomials:
@@ -244,8 +280,3 @@ class _Polynomials:
     def symbols(self, weights: Iterable[Weight]) -> set[Symbol]:
         used = {at for weight in weights for at, degree in enumerate((self.one * weight).degrees()) if degree > 0}
         return {symbol for at in used for symbol in self.ring.atoms[at].free_symbols}
-
-    def check_product(self, *tables: Table) -> None:
-        terms = [max(map(len, table._weights.values()), default=0) for table in tables if table._kind is self]
-        if max(terms, default=0) > MOST_TERMS or prod(terms) > 50 * MOST_TERMS:  # before like terms are gathered
-            raise TooLarge("forms.too-many-terms", limit=f"{MOST_TERMS:,}")
