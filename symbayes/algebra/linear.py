@@ -145,7 +145,16 @@ def span(form: Row, rows: list[Row], is_integer: IsInteger) -> Span | None:
         row.terms[value] * scale > 0: End(form.constant - row.constant / row.terms[value] / scale, row.strict)
         for row in left
     }
-    low, high = ends.get(True), ends.get(False)
+    return overlap((ends.get(True), None), (None, ends.get(False)))
+
+
+def overlap(first: Span, second: Span, whole: bool = False) -> Span | None:
+    """What two spans share, if anything; only their integers if whole."""
+    low = max(filter(None, (first[0], second[0])), default=None)
+    high = min(filter(None, (first[1], second[1])), key=lambda end: (end.value, not end.strict), default=None)
+    if whole:
+        low = low and End(fmpq(low.value.floor() + 1 if low.strict else low.value.ceil()), False)
+        high = high and End(fmpq(high.value.ceil() - 1 if high.strict else high.value.floor()), False)
     if low and high and (low.value > high.value or (low.value == high.value and (low.strict or high.strict))):
         return None
     return low, high

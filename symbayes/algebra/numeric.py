@@ -13,6 +13,7 @@ from sympy import Expr, S, Symbol
 
 from symbayes import limits
 from symbayes.algebra.polynomials import is_zero
+from symbayes.algebra.quadrature import integral
 from symbayes.algebra.special import Phi, Phiinv, Root
 from symbayes.errors import CannotDerive
 
@@ -37,9 +38,10 @@ MEROMORPHIC: dict[type, Callable[..., Ball]] = {
 REAL: dict[type, Callable[..., Ball]] = {
     **{
         getattr(sympy, name): getattr(arb, name)
-        for name in ("log", "atan", "asin", "acos", "asinh", "acosh", "atanh", "erfinv", "erfcinv", "floor", "zeta")
+        for name in ("log", "atan", "asin", "acos", "asinh", "acosh", "atanh", "erfinv", "erfcinv", "floor")
     },
     sympy.Abs: abs,
+    sympy.zeta: arb.zeta,
     sympy.sign: arb.sgn,
     sympy.ceiling: arb.ceil,
     sympy.loggamma: arb.lgamma,
@@ -60,7 +62,6 @@ REAL: dict[type, Callable[..., Ball]] = {
     sympy.RisingFactorial: arb.rising,
     Phiinv: lambda p: -arb(2).sqrt() * (2 * p).erfcinv(),
 }
-REAL[sympy.zeta] = lambda s, a=None: s.zeta(a)
 
 
 def ball(expr: Expr, precision_bits: int, point: Mapping[Symbol, Expr] | None = None) -> arb:
@@ -180,9 +181,9 @@ def _root(expr: Root, point: Point) -> arb:
 
 
 def _integral(expr: sympy.Integral, point: Point) -> arb:
-    from symbayes.algebra.quadrature import integral
-
-    return integral(expr, point)
+    if len(expr.limits) > 1 or len(expr.limits[0]) < 3:
+        return arb.nan()
+    return integral(expr.function, *expr.limits[0], lambda part, at: enclose(part, {**point, **at}))
 
 
 BINDERS: dict[type, Callable[[Any, Point], arb]] = {sympy.Sum: _sum, Root: _root, sympy.Integral: _integral}

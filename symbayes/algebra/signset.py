@@ -1,10 +1,15 @@
 """The signs that a quantity may have, as a set of bits, and their arithmetic."""
 
 from collections.abc import Iterable
+from functools import reduce
+from operator import or_
+
+from sympy import Expr
 
 from symbayes.algebra.linear import Span
 
 Signs = int
+Claim = tuple[Expr, Signs]  # the expression has one of these signs
 NEGATIVE, ZERO, POSITIVE = 1, 2, 4
 NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
 ALLOWED = {">": POSITIVE, ">=": NONNEGATIVE, "=": ZERO, "!=": NONZERO}
@@ -13,6 +18,14 @@ OF_SIGN: dict[int | None, Signs] = {-1: NEGATIVE, 0: ZERO, 1: POSITIVE, None: AN
 
 def is_settled(signs: Signs) -> bool:
     return signs.bit_count() <= 1
+
+
+def members(signs: Signs) -> list[Signs]:
+    return [sign for sign in (NEGATIVE, ZERO, POSITIVE) if sign & signs]
+
+
+def of_union(alternatives: Iterable[Signs]) -> Signs:
+    return reduce(or_, alternatives, 0)
 
 
 def of_number(number: int) -> Signs:
