@@ -1,0 +1,463 @@
+"""The rules that isolate a symbol in one comparison. Each turns it into simpler ones that hold at the same points."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import reduce
+from typing import NamedTuple
+
+import sympy
+from sympy import Abs, Add, Dummy, Expr, Max, Min, Mul, Pow, S, Symbol, exp, log, oo, pi, sqrt
+
+from symbayes import limits
+from symbayes.algebra import crossings
+from symbayes.algebra.intervals import (
+    FLIPPED,
+    LINE,
+    SIGNS,
+    ask,
+    bounds,
+    ceiling,
+    floor,
+    join,
+    meet,
+    point,
+    restrict,
+    sides,
+    sign,
+    union,
+)
+from symbayes.algebra.polynomials import coefficients, factors
+from symbayes.algebra.shapes import (
+    DOMAINS,
+    INVERSES,
+    atoms,
+    composed,
+    is_invertible,
+    multiples,
+    nodes,
+    radical_parts,
+    terms,
+)
+from symbayes.algebra.signs import Known
+from symbayes.algebra.tidy import expand_log, tidy
+from symbayes.algebra.values import Interval, Range
+from symbayes.algebra.write import write
+from symbayes.errors import CannotDerive
+
+Spans = list[Interval]
+DEPTH = 40  # of rules within rules
+PROBE = Dummy("t", real=True)  # stands for t in questions to the oracle, which must not use t's own range to find it
+
+
+class Form(NamedTuple):
+    """A comparison, and the wording key of the rule that led to it. On the span, it is equivalent to the original."""
+
+    rule: str
+    left: Expr
+    op: str
+    right: Expr
+    span: Interval
+
+
+class Isolation:
+    """A rule takes `expr op 0` on a span where expr is defined. It returns where that holds, or None to pass."""
+
+    def __init__(self, t: Symbol, known: Known, depth: int = 0) -> None:
+        self.t, self.known, self.depth = t, known, depth
+        self.is_integer = t in known.integers
+        self.forms: list[Form] = []
+
+    def narrow(self, left: Expr, op: str, right: Expr, spans: Spans) -> Spans:
+        """The parts of the spans on which the comparison is defined and holds."""
+        for node in (*nodes(left, self.t), *nodes(right, self.t)):
+            spans = [part for span in spans for part in self._defined(node, span)]
+        return [part for span in spans for part in self.solve(left - right, op, span)]
+
+    def solve(self, expr: Expr, op: str, span: Interval) -> Spans:
+        limits.tick()
+        if self.t not in expr.free_symbols:
+            return [span] if ask(expr, op, 0, self.known) else []
+        parts = terms(expr, self.t)
+        if parts.keys() <= {S.One, self.t}:
+            return self._linear(parts.get(S.One, S.Zero), parts.get(self.t, S.Zero), op, span)
+        rules: list[Callable[[Expr, str, Interval], Spans | None]] = [
+            *(self._outer, self._at_point, self._logs, self._combined, self._pieces, self._settled, self._degree_one),
+            *(self._factored, self._polynomial, self._substituted, self._squared, self._ends, self._located),
+        ]
+        self.depth += 1
+        try:
+            for rule in rules if self.depth <= DEPTH else ():
+                if (spans := rule(expr, op, span)) is not None:
+                    return spans
+        finally:
+            self.depth -= 1
+        raise CannotDerive("roots.unsolved", expression=write(expr), symbol=write(self.t))
+
+    def aside(self, expr: Expr, op: str, span: Interval) -> Spans:
+        """Solve a side question, which leaves no forms."""
+        return Isolation(self.t, self.known, self.depth).solve(expr, op, span)
+
+    def step(self, rule: str, left: Expr, op: str, right: Expr | int, span: Interval) -> Spans:
+        self.forms.append(Form(rule, left, op, S.Zero + right, span))
+        return self.solve(left - right, op, span)
+
+    def on(self, span: Interval) -> Known:
+        return self.known.given(*bounds(span, PROBE), integers=[PROBE] if self.is_integer else [])
+
+    def sign_on(self, expr: Expr, span: Interval) -> int | None:
+        return self.on(span).sign(expr.xreplace({self.t: PROBE}))
+
+    def _defined(self, node: Expr, span: Interval) -> Spans:
+        inner = node.args[0]
+        if node.func in DOMAINS:
+            return self._within(inner, DOMAINS[node.func], span)
+        if not node.is_Pow or (node.exp.is_Integer and node.exp > 0) or self.sign_on(inner, span) == 1:
+            return [span]
+        if self.t in node.exp.free_symbols:
+            if self.aside(inner, "<=", span):
+                raise CannotDerive("roots.base", power=write(node))
+            return [span]
+        if self.known.is_integer(node.exp):
+            return [span] if ask(node.exp, ">=", 0, self.known) else self.aside(inner, "!=", span)
+        return self.aside(inner, ">=" if ask(node.exp, ">=", 0, self.known) else ">", span)
+
+    def _within(self, inner: Expr, interval: Interval, span: Interval) -> Spans:
+        spans = [span]
+        for op, end in sides(interval):
+            spans = [part for whole in spans for part in self.aside(inner - end, op, whole)]
+        return spans
+
+    def _divided(self, constant: Expr, slope: Expr, part: Expr, op: str, span: Interval) -> tuple[str, Expr] | None:
+        """constant + slope · part op 0 as `part op bound`, or None if the slope is zero."""
+        direction = sign(slope, self.known) if op not in ("=", "!=") else int(ask(slope, "!=", 0, self.known))
+        if not direction:
+            return None
+        bound = -constant / slope
+        if not (slope.is_Rational and all(term.as_coeff_Mul()[1].is_Atom for term in Add.make_args(constant))):
+            bound = tidy(bound, self.known)
+        if slope != 1:
+            self.forms.append(Form("roots.collect", Mul(slope, part, evaluate=part.is_Atom), op, -constant, span))
+        op = op if direction > 0 else FLIPPED[op]
+        flips = direction < 0 and op != FLIPPED[op]
+        self.forms.append(
+            Form("roots.collect" if slope == 1 else "roots.flip" if flips else "roots.divide", part, op, bound, span)
+        )
+        return op, bound
+
+    def _linear(self, constant: Expr, slope: Expr, op: str, span: Interval) -> Spans:
+        divided = self._divided(constant, slope, self.t, op, span)
+        return restrict(span, *divided, self.known) if divided else self.solve(constant, op, span)
+
+    def _outer(self, expr: Expr, op: str, span: Interval) -> Spans | None:
+        """a f(g) + b op 0: undo f."""
+        parts = terms(expr, self.t)
+        constant = parts.pop(S.One, S.Zero)
+        outer, slope = next(iter(parts.items()))
+        if len(parts) > 1 or not is_invertible(outer, self.t):
+            return None
+        if constant == 0 and self.sign_on(outer, span):
+            return None
+        divided = self._divided(constant, slope, outer, op, span)
+        if not divided:
+            return self.solve(constant, op, span)
+        (op, level), inner = divided, outer.args[0]
+        if outer.is_Pow:
+            return self._power(outer, op, level, span)
+        if outer.func is Abs:
+            return self._distance(inner, op, level, span)
+        if outer.func in INVERSES:
+            rule, inverse, image = INVERSES[outer.func]
+            if not restrict(image, "=", level, self.known):
+                return [span] if (1 if ask(level, "<=", image.low, self.known) else -1) in SIGNS[op] else []
+            return self.step(rule, inner, op, tidy(inverse(level), self.known), span)
+        if outer.func in (sympy.cos, sympy.sin):
+            return self._cosine(inner if outer.func is sympy.cos else inner - pi / 2, op, level, span)
+        if outer.func is sympy.ceiling:
+            inner, op, level = -inner, FLIPPED[op], -level
+        return self._floor(inner, op, level, span)
+
+    def _power(self, power: Expr, op: str, level: Expr, span: Interval) -> Spans | None:
+        base, degree = power.args
+        if self.t in degree.free_symbols:
+            if ask(level, "<=", 0, self.known):
+                return [span] if 1 in SIGNS[op] else []
+            return self.step("roots.logs", degree * log(base), op, log(level), span)
+        if degree.is_Integer and degree % 2:
+            side = 1 if ask(level, ">=", 0, self.known) else -1
+            return self.step("roots.root", base, op, side * tidy((side * level) ** (1 / degree), self.known), span)
+        if not degree.is_Integer and self.known.is_integer(degree) and self.aside(base, "<", span):
+            return None
+        direction = sign(degree, self.known)
+        if not direction:
+            return self.solve(1 - level, op, span)
+        if ask(level, "<=" if direction < 0 or op in ("<", ">=") else "<", 0, self.known):
+            return [span] if 1 in SIGNS[op] else []
+        root = tidy(level ** (1 / degree), self.known) if level != 0 else level
+        if degree.is_Integer and self.sign_on(base, span) != 1:
+            self.forms.append(Form("roots.root", Abs(base, evaluate=False), op, root, span))
+            return self._distance(base, op, root, span)
+        rule = "roots.power" if degree.is_Rational and degree.p == 1 else "roots.root"
+        return self.step(rule, base, op if direction > 0 else FLIPPED[op], root, span)
+
+    def _distance(self, inner: Expr, op: str, level: Expr, span: Interval) -> Spans:
+        """|inner| op level."""
+        if ask(level, "<=" if op in ("<", ">=") else "<", 0, self.known):
+            return [span] if 1 in SIGNS[op] else []
+        if op == "=" and ask(level, "=", 0, self.known):
+            return self.aside(inner, op, span)
+        below = self.aside(inner + level, FLIPPED[op], span)
+        if op in ("<", "<=", "!="):
+            return [part for piece in below for part in self.aside(inner - level, op, piece)]
+        return union(below + self.aside(inner - level, op, span), self.known)
+
+    def _floor(self, inner: Expr, op: str, level: Expr, span: Interval) -> Spans:
+        if op == "=":
+            return [part for s in self._floor(inner, ">=", level, span) for part in self._floor(inner, "<=", level, s)]
+        if op == "!=":
+            return union(self._floor(inner, "<", level, span) + self._floor(inner, ">", level, span), self.known)
+        end = ceiling(level, self.known) if op in (">=", "<") else floor(level, self.known) + 1
+        return self.aside(inner - end, ">=" if ">" in op else "<", span)
+
+    def _cosine(self, angle: Expr, op: str, level: Expr, span: Interval) -> Spans | None:
+        """cos(angle) op level, one half turn at a time."""
+        turns = [(angle / pi).xreplace({self.t: end}) for end in (span.low, span.high)]
+        if terms(angle, self.t).keys() - {S.One, self.t} or not all(end.is_number and end.is_finite for end in turns):
+            return None
+        if not restrict(DOMAINS[sympy.acos], "=", level, self.known):
+            return [span] if -sign(level, self.known) in SIGNS[op] else []
+        spans: Spans = []
+        for k in Range(*sorted(floor(end, self.known) for end in turns)):
+            crossing = (k + 1) * pi - sympy.acos(level) if k % 2 else k * pi + sympy.acos(level)
+            for piece in self._within(angle, Interval(k * pi, (k + 1) * pi, True), span):
+                spans += self.aside(angle - crossing, op if k % 2 else FLIPPED[op], piece)
+        return union(spans, self.known)
+
+    def _at_point(self, expr: Expr, op: str, span: Interval) -> Spans | None:
+        return self.solve(crossings.value(expr, self.t, span.low), op, span) if span.low == span.high else None
+
+    def _logs(self, expr: Expr, op: str, span: Interval) -> Spans | None:
+        """Two products, each of one sign: compare their logs, if that takes t out of exponents or lowers a degree."""
+        parts = terms(expr, self.t)
+        if len(parts) != 2 or not any(node.func in (exp, Pow) for node in nodes(expr, self.t)):
+            return None
+        (one, a), (other, b) = parts.items()
+        powers = [factor.as_base_exp()[1] for factor in Mul.make_args(one / other)]
+        exponential = any(self.t in power.free_symbols for power in powers)
+        shared = len(powers) > 1 and abs(powers[0]) != 1 and all((power / powers[0]) ** 2 == 1 for power in powers)
+        if not (exponential or shared) or any(self.sign_on(part, span) != 1 for part in parts):
+            return None
+        inside, probe = self.on(span), {self.t: PROBE}
+        left, right = (expand_log(part.xreplace(probe), inside).xreplace({PROBE: self.t}) for part in parts)
+        if len({isinstance(atom, log) for atom in atoms(left - right, self.t)}) > 1:
+            return None
+        first, second = sign(a, self.known), sign(b, self.known)
+        if first * second >= 0:
+            return [span] if (first or second) in SIGNS[op] else []
+        ratio = tidy(-a / b, self.known)
+        top, bottom = sympy.fraction(ratio)
+        if self.known.sign(bottom) != 1:
+            top, bottom = ratio, S.One
+        both = [left + log(top), right + log(bottom)]
+        self.forms.append(Form("roots.logs", both[first < 0], op, both[first > 0], span))
+        return self.solve(first * (left - right + log(ratio)), op, span)
+
+    def _combined(self, expr: Expr, op: str, span: Interval) -> Spans | None:
+        """k log f - k log g + c op 0, and the like, as one log."""
+        parts = terms(expr, self.t)
+        constant = parts.pop(S.One, S.Zero)
+        if len(parts) < 2 or not all(isinstance(part, log) for part in parts):
+            return None
+        powers = multiples(list(parts.values()))
+        if powers is None:
+            return None
+        product = Mul(*(part.args[0] ** power for part, power in zip(parts, powers, strict=True)))
+        scale = next(iter(parts.values())) / powers[0]
+        return self.step("roots.combine", scale * log(product), op, -constant, span)
+
+    def _pieces(self, expr: Expr, op: str, span: Interval) -> Spans | None:
+        kink = next((node for node in nodes(expr, self.t) if node.func in (Abs, Max, Min, sympy.sign)), None)
+        if kink is None:
+            return None
+        first, *rest = kink.args
+        if kink.func is Abs:
+            gap, choices = first, {"<": -first, ">=": first}
+        elif kink.func is sympy.sign:
+            gap, choices = first, {"<": S.NegativeOne, "=": S.Zero, ">": S.One}
+        else:
+            others = kink.func(*rest)
+            gap, choices = first - others if kink.func is Max else others - first, {"<": others, ">=": first}
+        spans: Spans = []
+        for side, choice in choices.items():
+            for piece in self.aside(gap, side, span):
+                spans += self.step("roots.piece", expr.xreplace({kink: choice}), op, 0, piece)
+        return union(spans, self.known)
+
+    def _settled(self, expr: Expr, op: str, span: Interval) -> Spans | None:
+        fixed = self.sign_on(expr, span)
+        return None if fixed is None else [span] if fixed in SIGNS[op] else []
+
+    def _degree_one(self, expr: Expr, op: str, span: Interval) -> Spans | None:
+        found = coefficients(expr, self.t)
+        return self._linear(found[0], Add(*found[1:]), op, span) if found and len(found) <= 2 else None
+
+    def _factored(self, expr: Expr, op: str, span: Interval) -> Spans | None:
+        """Factors of one sign drop out, and so do denominators, keeping their signs. The others go one by one."""
+        if expr.is_Add:
+            scale, parts = factors(expr)
+            divides = any(node.is_Pow and node.exp.is_negative for node in nodes(expr, self.t))
+            if [power for _, power in parts] == [1] and (
+                parts[0][0] in (expr, -expr) or (not divides and atoms(parts[0][0], self.t) >= atoms(expr, self.t))
+            ):
+                return None  # merely multiplying out is no gain
+        else:
+            scale, product = expr.as_coeff_Mul()
+            parts = [f.args if f.is_Pow and f.exp.is_Integer else (f, 1) for f in Mul.make_args(product)]
+            if parts == [(expr, 1)]:
+                return None
+        ordered = op != FLIPPED[op]
+        direction, kept = sign(scale, self.known), []
+        for factor, power in parts:
+            if power < 0 and not (ordered and power % 2):
+                continue
+            if self.t not in factor.free_symbols:
+                direction *= sign(factor, self.known) ** abs(power) if ordered else ask(factor, "!=", 0, self.known)
+            elif fixed := self.sign_on(factor, span):
+                direction *= fixed ** abs(power)
+            else:
+                kept.append((factor, 2 if ordered and power % 2 == 0 else 1))
+        if not direction or not kept:
+            return [span] if direction in SIGNS[op] else []
+        op = op if direction > 0 else FLIPPED[op]
+        divides = any(power < 0 and self.t in factor.free_symbols for factor, power in parts)
+        rule = "roots.clear" if divides else "roots.factor" if len(kept) == len(parts) else "roots.cancel"
+        product = Mul(*(factor**power for factor, power in kept))
+        if product != expr:
+            self.forms.append(Form(rule, product, op, S.Zero, span))
+        if len(kept) == 1 and kept[0][1] == 1:
+            return self.solve(product, op, span)
+        return union(self._product(kept, op, span), self.known)
+
+    def _product(self, parts: list[tuple[Expr, int]], op: str, span: Interval) -> Iterator[Interval]:
+        if not parts:
+            yield from [span] if 1 in SIGNS[op] else []
+            return
+        (factor, power), *rest = parts
+        if not rest and power == 1:
+            yield from self.aside(factor, op, span)
+            return
+        if 0 in SIGNS[op]:
+            yield from self.aside(factor, "=", span)
+        for side, then in ({"<": FLIPPED[op], ">": op} if power == 1 and op != FLIPPED[op] else {"!=": op}).items():
+            for piece in self.aside(factor, side, span):
+                yield from self._product(rest, then, piece)
+
+    def _polynomial(self, expr: Expr, op: str, span: Interval) -> Spans | None:
+        found = coefficients(expr, self.t)
+        if found is None:
+            return None
+        if len(found) == 3:
+            return self._quadratic(found, op, span)
+        step = reduce(sympy.igcd, (degree for degree, c in enumerate(found) if c != 0))
+        if step == 1 or len(found) > 2 * step + 1:
+            return None
+        u = Dummy("u", real=True)
+        return self._through(Add(*(c * u**k for k, c in enumerate(found[::step]))), u, self.t**step, op, span)
+
+    def _quadratic(self, found: list[Expr], op: str, span: Interval) -> Spans:
+        c, b, a = found
+        opening = sign(a, self.known)
+        if not opening:
+            return self._linear(c, b, op, span)
+        if opening < 0:
+            a, b, c, op = -a, -b, -c, FLIPPED[op]
+        self.forms.append(Form("roots.gather", a * self.t**2 + b * self.t + c, op, S.Zero, span))
+        # The roots are (middle ± √discriminant)/below, with `below` the denominator of their midpoint.
+        middle, below = sympy.fraction(sympy.together(tidy(-b / (2 * a), self.known)))
+        if middle == 0 or not (side := self.known.sign(below)):
+            middle, below = middle / below, S.One
+        else:
+            middle, below = side * middle, side * below
+        discriminant = tidy(middle**2 - below**2 * c / a, self.known)
+        if ask(discriminant, "<=" if op in ("<", ">=") else "<", 0, self.known):
+            return [span] if 1 in SIGNS[op] else []
+        if op in ("=", "!=") and ask(discriminant, "=", 0, self.known):
+            return restrict(span, op, middle / below, self.known)
+        radical = tidy(sqrt(discriminant), self.known)
+        low, high = (middle - radical) / below, (middle + radical) / below
+        if op in ("<", "<="):
+            return meet(span, Interval(low, high, op == "<=", op == "<="), self.known)
+        if op == "!=":
+            return [part for s in restrict(span, op, low, self.known) for part in restrict(s, op, high, self.known)]
+        return restrict(span, FLIPPED[op], low, self.known) + restrict(span, op, high, self.known)
+
+    def _substituted(self, expr: Expr, op: str, span: Interval) -> Spans | None:
+        u = Dummy("u", real=True)
+        found = composed(expr, self.t, u)
+        if found is None:
+            return None
+        outer, inner = found
+        # An integer power may have a negative base, of which no root can be taken.
+        if inner.is_Pow and inner not in atoms(expr, self.t) and self.aside(inner.base, "<", span):
+            return None
+        return self._through(outer, u, inner, op, span)
+
+    def _through(self, outer: Expr, u: Symbol, inner: Expr, op: str, span: Interval) -> Spans:
+        image = INVERSES[inner.func][2] if inner.func in INVERSES else LINE
+        if inner.is_Pow and not inner.exp.is_odd and not self.known.is_integer(inner.exp):
+            image = Interval(S.Zero, oo, self.t not in inner.exp.free_symbols)
+        levels = Isolation(u, self.known, self.depth).narrow(outer, op, S.Zero, [image])
+        spans: Spans = []
+        for level in levels:
+            # The image's own ends hold anyway.
+            limiting = [side for side in sides(level) if side not in sides(image)]
+            if len(levels) == len(limiting) == 1:
+                return self.step("roots.substitute", inner, *limiting[0], span)
+            spans += self._within(inner, level, span)
+        return union(spans, self.known)
+
+    def _squared(self, expr: Expr, op: str, span: Interval) -> Spans | None:
+        """a + b√r has the sign of a|a| + b|b|r, since x|x| increases."""
+        for atom in sorted(atoms(expr, self.t), key=sympy.default_sort_key):
+            if atom.is_Pow and atom.exp.is_Rational and atom.exp.q == 2:
+                a, b = radical_parts(expr, atom.base) or (S.Zero, S.Zero)
+                if a != 0 and b != 0:
+                    left, right = (self._signed_square(x, span) for x in (a, b))
+                    return self.step("roots.square", left, op, -right * atom.base, span)
+        return None
+
+    def _signed_square(self, x: Expr, span: Interval) -> Expr:
+        side = self.sign_on(x, span) if self.t in x.free_symbols else sign(x, self.known)
+        return x * Abs(x, evaluate=False) if side is None else side * x**2
+
+    def _ends(self, expr: Expr, op: str, span: Interval) -> Spans | None:
+        """A closed end goes by itself: a factor may vanish there, or a derivative fail."""
+        if not (span.low_closed or span.high_closed):
+            return None
+        if not ask(span.low, "<", span.high, self.known):
+            return self.aside(expr, op, point(span.low))
+        first = self.aside(expr, op, point(span.low)) if span.low_closed else []
+        last = self.aside(expr, op, point(span.high)) if span.high_closed else []
+        return join(first + self.solve(expr, op, Interval(span.low, span.high)) + last)
+
+    def _located(self, expr: Expr, op: str, span: Interval) -> Spans | None:
+        """With no closed form and no other symbol, find every change of sign between turning points."""
+        if expr.free_symbols != {self.t}:
+            return None
+        if not (span.low.is_number and span.high.is_number):
+            wider = self.narrow(expr, op, S.Zero, [self.on(span).bounds(PROBE)])
+            return [part for found in wider for part in meet(span, found, self.known)]
+        counts = self.is_integer and expr.has(*crossings.COUNTING)
+        t = Dummy(self.t.name, real=True)
+        inner = Isolation(t, Known().given(integers=[t] if counts else []), self.depth + 2)
+        try:
+            cells = (crossings.counted if counts else crossings.chart)(
+                expr.xreplace({self.t: t}), t, span, lambda f, side, on: inner.narrow(f, side, S.Zero, [on])
+            )
+        except crossings.Unsettled:
+            return None
+        except CannotDerive as error:
+            if error.message.key == "roots.unsolved":  # of a derivative, which the reader did not ask about
+                return None
+            raise
+        return join(cell for cell, side in cells if side in SIGNS[op])
