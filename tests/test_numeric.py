@@ -42,7 +42,7 @@ def precise():
         sympy.harmonic(pi),
         sympy.harmonic(pi, 2),
         sympy.betainc(R(3, 2), R(5, 2), 0, X),
-        sympy.Max(pi, exp(X), evaluate=False) + Mod(exp(3), pi, evaluate=False),
+        sympy.Max(pi, exp(X), evaluate=False) + sympy.floor(exp(3), evaluate=False),
         (1 - pi) ** 3 * 2**pi,
         Phi(S(-40)),
         Phiinv(R(1, 40)),
@@ -54,6 +54,7 @@ def test_balls_enclose(expr):
 
 
 def test_sums_and_roots():
+    assert agrees(Mod(exp(3), pi, evaluate=False), mpmath.exp(3) % mpmath.pi)
     assert agrees(Sum(1 / (k + pi), (k, 0, 50)), mpmath.fsum(1 / (j + mpmath.pi) for j in range(51)))
     shape = Root(log(t) - sympy.polygamma(0, t) - R(1, 10), t, S.Zero, S(100))
     assert agrees(shape, mpmath.findroot(lambda x: mpmath.log(x) - mpmath.digamma(x) - mpmath.mpf(1) / 10, 5))

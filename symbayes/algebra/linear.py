@@ -148,6 +148,14 @@ def span(form: Row, rows: list[Row], is_integer: IsInteger) -> Span | None:
     return overlap((ends.get(True), None), (None, ends.get(False)))
 
 
+def moved(values: Span | None, scale: fmpq, shift: fmpq) -> Span | None:
+    """The span of scale · x + shift."""
+    if values is None:
+        return None
+    low, high = (end and End(end.value * scale + shift, end.strict) for end in values)
+    return (low, high) if scale > 0 else (high, low)
+
+
 def overlap(first: Span, second: Span, whole: bool = False) -> Span | None:
     """What two spans share, if anything; only their integers if whole."""
     low = max(filter(None, (first[0], second[0])), default=None)

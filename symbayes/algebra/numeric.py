@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
+from operator import methodcaller
 from typing import Any
 
 import sympy
@@ -25,7 +26,7 @@ CONSTANTS = {S.Pi: arb.pi, S.Exp1: arb.const_e, S.EulerGamma: arb.const_euler, S
 # Arb gives these no finite value on a ball with a pole in it, so they are safe to integrate.
 MEROMORPHIC: dict[type, Callable[..., Ball]] = {
     **{
-        getattr(sympy, name): lambda x, name=name: getattr(x, name)()
+        getattr(sympy, name): methodcaller(name)
         for name in ("exp", "sin", "cos", "tan", "cot", "sinh", "cosh", "tanh", "erf", "erfc", "erfi", "gamma")
     },
     sympy.Add: lambda *terms: sum(terms),
@@ -183,7 +184,8 @@ def _root(expr: Root, point: Point) -> arb:
 def _integral(expr: sympy.Integral, point: Point) -> arb:
     if len(expr.limits) > 1 or len(expr.limits[0]) < 3:
         return arb.nan()
-    return integral(expr.function, *expr.limits[0], lambda part, at: enclose(part, {**point, **at}))
+    t, low, high = expr.limits[0]
+    return integral(expr.function, t, low, high, lambda part, at: enclose(part, {**point, **at}))
 
 
 BINDERS: dict[type, Callable[[Any, Point], arb]] = {sympy.Sum: _sum, Root: _root, sympy.Integral: _integral}
@@ -194,6 +196,7 @@ def _closer(expr: Expr, first_bits: int = 64) -> Iterator[arb]:
     yield ball(expr, first_bits)
     if expr.free_symbols:
         return
+    expr = _by_lower_tails(expr)
     sizes = sum(number.p.bit_length() + number.q.bit_length() for number in expr.atoms(sympy.Rational))
     most = 256 if expr.has(sympy.Integral) else 2048 if expr.has(Root, sympy.Sum) else 16_384 + 2 * sizes
     bits = first_bits
@@ -203,6 +206,11 @@ def _closer(expr: Expr, first_bits: int = 64) -> Iterator[arb]:
         yield ball(expr, bits)
 
 
+def _by_lower_tails(expr: Expr) -> Expr:
+    """Φ(z) as 1 - Φ(-z) for a positive z, so that 1 - Φ(1000) cancels before it is rounded."""
+    return expr.xreplace({term: 1 - Phi(-term.args[0]) for term in expr.atoms(Phi) if ball(term.args[0], 64) > 0})
+
+
 def _is_exactly_zero(expr: Expr) -> bool:
     """Logarithms of rationals are split into those of primes first, so that log 6 - log 2 - log 3 is seen."""
     primes = {
@@ -210,7 +218,7 @@ def _is_exactly_zero(expr: Expr) -> bool:
         for term in expr.atoms(sympy.log)
         if (number := term.args[0]).is_Rational and number > 0 and max(number.p, number.q) < 2**256
     }
-    return is_zero(expr.xreplace(primes))
+    return is_zero(_by_lower_tails(expr.xreplace(primes)))
 
 
 def constant_sign(expr: Expr) -> int | None:
@@ -264,9 +272,14 @@ def decimal(expr: Expr, digits: int = 4) -> str | None:
             with ctx.workprec(value.bits() + bits):
                 shift = int(abs(value.mid()).log_base(10).mid().floor().unique_fmpz())
                 ends = exact_ends(abs(value) / arb(10) ** shift)
-            if ends and ends[0] > 0 and len(found := {_rounded(end, digits) for end in ends}) == 1:
-                leading, power = found.pop()
-                return _written(value < 0, leading, power + shift)
+            if ends and ends[0] > 0:
+                (leading, power), upper = (_rounded(end, digits) for end in ends)
+                if (leading, power) == upper:
+                    return _written(value < 0, leading, power + shift)
+                if abs(shift) < 1000:  # no precision settles a value that is exactly halfway
+                    halfway = (leading + S.Half) * S(10) ** (power + shift - digits + 1) * (-1 if value < 0 else 1)
+                    if _is_exactly_zero(expr - halfway):
+                        return decimal(halfway, digits)
         elif value.is_zero() or (value.is_finite() and _is_exactly_zero(expr)):
             return "0"
     return None

@@ -11,7 +11,7 @@ from sympy import Add, Expr, Mul, S
 from symbayes import limits
 from symbayes.algebra import atoms, inverses, numeric, signset, slack
 from symbayes.algebra.facts import Facts, atoms_in, cleared, is_infinite, learn, rows_of
-from symbayes.algebra.linear import Row, Span, linear, misses_zero, project, rational, span, strongest, tightened
+from symbayes.algebra.linear import Row, Span, linear, misses_zero, moved, project, rational, span, strongest, tightened
 from symbayes.algebra.polynomials import Ring, TooLarge, expand, factors
 from symbayes.algebra.signset import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, Claim, Signs
 from symbayes.algebra.values import Largest, Product, Smallest, Total
@@ -29,6 +29,7 @@ class Prover:
         self._progress: dict[Expr, tuple[Signs, int]] = {}  # the signs left, and how many ways were tried
         self._asking: set[Expr] = set()
         self._lemmas: dict[Expr, list[Claim]] = {}
+        self._spans: dict[Expr, Span | None] = {}
         self._rows: dict[frozenset[Expr], list[Row]] = {}
 
     def knowing(self, more: Facts) -> Prover:
@@ -54,6 +55,8 @@ class Prover:
             while tried < len(WAYS) and signs & ~enough and not signset.is_settled(signs):
                 signs, tried = signs & WAYS[tried](self, expr), tried + 1
                 self._progress[expr] = signs, tried
+                if tried == 1 and not signset.is_settled(signs) and self._is_complete(expr):
+                    tried = len(WAYS)
         except (TooLarge, ZeroDivisionError):
             tried = len(WAYS)
         finally:
@@ -62,6 +65,13 @@ class Prover:
         if signset.is_settled(signs):
             self._settled[expr] = signs
         return signs
+
+    def _is_complete(self, expr: Expr) -> bool:
+        """Whether elimination has said all: the question and the facts are linear, with no holes."""
+        form = linear(expr)
+        if self.facts.nonzero or not self._is_plain(form) or misses_zero(form, self.is_integer):
+            return False
+        return all(map(self._is_plain, self._linked(list(form.terms))))
 
     def is_strict(self, expr: Expr) -> bool:
         return self.signs(expr) in (POSITIVE, NEGATIVE)
@@ -168,9 +178,15 @@ class Prover:
 
     def _by_facts(self, expr: Expr) -> Signs:
         form = linear(expr)
-        if not all(atom in self.facts.rows for atom in atoms_in([form])):
-            return ANY if form.terms else signset.of_number(form.constant)
-        return self._linear_signs(form, self._linked(atoms_in([form])))
+        own = atoms_in([form])
+        if not all(atom in self.facts.rows for atom in own):
+            return ANY
+        if len(form.terms) != 1:
+            return self._linear_signs(form, self._linked(own))
+        (term,) = form.terms
+        if term not in self._spans:  # most questions compare one symbol with a number
+            self._spans[term] = span(linear(term), self._linked(own), self.is_integer)
+        return signset.of_span(moved(self._spans[term], form.terms[term], form.constant))
 
     def _by_parts(self, expr: Expr) -> Signs:
         if expr.is_Add:
@@ -274,7 +290,7 @@ class Prover:
         signs = 0
         for choice, leads in atoms.choices(corners[0]):
             case = self.assuming((lead, NONNEGATIVE) for lead in leads)
-            signs |= 0 if case.is_contradictory else case.signs(expr.xreplace({corners[0]: choice}))
+            signs |= 0 if case.is_contradictory else case.signs(expr.subs(corners[0], choice))
         return signs
 
     def _by_vanishing(self, expr: Expr) -> Signs:

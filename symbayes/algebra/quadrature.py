@@ -39,7 +39,7 @@ def integral(function: Expr, t: Symbol, low: Expr, high: Expr, enclose: Enclose)
         return -integral(function, t, high, low, enclose)
     ends = [enclose(end, {}) for end in (low, high)]
     if all(end.is_finite() and enclose(function, {t: acb(end)}).is_finite() for end in ends):
-        return _between(lambda at: enclose(function, {t: at}), *ends, arb(0))
+        return _between(lambda at: enclose(function, {t: at}), ends[0], ends[1], arb(0))
     middle = (S.Zero if high is oo else high - 1) if low is -oo else low + 1 if high is oo else (low + high) / 2
     x, total = Dummy(real=True), arb(0)
     for end, side in ((low, -1), (high, 1)):

@@ -81,7 +81,8 @@ def _point(
 
 def _candidates(ends: Interval, whole: bool, random: Random, boldness: int) -> list[Rational]:
     """Simple numbers in an interval, shuffled. With boldness they get larger and finer, and the ends come in."""
-    low, high, reach = ends.low, ends.high, 5 + boldness
+    low, high = ends.low, ends.high
+    reach = 5 + boldness if whole or boldness < 2 else random.choice([1, 5 + boldness])
     if low == high:
         return [low]
     if high - low > 2 * reach and (boldness % 2 == 0 or high - low is oo):

@@ -36,7 +36,7 @@ HIGHEST_DEGREE = 60
 
 
 def cells(polynomial: Polynomial, within: Span, whole: bool = False) -> list[tuple[Span, Signs]]:
-    """The line cut at the roots of a polynomial in one variable, with its signs on each part; integers only if whole."""
+    """The line cut at the roots of a polynomial in one variable, with its signs on each part (on integers, if whole)."""
     coefficients = {sum(degrees): coefficient for degrees, coefficient in polynomial.terms()}
     curve = fmpq_poly([coefficients.get(k, 0) for k in range(polynomial.total_degree() + 1)])
     roots = sorted(_roots(curve)) if curve.degree() <= HIGHEST_DEGREE else []
@@ -120,6 +120,8 @@ class Search:
         for low_bound, high_bound in chain(product(lows, highs), product(lows, [None]), product([None], highs)):
             if (low_bound and high_bound) or len(lows) * len(highs) != 1 or not self._are_numbers(lows + highs):
                 yield self._between(v, coefficients, low_bound, high_bound, others)
+            if self.steps > MOST_STEPS:
+                return
         if len(coefficients) == 3 and (lead := self.signs(coefficients[2], others)) in (POSITIVE, NEGATIVE):
             c, b, a = coefficients
             if not (gap := self.signs(4 * a * c - b * b, others)) & NEGATIVE:
@@ -141,7 +143,7 @@ class Search:
         lows: list[Bound] = []
         highs: list[Bound] = []
         for polynomial, strict in facts:
-            if polynomial.degrees()[v] == 1:
+            if polynomial.degrees()[v] == 1 and self.steps <= MOST_STEPS:
                 slope, rest = divmod(polynomial, self.generators[v])
                 if (side := self.signs(slope, others)) in (POSITIVE, NEGATIVE):
                     bounds, slope = (lows, slope) if side == POSITIVE else (highs, -slope)
@@ -149,9 +151,11 @@ class Search:
                     _add_bound(bounds, Bound(slope / scale, rest / scale, strict))
         for low, high in product(lows, highs):
             gap = low.slope * high.rest + high.slope * low.rest
-            if not gap.is_constant() and len(others) < MOST_BOUNDS:
+            if not gap.is_constant() and max(len(others), len(gap)) < MOST_BOUNDS:
                 others.append(Fact(gap, low.strict or high.strict))
-        return *(sorted(bounds, key=lambda bound: bound.rest.is_constant()) for bounds in (lows, highs)), others
+        for bounds in (lows, highs):  # a bound that ties two variables tends to be the one that matters
+            bounds.sort(key=lambda bound: bound.rest.is_constant())
+        return lows, highs, others
 
     def _are_numbers(self, bounds: list[Bound]) -> bool:
         return all(bound.slope.is_one() and bound.rest.is_constant() for bound in bounds)
@@ -170,7 +174,7 @@ class Search:
         moved, scale = 0 * self.one, self.one
         for coefficient in reversed(coefficients):
             moved, scale = moved * top + coefficient * scale, scale * bottom
-            if len(moved) > MOST_TERMS:
+            if max(len(moved), len(scale)) > MOST_TERMS:
                 return ANY
         parts = self._coefficients(moved, v)
         parts += [0 * self.one] * (len(coefficients) - len(parts))
