@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import reduce
 from math import comb, prod
+from operator import sub
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
@@ -61,6 +62,15 @@ class Ring:
     def expr(self, polynomial: Polynomial) -> Expr:
         return Add(*(self._term(degrees, coefficient) for degrees, coefficient in polynomial.terms()))
 
+    def collect(self, polynomial: Polynomial, atoms: Container[Expr]) -> dict[Expr, Polynomial]:
+        """The coefficient of each monomial in some of the atoms."""
+        chosen = [atom in atoms for atom in self.atoms]
+        groups: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = defaultdict(dict)
+        for degrees, coefficient in polynomial.terms():
+            monomial = tuple(degree * wanted for degree, wanted in zip(degrees, chosen, strict=True))
+            groups[monomial][tuple(map(sub, degrees, monomial))] = coefficient
+        return {self._term(monomial, fmpq(1)): self.context.from_dict(terms) for monomial, terms in groups.items()}
+
     def _term(self, degrees: tuple[int, ...], coefficient: fmpq) -> Expr:
         powers = (_raised(atom, int(degree)) for atom, degree in zip(self.atoms, degrees, strict=True) if degree)
         return Mul(_rational(coefficient), *powers)
@@ -109,15 +119,12 @@ class Ring:
 
     def _split_into_primes(self, bases: list[Rational]) -> None:
         for base in bases:
-            if base.p <= 0 or max(base.p, base.q).bit_length() > 64:
-                continue
-            primes = [*fmpz(base.p).factor(), *((prime, -times) for prime, times in fmpz(base.q).factor())]
-            if primes == [(base.p, 1)]:
+            if (split := primes(base)) == [(base, 1)]:
                 continue
             for power, exponent in list(self._exponents[base].items()):
                 if not exponent.is_Rational:
                     del self._exponents[base][power]
-                    self._leaves[power] = [(Integer(int(prime)) ** exponent, times) for prime, times in primes]
+                    self._leaves[power] = [(prime**exponent, times) for prime, times in split]
                     for part, _ in self._leaves[power]:
                         self._scan(part)
 
@@ -156,6 +163,14 @@ class Ring:
         limits.tick()
         common = top.gcd(bottom) * bottom.leading_coefficient()
         return top / common, bottom / common
+
+
+def primes(number: Rational) -> Powers:
+    """The prime factors of a positive rational. Any other number, or one too long to factor, stays whole."""
+    if number.p <= 0 or max(number.p, number.q).bit_length() > 64:
+        return [(number, 1)]
+    sides = ((number.p, 1), (number.q, -1))
+    return [(Integer(int(prime)), sign * int(times)) for side, sign in sides for prime, times in fmpz(side).factor()]
 
 
 def _symbolic(exponents: Iterable[Expr]) -> bool:
@@ -225,7 +240,7 @@ def _raised(atom: Expr, times: int) -> Expr:
 
 
 def _rational(number: fmpq) -> Rational:
-    return Rational(int(number.p), int(number.q), 1)
+    return Rational.from_coprime_ints(int(number.p), int(number.q))
 
 
 def _check_size(terms: int, degrees: Iterable[int]) -> None:
@@ -315,11 +330,12 @@ def coefficients(expr: Expr, t: Symbol) -> list[Expr] | None:
     at = ring.atoms.index(t)
     if bottom.degrees()[at]:
         return None
-    terms: list[list[Expr]] = [[] for _ in range(max(top.degrees()[at], 0) + 1)]
-    for degrees, coefficient in top.terms():
-        terms[degrees[at]].append(ring._term((*degrees[:at], 0, *degrees[at + 1 :]), coefficient))
-    back, below = {name: value for value, name in held.items()}, ring.expr(bottom)
-    found = [(Add(*parts) / below).xreplace(back) for parts in terms]
+    collected, below = ring.collect(top, {t}), ring.expr(bottom)
+    back = {name: value for value, name in held.items()}
+    found = [
+        (ring.expr(collected[t**k]) / below).xreplace(back) if t**k in collected else S.Zero
+        for k in range(max(top.degrees()[at], 0) + 1)
+    ]
     while len(found) > 1 and is_zero(found[-1]):
         found.pop()
     return found
