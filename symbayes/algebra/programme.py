@@ -81,9 +81,8 @@ class Cone:
             return None
         rationals, integers = (kind.get(("x", len(free) + 1), "lex") for kind in (fmpq_mpoly_ctx, fmpz_mpoly_ctx))
         *weights, ratio = rationals.gens()
-        above, below, whole, *rest = (
-            sum((row.get(w, 0) * x for w, x in zip(free, weights, strict=True))) for row in rows
-        )
+        named, zero = dict(zip(free, weights, strict=True)), rationals.constant(0)
+        above, below, whole, *rest = (sum((value * named[w] for w, value in row.items()), zero) for row in rows)
         equations = [above - ratio * below, whole - 1]
         equations += [a * b - c * d for a, b, c, d in zip(*[iter(rest)] * 4, strict=True)]
         cleared = [equation * lcm(*(int(c.q) for c in equation.coeffs())) for equation in equations if equation]
@@ -92,7 +91,8 @@ class Cone:
         alone = [poly for poly in basis if poly and not any(poly.degrees()[:-1])]
         if not alone:
             return None
-        return Add(*(int(c) * unknown ** int(powers[-1]) for powers, c in min(alone, key=_degree).terms()))
+        lowest = min(alone, key=lambda poly: poly.total_degree())
+        return Add(*(int(c) * unknown ** int(powers[-1]) for powers, c in lowest.terms()))
 
     def _reduced(self, *forms: Form) -> list[Row]:
         """The forms in terms of the free weights."""
@@ -145,10 +145,6 @@ class Cone:
         if sign is None:
             raise CannotDerive("facts.too-close")
         return int(sign)
-
-
-def _degree(poly: Any) -> int:
-    return poly.total_degree()
 
 
 def _add(row: Row, other: Row, times: Any) -> None:

@@ -52,7 +52,8 @@ def _work(steps: Sequence[Planned]) -> float:
 
 
 def _greedy(given: Sequence[Shape], names: Sequence[str], by_links: bool) -> list[Planned]:
-    shapes, steps = dict(enumerate(given)), []
+    shapes = dict(enumerate(given))
+    steps: list[Planned] = []
     holders: dict[str, list[int]] = defaultdict(list)
     near: dict[str, dict[str, int]] = defaultdict(dict)  # the variables that share a table, with their sizes
     for at, (sizes, _) in shapes.items():

@@ -89,6 +89,11 @@ class Probability(NamedTuple):
     def names(self) -> list[str]:
         return list(mentioned(self.event, self.given))
 
+    @property
+    def is_row(self) -> bool:
+        """Whether it could be a row of one event's conditional table."""
+        return _literal(self.event) is not None and _literals(self.given) is not None
+
 
 class Independence(NamedTuple):
     events: tuple[Formula, ...]
@@ -126,14 +131,21 @@ class Leaf(NamedTuple):
         limits.tick()
         limits.within("enumerated-rows", len(mixture) * len(self.chances))
         result: Mixture = {}
-        for ((event, fixed), weight), holds in product(mixture.items(), (True, False)):
-            if (self.name, not holds) in fixed or (rest := _at(event, self.name, holds)) is False:
-                continue
-            for row, chance in self.chances.items():
-                if not any((name, not value) in fixed for name, value in row):
-                    key = rest, fixed - {(self.name, holds)} | row
-                    result[key] = result.get(key, S.Zero) + weight * (chance if holds else S.One - chance)
+        for (event, fixed), weight in mixture.items():
+            for rest, literals, chance in self._branches(event, fixed):
+                result[rest, literals] = result.get((rest, literals), S.Zero) + weight * chance
         return result
+
+    def _branches(self, event: Formula, fixed: Literals) -> Iterator[tuple[Formula, Literals, Expr]]:
+        """P(event and fixed) as a sum of probabilities without this leaf, each with its factor."""
+        if self.name not in dict(fixed) and self.name not in mentioned(event):
+            yield event, fixed, S.One
+            return
+        for holds in (True, False):
+            if (self.name, not holds) not in fixed and (rest := _at(event, self.name, holds)) is not False:
+                for row, chance in self.chances.items():
+                    if not any((name, not value) in fixed for name, value in row):
+                        yield rest, fixed - {(self.name, holds)} | row, chance if holds else S.One - chance
 
 
 def outcomes(names: Sequence[str]) -> Iterator[Literals]:

@@ -11,12 +11,14 @@ from sympy import Add, Dummy, Expr, S, Symbol
 
 from symbayes.algebra.cases import Undecided
 from symbayes.algebra.numeric import constant_sign
+from symbayes.algebra.polynomials import is_zero
 from symbayes.algebra.signs import Known
 from symbayes.algebra.values import Between
+from symbayes.algebra.write import write
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.model import events
 from symbayes.model.events import Constraint, Formula, Independence, Leaf, Mixture, Probability, connect, formula
-from symbayes.model.outcomes import Solution, solve
+from symbayes.model.outcomes import Solution, is_false, solve
 from symbayes.notation.statement import Fact, Independent
 from symbayes.notation.term import Call, Name, Op, Term, call, chain, conjuncts, joined, names, op
 from symbayes.wording import Message
@@ -46,21 +48,23 @@ class Facts:
         if solved is None:
             raise _contradiction([stated[at] for at in _clash(constraints, known)])
         self.solved: dict[Symbol, Expr] = solved
-        self._knowledge = _Knowledge(_at(constraints, solved))
+        self._knowledge = _Knowledge(_less_checks(_at(constraints, solved))[0])
 
     def probability(self, event: Term, given: Sequence[Term] = ()) -> Expr | Between:
         """The probability, or its tight bounds."""
         answers = self._knowledge.answers(formula(event), _all(given))
         if not answers:
             raise BadInput("facts.impossible", evidence=joined("and", given))
-        if len(answers) == 1 and answers[0] is not None:
-            return answers[0]
         question = call("P", event, given=given)
+        if len(answers) == 1 and (answer := answers[0]) is not None:
+            if isinstance(answer, Expr) and not _is_in_range(answer):  # signs go unchecked among symbols
+                raise BadInput("facts.out-of-range", question=question, value=write(answer))
+            return answer
         if all(isinstance(answer, Expr) for answer in answers):
-            from symbayes.algebra.write import write
-
             raise CannotDerive("facts.several", question=question, values=[write(answer) for answer in answers])
-        raise CannotDerive("facts.unsettled", question=question, missing=self.missing(event, given))
+        missing = self.missing(event, given)
+        key = "facts.unsettled" if missing == [question] else "facts.unsettled-without"
+        raise CannotDerive(key, question=question, missing=missing)
 
     def conditionals(self, names: Iterable[str]) -> list[tuple[tuple[str, ...], list[Expr]]]:
         """Factors over (0, 1), parents first, whose product summed over any other events is the joint of these."""
@@ -135,10 +139,9 @@ class _Knowledge:
     def answers(self, event: Formula, given: Formula) -> list[Expr | Between | None]:
         """The distinct answers of the solutions that allow the evidence. None is for bounds that are not known."""
         leaves, solutions, needed = self.reduced(list(events.mentioned(event, given)))
-        top, bottom = (_summed_out(part, leaves) for part in (connect("and", [event, given]), given))
         if not needed:
-            evidence = Add(*bottom.values())
-            return [Add(*top.values()) / evidence] if evidence != 0 else []
+            return [] if (value := _by_tables(event, given, leaves)) is None else [value]
+        top, bottom = _summed_out(connect("and", [event, given]), leaves), _summed_out(given, leaves)
         answers = []
         for solution in solutions:
             if solution.allows(evidence := solution.form(bottom)):
@@ -149,6 +152,12 @@ class _Knowledge:
     def value(self, event: Formula, given: Formula) -> Expr | None:
         answers = self.answers(event, given)
         return answers[0] if len(answers) == 1 and isinstance(answers[0], Expr) else None
+
+
+def _by_tables(event: Formula, given: Formula, leaves: Sequence[Leaf]) -> Expr | None:
+    """The probability where every event is a leaf; None if the evidence is impossible."""
+    top, bottom = (Add(*_summed_out(part, leaves).values()) for part in (connect("and", [event, given]), given))
+    return top / bottom if bottom != 0 else None
 
 
 def _summed_out(event: Formula, leaves: Sequence[Leaf]) -> Mixture:
@@ -187,10 +196,26 @@ def _at(constraints: Sequence[Constraint], values: Mapping[Symbol, Expr]) -> lis
     ]
 
 
+def _less_checks(constraints: Sequence[Constraint]) -> tuple[list[Constraint], list[Expr]]:
+    """A fact that the tables already settle only checks them. The other constraints, and what the checks make zero."""
+    tables = [part for part in constraints if not isinstance(part, Probability) or part.is_row]
+    informative, equations = [], []
+    for part in constraints:
+        if isinstance(part, Probability) and not part.is_row:
+            leaves, _, needed = events.peel(tables, part.names)
+            if not needed and (value := _by_tables(part.event, part.given, leaves)) is not None:
+                equations.append(value - part.value)
+                continue
+        informative.append(part)
+    return informative, [equation for equation in equations if not is_zero(equation)]
+
+
 def _solve_symbols(constraints: Sequence[Constraint], known: Known) -> dict[Symbol, Expr] | None:
     """The symbols that the constraints leave one value for; None if the constraints cannot hold."""
-    equations: list[Expr] = []
-    for _, group in events.groups(events.peel(constraints, [])[1]):
+    informative, equations = _less_checks(constraints)
+    if any(map(is_false, equations)):
+        return None
+    for _, group in events.groups(events.peel(informative, [])[1]):
         if not (solutions := solve(_names(group), group)):
             return None
         equations += solutions[0].equations if len(solutions) == 1 else []
@@ -199,7 +224,8 @@ def _solve_symbols(constraints: Sequence[Constraint], known: Known) -> dict[Symb
         for candidate in candidates:
             values = dict(zip(unknowns, candidate, strict=True))
             narrowed = _at(constraints, values)
-            if all(map(_is_in_range, narrowed)) and (more := _solve_symbols(narrowed, known)) is not None:
+            in_range = all(_is_in_range(part.value) for part in narrowed if isinstance(part, Probability))
+            if in_range and (more := _solve_symbols(narrowed, known)) is not None:
                 found.append(values | more)
         if len(found) < 2:
             return found[0] if found else None
@@ -212,17 +238,17 @@ def _candidates(equations: Sequence[Expr], known: Known) -> Iterator[tuple[list[
         from symbayes.algebra.roots import solve_system
 
         unknowns = sorted({symbol for equation in system for symbol in equation.free_symbols}, key=str)
-        if len(unknowns) <= len(system):
+        if 0 < len(unknowns) <= len(system):
             with suppress(CannotDerive, Undecided):
                 found = solve_system([equation.as_numer_denom()[0] for equation in system], unknowns, known)
                 if all(value.is_number for values in found for value in values):
                     yield unknowns, found
 
 
-def _is_in_range(constraint: Constraint) -> bool:
-    if not isinstance(constraint, Probability) or constraint.value.free_symbols:
-        return True
-    return constant_sign(constraint.value * (1 - constraint.value)) in (0, 1)
+def _is_in_range(value: Expr) -> bool:
+    if value.is_Rational:
+        return bool(0 <= value.p <= value.q)
+    return bool(value.free_symbols) or constant_sign(value * (1 - value)) != -1
 
 
 def _clash(constraints: Sequence[Constraint], known: Known) -> list[int]:

@@ -14,6 +14,7 @@ from typing import NamedTuple, TypeAlias
 from sympy import Dummy, Expr, S
 
 from symbayes import limits
+from symbayes.algebra.numeric import constant_sign
 from symbayes.algebra.programme import Cone, Form
 from symbayes.algebra.relation import compare
 from symbayes.algebra.signs import Known
@@ -33,10 +34,15 @@ class Unused(NamedTuple):
 
 
 def solve(names: Sequence[str], constraints: Sequence[Constraint]) -> list[Solution]:
-    """Families of distributions that together hold all that satisfy the constraints. None, if they clash."""
+    """Families that together hold every distribution that satisfies the constraints; no family if they clash."""
     limits.within("events", len(names))
     start = Solution(names)
     return list(start.completed()) if start.impose(constraints) else []
+
+
+def is_false(equation: Expr) -> bool:
+    """Whether this, which should be zero, is a number proved not to be."""
+    return not equation.free_symbols and bool(constant_sign(equation))
 
 
 class Solution:
@@ -128,9 +134,7 @@ class Solution:
 
     def _is_feasible(self) -> bool:
         # The solutions are convex, so events that are each possible are possible together.
-        return all(equation.free_symbols for equation in self.equations) and all(
-            self.cone.allows(_sum(event)) for event in self.positive
-        )
+        return not any(map(is_false, self.equations)) and all(self.cone.allows(_sum(event)) for event in self.positive)
 
     def _chance(self, event: Event, given: Event) -> Expr | Between | None:
         return self.probability(_sum(event & given), _sum(given))
