@@ -9,7 +9,8 @@ from typing import Any
 import sympy
 from sympy import Expr, Mul, Symbol, default_sort_key
 
-from symbayes.algebra.values import Element, Statistic
+from symbayes.algebra.polynomials import SMALL
+from symbayes.algebra.values import POSITION, Element, Statistic
 
 _GREEK_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi
     chi psi omega"""
@@ -82,10 +83,19 @@ def factor_key(base: Expr, power: Expr) -> tuple[Any, ...]:
     if base.is_Symbol:
         # Coefficients come before what they multiply: n λ x, σ² μ₀.
         stem = base.name.partition("_")[0]
-        group = 3 if isinstance(base, Element) else 1 if stem in _GREEK else 0 if stem.lower() < "p" else 2
+        group = (
+            3
+            if isinstance(base, Element) and base != POSITION
+            else 1
+            if stem in _GREEK
+            else 0
+            if stem.lower() < "p"
+            else 2
+        )
         return 2, not power.is_Rational, group, group == 1 and stem != base.name, names
     if base.is_Add:
-        return 4 if power.is_Integer else 5, names[:1], len(names), abs(base.as_coeff_Add()[0]), default_sort_key(base)
+        high = not power.is_Integer or power > SMALL
+        return 4, bool(high), len(names), names[:1], abs(base.as_coeff_Add()[0]), default_sort_key(base)
     if base.is_Function or not (base.is_Atom or base.is_Mul):
         return 6 if isinstance(base, Statistic) else 7, names, default_sort_key(base)
     return 1 if power.is_Rational and base.is_number else 3, names, default_sort_key(base)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, product
 from typing import TYPE_CHECKING
@@ -62,24 +63,26 @@ def reduce_gammas(parts: list[Power], known: Known) -> list[Power]:
     """The same product, with gammas an integer apart cancelled, and the rest regrouped."""
     sides: dict[int, list[Expr]] = {1: [], -1: []}
     rest: list[Power] = []
-    factorials: set[Expr] = set()
+    spelled: dict[type, list[Expr]] = defaultdict(list)
     for base, power in parts:
         if isinstance(base, GAMMAS) and power.is_Integer and abs(power) <= 4 and _is_gammas(base, known):
             above, below = _arguments(base)
             side = 1 if power > 0 else -1
             sides[side] += above * abs(power.p)
             sides[-side] += below * abs(power.p)
-            factorials.update(above if isinstance(base, factorial) else ())
+            spelled[type(base)] += above + below
         else:
             rest.append((base, power))
     rest += _cancel(sides[1], sides[-1])
+    if any(z in spelled[binomial] and known.sign(z) != 1 for z in sides[1] + sides[-1]):
+        return parts  # the binomial may be zero, where the gamma has a pole
     for side, arguments in sides.items():
         _absorb(arguments, side, rest)
     for side in sides:
         rest += [(function, side * power) for function, power in _regroup(sides[side], sides[-side], known)]
     for side, arguments in sides.items():
         for z in arguments:
-            counts = z in factorials or (z.as_coeff_Add()[0] >= 1 and known.is_integer(z))
+            counts = z in spelled[factorial] or (z.as_coeff_Add()[0] >= 1 and known.is_integer(z))
             rest.append((evaluate(factorial(z - 1, evaluate=False) if counts else gamma(z, evaluate=False)), S(side)))
     return rest
 

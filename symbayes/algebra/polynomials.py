@@ -96,8 +96,7 @@ class Ring:
     def _share_powers(self) -> None:
         """Spell every power in as few atoms as will do."""
         numbers = [base for base, powers in self._exponents.items() if base.is_Rational and _symbolic(powers.values())]
-        if len(numbers) > 1:
-            self._split_into_primes(numbers)
+        self._split_into_primes([base for base in numbers if len(numbers) > 1 or base.p == 1])
         while self._exponents:
             base, powers = self._exponents.popitem()
             spellings = _spell(base, set(powers.values()), self._small)
@@ -194,7 +193,8 @@ def _spell(base: Expr, exponents: set[Expr], small: int) -> dict[Expr, Powers]:
         exponents = exponents - large
         lowest = min(exponents, key=lambda exponent: exponent.as_coeff_Add()[0], default=S.Zero)
         steps = {exponent: exponent - lowest for exponent in exponents}
-        if _symbolic(exponents) and all(step.is_Integer and step.p <= small for step in steps.values()):
+        upright = not (base.is_Integer and lowest.as_coeff_Mul()[0] < 0)
+        if upright and _symbolic(exponents) and all(step.is_Integer and step.p <= small for step in steps.values()):
             return spellings | {key: _nonzero([(base**lowest, 1), (base, step.p)]) for key, step in steps.items()}
     elif len(exponents) == 1:
         return {exponent: [(base**exponent, 1)] for exponent in exponents}

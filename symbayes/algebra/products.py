@@ -127,7 +127,7 @@ def split_powers(parts: list[Power], known: Known) -> list[Power]:
 
 def merge_exponents(parts: list[Power], known: Known) -> list[Power]:
     """a^k/b^k is (a/b)^k, and 9^n 11^n is 99^n, where that is shorter."""
-    alike: dict[tuple[Expr, bool], list[Power]] = defaultdict(list)
+    alike: dict[tuple[Expr, bool, bool], list[Power]] = defaultdict(list)
     merged: list[Power] = []
     for base, power in parts:
         if power.is_Integer or base is S.Exp1 or (base.is_number and power.is_Rational):
@@ -136,8 +136,8 @@ def merge_exponents(parts: list[Power], known: Known) -> list[Power]:
         multiple, unit = power.as_content_primitive() if base.is_Rational else (S.One, power)
         if unit.could_extract_minus_sign():
             multiple, unit = -multiple, -unit
-        alike[unit, base.is_Rational].append((base, multiple))
-    for (unit, _), group in alike.items():
+        alike[unit, base.is_Rational, base.is_number].append((base, multiple))
+    for (unit, *_), group in alike.items():
         apart = [(base, multiple * unit) for base, multiple in group]
         if len(group) > 1 and all(is_nonnegative(base, known) for base, _ in group) and (whole := _one_base(group)):
             together = [(whole[0], whole[1] * unit)]
@@ -162,7 +162,8 @@ def merge_logs(expr: Expr) -> Expr:
         logs = [part for part in Mul.make_args(term) if isinstance(part, sympy.log)]
         if len(logs) == 1:
             multiple, rest = factors(term / logs[0])
-            groups[frozenset(rest)].append((term, logs[0], multiple))
+            if multiple:
+                groups[frozenset(rest)].append((term, logs[0], multiple))
         else:
             terms.append(term)
     for group in groups.values():
@@ -173,11 +174,13 @@ def merge_logs(expr: Expr) -> Expr:
             for piece, times in primes(argument) if argument.is_Rational else [(argument, 1)]:
                 by_primes[piece] += times * multiple
         parts = [(piece, multiple) for piece, multiple in by_primes.items() if multiple]
-        if not parts or not group[0][2]:
+        if not parts:
             continue
         if whole := _one_base(parts):
-            scale = group[0][0] / group[0][1] / group[0][2] * whole[1]
-            candidates.insert(0, scale * log(whole[0]))
+            (base, step), (term, logarithm, multiple) = whole, group[0]
+            if base.is_Rational and base < 1:
+                base, step = 1 / base, -step
+            candidates.insert(0, Mul(term / logarithm / multiple, step, log(base)))
         terms.append(shortest(candidates))
     return Add(*terms)
 

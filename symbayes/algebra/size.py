@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import sympy
 from sympy import Add, Expr, Mul
 
+from symbayes.algebra.arrange import is_negative
 from symbayes.algebra.values import Statistic
 
 GAMMAS = (sympy.gamma, sympy.beta, sympy.factorial, sympy.binomial)
@@ -23,6 +24,8 @@ def size(expr: Expr) -> float:
         return _digits(expr.p) + (_digits(expr.q) if expr.q > 1 else 0) + 0.1 * (expr.p < 0)
     if expr.is_Atom:
         return 1
+    if _is_complement(expr):
+        return 1.2
     if expr.is_Add:
         # Terms with one denominator are written over it together.
         denominators = [term.as_coeff_Mul(rational=True)[0].q for term in expr.args]
@@ -33,6 +36,11 @@ def size(expr: Expr) -> float:
     if isinstance(expr, Statistic):
         return 1 + size(expr.args[0]) / 4
     return (4 if isinstance(expr, GAMMAS) else 1.5) + sum(map(size, expr.args))
+
+
+def _is_complement(expr: Expr) -> bool:
+    """1 - p reads as one quantity."""
+    return bool(expr.is_Add and len(expr.args) == 2 and expr.args[0] == 1 and (-expr.args[1]).is_Symbol)
 
 
 def _digits(number: int) -> float:
@@ -46,13 +54,14 @@ def _product_size(expr: Expr) -> float:
     is_fraction = _divides(rest)
     for base, power in powers:
         total += size(base) + (0 if power in (1, -1) else 0.6 if power.is_Rational else size(power))
-        if base.is_Add:
+        total += 0.5 * (base.is_Pow and power != 1)
+        if base.is_Add and not _is_complement(base):
             total += 0.3 + (sum(map(_stacking, Add.make_args(base))) if is_fraction else 0)
     return total + 0.3 * is_fraction
 
 
 def _divides(term: Expr) -> bool:
-    return any(part.is_Pow and part.exp.is_Rational and part.exp.p < 0 for part in Mul.make_args(term))
+    return any(part.is_Pow and is_negative(part.exp) for part in Mul.make_args(term))
 
 
 def _stacking(term: Expr) -> float:

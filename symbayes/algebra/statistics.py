@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import reduce
 from typing import TypeAlias
 
-from sympy import Abs, Add, Expr, Mul, S, bernoulli, exp, factorial, log
+from sympy import Abs, Add, Expr, Mul, S, Pow, bernoulli, default_sort_key, exp, factorial, log
 
 from symbayes.algebra.polynomials import SMALL, Ring, TooLarge
-from symbayes.algebra.products import expand_log, is_nonnegative, lean, multiply, positive_powers, powers
+from symbayes.algebra.products import Power, expand_log, is_nonnegative, lean, multiply, positive_powers, powers
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.signs import Known
-from symbayes.algebra.size import size
+from symbayes.algebra.size import shortest, size
 from symbayes.algebra.tidy import tidy
 from symbayes.algebra.values import POSITION, Element, Largest, Mean, Median, Product, Smallest, Statistic, Total
 
@@ -101,11 +101,18 @@ def _total(item: Expr, length: Expr, known: Known) -> Expr:
 
 def product(item: Expr, length: Expr, known: Known) -> Expr:
     """Π item. Exponents add up into totals, and what is left is a power of a `Product`."""
-    exponents: Terms = defaultdict(lambda: S.Zero)
-    for base, power in powers(item):
-        for inner, times in [(S(base.p), power), (S(base.q), -power)] if base.is_Rational else [(base, power)]:
-            exponents[inner] += times
+    exponents = _gathered(piece for base, power in powers(item) for piece in _pieces(base, power, known))
     return Mul(*(_product(base, power, length, known) for base, power in exponents.items() if base != 1))
+
+
+def _pieces(base: Expr, power: Expr, known: Known) -> list[Power]:
+    """A power as powers of simpler bases, so that constants come apart from data."""
+    if base.is_Rational and power.is_Rational:
+        return [(S(base.p), power), (S(base.q), -power)]
+    if (base.is_Mul or base.is_Pow) and elements(base):
+        found, rest = positive_powers(base, known)
+        return [*((inner, times * power) for inner, times in found), (rest, power)]
+    return [(base, power)]
 
 
 def _product(base: Expr, power: Expr, length: Expr, known: Known) -> Expr:
@@ -113,10 +120,6 @@ def _product(base: Expr, power: Expr, length: Expr, known: Known) -> Expr:
         return base ** total(power, length, known)
     if elements(power) or not (power.is_Integer or is_nonnegative(base, known)):
         return Product(base**power, length)
-    if base.is_Mul or base.is_Pow:
-        found, rest = positive_powers(base, known)
-        if rest == 1:
-            return Mul(*(_product(inner, times * power, length, known) for inner, times in found))
     return (factorial(length) if base == POSITION else Product(base, length)) ** power
 
 
@@ -166,35 +169,48 @@ def textbook(expr: Expr, known: Known) -> Expr:
     """Totals regrouped into x̄, Σ(xᵢ - x̄)², Σ(xᵢ - μ)² and the like, where that is shorter. Only for display."""
     if not expr.has(Total):
         return expr
-    best, bar = expr, min(size(expr), size(tidy(expr, known)))
-    for pivot in sorted(expr.atoms(Total), key=lambda statistic: (-size(statistic), str(statistic))):
-        start = best
-        for item in dict.fromkeys(_centred(pivot, start)) if start.has(pivot) else ():
-            if (candidate := _regrouped(start, pivot, item, known)) is not None and size(candidate) < bar:
-                best, bar = candidate, size(candidate)
+    best = expr
+    while candidates := [
+        candidate
+        for pivot in sorted(best.atoms(Total) & expr.atoms(Total), key=default_sort_key)
+        for item in dict.fromkeys(_centred(pivot, best))
+        if (candidate := _regrouped(best, pivot, item, known)) and _is_shorter(candidate, best, known)
+    ]:
+        best = shortest(candidates)
     sums = {each for each in best.atoms(Total) if isinstance(each.args[0], Element)}
-    means = {each: each.args[1] * Mean(*each.args) for each in sums}
-    if means:
-        candidate = tidy(best.xreplace(means), known)
-        if size(candidate) < bar - 1e-6 or any(_is_weighted(each, best) for each in sums):
+    if sums:
+        candidate = tidy(best.xreplace({each: each.args[1] * Mean(*each.args) for each in sums}), known)
+        if _is_shorter(candidate, best, known) or any(_is_weighted(each, best) for each in sums):
             return candidate
     return best
+
+
+def _is_shorter(candidate: Expr, expr: Expr, known: Known) -> bool:
+    """Shorter by its statistics, and not only by being tidy."""
+    length = size(candidate) + 0.01
+    return length < size(expr) and (length < size(expr) / 2 or length < size(tidy(expr, known)))
 
 
 def _centred(pivot: Total, expr: Expr) -> Iterator[Expr]:
     """Items whose total might take the pivot's place."""
     item, length = pivot.args
     if isinstance(item, log):
-        scales = sorted((atom.args[0] for atom in expr.atoms(log) if not elements(atom)), key=str)
+        scales = sorted((atom.args[0] for atom in expr.atoms(log) if not elements(atom)), key=default_sort_key)
         yield from (log(item.args[0] / scale) for scale in scales)
     elif item.is_Mul and len(item.args) == 2 and all(isinstance(part, Element) for part in item.args):
-        yield Mul(*(part - Mean(part, length) for part in item.args))
+        if all(expr.has(Total(part, length)) for part in item.args):
+            yield Mul(*(part - Mean(part, length) for part in item.args))
     elif item.is_Pow and item.exp == 2:
-        if expr.has(Total(item.base, length)):
+        first = Total(item.base, length)
+        if any(_is_nonlinear(part, first) for part in expr.atoms(Mul, Pow)):
             yield (item.base - Mean(item.base, length)) ** 2
         for part in sorted((part for part in expr.atoms(Add) if part.has(pivot)), key=size)[:2]:
             if centre := _centre(part, pivot):
                 yield (item.base - centre) ** 2
+
+
+def _is_nonlinear(term: Expr, atom: Expr) -> bool:
+    return sum(power for base, power in powers(term) if power.is_Integer and power > 0 and base.has(atom)) > 1
 
 
 def _centre(expr: Expr, square: Total) -> Expr:
@@ -208,7 +224,9 @@ def _centre(expr: Expr, square: Total) -> Expr:
         return S.Zero
     crossed = [each for each in totals if each in weights and y in Mul.make_args(each.args[0]) and square in weights]
     slopes = (tidy(-ring.expr(weights[each]) / (2 * ring.expr(weights[square])), Known()) for each in crossed)
-    return Add(*(slope * each.args[0] / y for slope, each in zip(slopes, crossed, strict=True)))
+    centre = Add(*(slope * each.args[0] / y for slope, each in zip(slopes, crossed, strict=True)))
+    # Σ(y - βx)² is the square to complete, not β² Σ(x - y/β)².
+    return S.Zero if elements(centre) and centre.as_numer_denom()[1].free_symbols else centre
 
 
 def _regrouped(expr: Expr, pivot: Total, item: Expr, known: Known) -> Expr | None:

@@ -107,21 +107,26 @@ class _Tidier:
         return parts
 
     def _shape(self, polynomial: Expr) -> Expr:
-        """A polynomial collected in the atom that shortens it most: p s + (1 - p)(1 - t)."""
         if polynomial.is_Add and polynomial not in self._shapes:
             self._shapes[polynomial] = polynomial
-            if 2 < len(polynomial.args) <= _MOST_REGROUPED and any(term.is_Mul for term in polynomial.args):
-                ring = Ring([polynomial])
-                top, bottom = ring.fraction(polynomial)
-                collections = (ring.collect(top, {atom}) for atom in ring.atoms)
-                collected = min(collections, key=_collected_length, default={})
-                if bottom.is_one() and len(collected) > 1 and _collected_length(collected) < _length(top):
-                    shape = self._gather(ring, collected, S.One)
-                    if size(shape) < size(polynomial) - 1:
-                        self._shapes[polynomial] = shape
-            if polynomial.has(log):
-                self._shapes[polynomial] = products.merge_logs(self._shapes[polynomial])
+            shape = shortest([polynomial, *self._by_one_atom(polynomial)])
+            shape = shape if size(shape) < size(polynomial) - 0.5 else polynomial
+            self._shapes[polynomial] = products.merge_logs(shape) if shape.has(log) else shape
         return self._shapes.get(polynomial, polynomial)
+
+    def _by_one_atom(self, polynomial: Expr) -> list[Expr]:
+        """A polynomial collected in each atom that shortens it most: p s + (1 - p)(1 - t)."""
+        if not (2 < len(polynomial.args) <= _MOST_REGROUPED and any(term.is_Mul for term in polynomial.args)):
+            return []
+        ring = Ring([polynomial])
+        top, bottom = ring.fraction(polynomial)
+        collections = [collected for atom in ring.atoms if len(collected := ring.collect(top, {atom})) > 1]
+        lengths = [_collected_length(collected) for collected in collections]
+        least = min([_length(top), *lengths])
+        if not bottom.is_one() or (least == _length(top) and len(top) > 3):
+            return []
+        chosen = [collected for collected, length in zip(collections, lengths, strict=True) if length == least]
+        return [self._gather(ring, collected, S.One) for collected in chosen[:3]]
 
     def _gather(self, ring: Ring, collected: dict[Expr, Polynomial], below: Expr) -> Expr:
         terms = []
@@ -180,14 +185,20 @@ class _Tidier:
 
     def _merged(self, parts: list[Power]) -> Expr:
         parts = [(base, self.best(power)) for base, power in products.merge_bases(parts)]
-        parts = products.upright(products.merge_exponents(parts, self.known))
-        if is_negative(parts[0][0]) != (sum(base == -1 for base, _ in parts[1:]) % 2 == 1):
-            # A difference of unknown sign can take the minus.
-            for at, (base, power) in enumerate(parts):
-                if base.is_Add and power.is_odd and any(map(is_negative, base.args)) and not self._sign(base):
-                    parts[at : at + 1] = [(S.NegativeOne, S.One), (-base, power)]
-                    break
-        return multiply(parts)
+        return multiply(self._fewer_minuses(products.upright(products.merge_exponents(parts, self.known))))
+
+    def _fewer_minuses(self, parts: list[Power]) -> list[Power]:
+        """Differences of unknown sign are turned to take up a leading minus, or in pairs to lose their own."""
+        negative = sum(base.is_Rational and base.p < 0 and power == 1 for base, power in parts) % 2
+        free = [
+            base for base, power in parts if base.is_Add and power.is_odd and _minuses(base) and not self._sign(base)
+        ]
+        turning = [base for base in free if _minuses(base) > _minuses(-base)]
+        if len(turning) % 2 != negative:
+            spare = [base for base in free if base not in turning and not self.whole.has(base)]
+            turning = turning[:-1] if turning else spare[:1]
+        signs = [(S.NegativeOne, S.One)] * len(turning)
+        return signs + [(-base if base in turning else base, power) for base, power in parts]
 
     def _turned(self, parts: list[Power]) -> list[Power]:
         turned: list[Power] = []
@@ -206,13 +217,15 @@ class _Tidier:
 
     def _is_backwards(self, expr: Expr) -> bool:
         """Whether a sum reads better negated: by its sign, else as it was given, else with fewer minuses."""
-        minuses = sum(map(is_negative, expr.args))
+        minuses = _minuses(expr)
         if minuses in (0, len(expr.args)):
             return minuses > 0
         if sign := self._sign(expr):
             return sign < 0
         if (given := self.whole.has(expr)) != self.whole.has(-expr):
             return not given
+        if 2 * minuses != len(expr.args):
+            return 2 * minuses > len(expr.args)
         return bool(expr.could_extract_minus_sign())
 
     def _function(self, expr: Expr) -> Expr:
@@ -265,6 +278,10 @@ def _outermost(expr: Expr, kind: type) -> set[Expr]:
     if expr.is_Add or expr.is_Mul or (expr.is_Pow and expr.exp.is_Integer):
         return set().union(*(_outermost(part, kind) for part in expr.args))
     return {expr} if isinstance(expr, kind) else set()
+
+
+def _minuses(expr: Expr) -> int:
+    return sum(map(is_negative, expr.args))
 
 
 def _looks_negative(expr: Expr) -> bool:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain as chained
+from itertools import count
 from math import gcd, lcm, prod
 from typing import NamedTuple
 
@@ -102,6 +104,8 @@ def _name(symbol: Symbol) -> Term:
 
 def _function(expr: Expr) -> Term:
     name = type(expr).__name__
+    if isinstance(expr, sympy.Sum | sympy.Product | sympy.Integral | Root):
+        expr = _without_capture(expr)
     match expr:
         case Statistic():
             return call(_STATISTICS[name], _items(*expr.args))
@@ -134,6 +138,16 @@ def _function(expr: Expr) -> Term:
     return call(_FUNCTIONS.get(name, name), *map(write, expr.args)) if expr.args else Name(str(expr))
 
 
+def _without_capture(expr: Expr) -> Expr:
+    """A dummy variable is written by its name, so that name must not be another symbol's."""
+    for variable in expr.args[1:2] if isinstance(expr, Root) else expr.variables:
+        taken = {other.name for other in expr.atoms(Symbol) - {variable}}
+        if variable.name in taken:
+            names = chained("uvwst", (f"u_{at}" for at in count(1)))
+            expr = expr.xreplace({variable: values.symbol(next(name for name in names if name not in taken))})
+    return expr
+
+
 def _items(item: Expr, length: Expr) -> Term:
     """A symbolic list: its typical item, or a generator where that needs the index."""
     used = elements(item)
@@ -149,6 +163,8 @@ def _sum(terms: Sequence[Expr]) -> Term:
     common = lcm(*under.values())
     alike = all(q == common for q in under.values()) or (common in under.values() and _are_plain(terms))
     if alike and 1 not in under.values() and not any(map(_has_denominator, terms)):
+        if all(map(is_negative, terms)):
+            return _signed_sum(terms)
         return op("/", _sum([term * common for term in terms]), number(common))
     groups: dict[tuple[int, Expr | None], list[Expr]] = defaultdict(list)
     for term in terms_in_order(terms):
@@ -161,7 +177,7 @@ def _signed_sum(terms: Sequence[Expr]) -> Term:
 
 
 def _are_plain(terms: Sequence[Expr]) -> bool:
-    return not any(term.has(sympy.Function) for term in terms)
+    return not any(part.is_Function for term in terms for part in Mul.make_args(term))
 
 
 def _has_denominator(term: Expr) -> bool:
@@ -207,7 +223,7 @@ def _factors(coefficient: int, powers: list[Power]) -> Term:
         constants = [base for base in alike if base is S.Pi or (base.is_Rational and base > 0)]
         others = [base for base in alike if base not in constants]
         if constants and not power.is_Integer:
-            joins = len(others) == 1 and (others[0].is_Symbol or others[0].is_Mul) and power == S.Half
+            joins = len(others) == 1 and (others[0].is_Symbol or others[0].is_Mul)
             alike = [Mul(*alike)] if joins else [Mul(*constants), *others]
         merged += [(base, power) for base in alike]
     merged.sort(key=lambda pair: factor_key(*pair))
