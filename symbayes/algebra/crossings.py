@@ -10,7 +10,7 @@ from itertools import count, islice, pairwise
 
 import sympy
 from flint import fmpq, fmpq_poly
-from sympy import Add, Dummy, Expr, Mul, Rational, S, Symbol, binomial, factorial, oo
+from sympy import Add, Dummy, Expr, Mul, Rational, S, Symbol, binomial, exp, factorial, log, oo
 
 from symbayes import limits
 from symbayes.algebra.intervals import integers, point, restrict
@@ -117,7 +117,9 @@ def _zeros(function: Expr, t: Symbol, span: Interval, solve: Solver) -> list[Exp
             not isinstance(node, SMOOTH_IF_POSITIVE) or solve(node.args[-1], "<=", span)
         ):
             raise Unsettled
-    scaled = _rescaled(function, t)
+    # As exponentials, 0⁰ and ∞⁰ at an end are seen to have no value.
+    towers = (node for node in nodes(function, t) if node.is_Pow and all(t in x.free_symbols for x in node.args))
+    scaled = _rescaled(function.xreplace({node: exp(node.exp * log(node.base)) for node in towers}), t)
     slope = _slope(scaled, t)
     runs = solve(slope, "!=", span)
     ends = [span.low, *(end for run in runs for end in (run.low, run.high)), span.high]
@@ -210,11 +212,17 @@ def _enclosed(function: Expr, t: Symbol, low: Rational, high: Rational) -> Expr:
     variables = (Dummy("t", dummy_index=index, real=True) for index in count())
     variable = next(variable for variable in variables if not function.has(variable))
     function = sympy.powsimp(value(function, t, variable), combine="exp")
-    return Root(-function if function.could_extract_minus_sign() else function, variable, low, high)
+    return Root(
+        -function if function.as_ordered_terms()[0].could_extract_minus_sign() else function, variable, low, high
+    )
 
 
 def counted(function: Expr, t: Symbol, span: Interval, solve: Solver) -> Chart:
     """The signs at the integers in the span. The turning points are where f(t + 1) - f(t) changes sign."""
+    parts = sorted(terms(function, t).items(), key=lambda term: sympy.default_sort_key(term[0]))
+    if len(parts) == 2 and parts[0][0] != 1 and not solve(parts[0][0], "<=", span):
+        # The ratio of two products changes by a simple factor at each step. Their difference does not.
+        function = parts[0][1] + parts[1][1] * parts[1][0] / parts[0][0]
     cells: Chart = []
     for whole in integers([span], Known()):
         if whole.low == -oo:

@@ -7,7 +7,7 @@ from functools import reduce
 from typing import NamedTuple
 
 import sympy
-from sympy import Abs, Add, Dummy, Expr, Max, Min, Mul, Pow, S, Symbol, exp, log, oo, pi, sqrt
+from sympy import Abs, Add, Dummy, Expr, Max, Min, Mul, Pow, S, Symbol, exp, log, oo, sqrt
 
 from symbayes import limits
 from symbayes.algebra import crossings
@@ -17,8 +17,6 @@ from symbayes.algebra.intervals import (
     SIGNS,
     ask,
     bounds,
-    ceiling,
-    floor,
     join,
     meet,
     point,
@@ -27,13 +25,13 @@ from symbayes.algebra.intervals import (
     sign,
     union,
 )
+from symbayes.algebra.peeling import peel
 from symbayes.algebra.polynomials import coefficients, factors
 from symbayes.algebra.shapes import (
     DOMAINS,
     INVERSES,
     atoms,
     composed,
-    is_invertible,
     multiples,
     nodes,
     radical_parts,
@@ -41,12 +39,13 @@ from symbayes.algebra.shapes import (
 )
 from symbayes.algebra.signs import Known
 from symbayes.algebra.tidy import expand_log, tidy
-from symbayes.algebra.values import Interval, Range
+from symbayes.algebra.values import Interval
 from symbayes.algebra.write import write
 from symbayes.errors import CannotDerive
 
 Spans = list[Interval]
 DEPTH = 40  # of rules within rules
+MOST_TERMS = 8  # in a numeric function whose sign is quicker to prove than to chart
 PROBE = Dummy("t", real=True)  # stands for t in questions to the oracle, which must not use t's own range to find it
 
 
@@ -70,9 +69,14 @@ class Isolation:
 
     def narrow(self, left: Expr, op: str, right: Expr, spans: Spans) -> Spans:
         """The parts of the spans on which the comparison is defined and holds."""
-        for node in (*nodes(left, self.t), *nodes(right, self.t)):
-            spans = [part for span in spans for part in self._defined(node, span)]
-        return [part for span in spans for part in self.solve(left - right, op, span)]
+        expr = left - right
+        for node in dict.fromkeys((*nodes(left, self.t), *nodes(right, self.t))):
+            if node.is_Pow and self.t not in node.base.free_symbols and spans and ask(node.base, "=", 0, self.known):
+                spans = [part for span in spans for part in self.aside(node.exp, ">=", span)]
+                expr = expr.xreplace({node: 1 - sympy.sign(node.exp)})
+            else:
+                spans = [part for span in spans for part in self._defined(node, span)]
+        return [part for span in spans for part in self.solve(expr, op, span)]
 
     def solve(self, expr: Expr, op: str, span: Interval) -> Spans:
         limits.tick()
@@ -81,14 +85,10 @@ class Isolation:
         parts = terms(expr, self.t)
         if parts.keys() <= {S.One, self.t}:
             return self._linear(parts.get(S.One, S.Zero), parts.get(self.t, S.Zero), op, span)
-        rules: list[Callable[[Expr, str, Interval], Spans | None]] = [
-            *(self._outer, self._at_point, self._logs, self._combined, self._pieces, self._settled, self._degree_one),
-            *(self._factored, self._polynomial, self._substituted, self._squared, self._ends, self._located),
-        ]
         self.depth += 1
         try:
-            for rule in rules if self.depth <= DEPTH else ():
-                if (spans := rule(expr, op, span)) is not None:
+            for rule in RULES if self.depth <= DEPTH else ():
+                if (spans := rule(self, expr, op, span)) is not None:
                     return spans
         finally:
             self.depth -= 1
@@ -98,8 +98,11 @@ class Isolation:
         """Solve a side question, which leaves no forms."""
         return Isolation(self.t, self.known, self.depth).solve(expr, op, span)
 
-    def step(self, rule: str, left: Expr, op: str, right: Expr | int, span: Interval) -> Spans:
+    def record(self, rule: str, left: Expr, op: str, right: Expr | int, span: Interval) -> None:
         self.forms.append(Form(rule, left, op, S.Zero + right, span))
+
+    def step(self, rule: str, left: Expr, op: str, right: Expr | int, span: Interval) -> Spans:
+        self.record(rule, left, op, right, span)
         return self.solve(left - right, op, span)
 
     def on(self, span: Interval) -> Known:
@@ -111,7 +114,7 @@ class Isolation:
     def _defined(self, node: Expr, span: Interval) -> Spans:
         inner = node.args[0]
         if node.func in DOMAINS:
-            return self._within(inner, DOMAINS[node.func], span)
+            return self.within(inner, DOMAINS[node.func], span)
         if not node.is_Pow or (node.exp.is_Integer and node.exp > 0) or self.sign_on(inner, span) == 1:
             return [span]
         if self.t in node.exp.free_symbols:
@@ -122,13 +125,13 @@ class Isolation:
             return [span] if ask(node.exp, ">=", 0, self.known) else self.aside(inner, "!=", span)
         return self.aside(inner, ">=" if ask(node.exp, ">=", 0, self.known) else ">", span)
 
-    def _within(self, inner: Expr, interval: Interval, span: Interval) -> Spans:
+    def within(self, inner: Expr, interval: Interval, span: Interval) -> Spans:
         spans = [span]
         for op, end in sides(interval):
             spans = [part for whole in spans for part in self.aside(inner - end, op, whole)]
         return spans
 
-    def _divided(self, constant: Expr, slope: Expr, part: Expr, op: str, span: Interval) -> tuple[str, Expr] | None:
+    def divided(self, constant: Expr, slope: Expr, part: Expr, op: str, span: Interval) -> tuple[str, Expr] | None:
         """constant + slope · part op 0 as `part op bound`, or None if the slope is zero."""
         direction = sign(slope, self.known) if op not in ("=", "!=") else int(ask(slope, "!=", 0, self.known))
         if not direction:
@@ -137,101 +140,15 @@ class Isolation:
         if not (slope.is_Rational and all(term.as_coeff_Mul()[1].is_Atom for term in Add.make_args(constant))):
             bound = tidy(bound, self.known)
         if slope != 1:
-            self.forms.append(Form("roots.collect", Mul(slope, part, evaluate=part.is_Atom), op, -constant, span))
+            self.record("roots.collect", Mul(slope, part, evaluate=part.is_Atom), op, -constant, span)
         op = op if direction > 0 else FLIPPED[op]
         flips = direction < 0 and op != FLIPPED[op]
-        self.forms.append(
-            Form("roots.collect" if slope == 1 else "roots.flip" if flips else "roots.divide", part, op, bound, span)
-        )
+        self.record("roots.collect" if slope == 1 else "roots.flip" if flips else "roots.divide", part, op, bound, span)
         return op, bound
 
     def _linear(self, constant: Expr, slope: Expr, op: str, span: Interval) -> Spans:
-        divided = self._divided(constant, slope, self.t, op, span)
-        return restrict(span, *divided, self.known) if divided else self.solve(constant, op, span)
-
-    def _outer(self, expr: Expr, op: str, span: Interval) -> Spans | None:
-        """a f(g) + b op 0: undo f."""
-        parts = terms(expr, self.t)
-        constant = parts.pop(S.One, S.Zero)
-        outer, slope = next(iter(parts.items()))
-        if len(parts) > 1 or not is_invertible(outer, self.t):
-            return None
-        if constant == 0 and self.sign_on(outer, span):
-            return None
-        divided = self._divided(constant, slope, outer, op, span)
-        if not divided:
-            return self.solve(constant, op, span)
-        (op, level), inner = divided, outer.args[0]
-        if outer.is_Pow:
-            return self._power(outer, op, level, span)
-        if outer.func is Abs:
-            return self._distance(inner, op, level, span)
-        if outer.func in INVERSES:
-            rule, inverse, image = INVERSES[outer.func]
-            if not restrict(image, "=", level, self.known):
-                return [span] if (1 if ask(level, "<=", image.low, self.known) else -1) in SIGNS[op] else []
-            return self.step(rule, inner, op, tidy(inverse(level), self.known), span)
-        if outer.func in (sympy.cos, sympy.sin):
-            return self._cosine(inner if outer.func is sympy.cos else inner - pi / 2, op, level, span)
-        if outer.func is sympy.ceiling:
-            inner, op, level = -inner, FLIPPED[op], -level
-        return self._floor(inner, op, level, span)
-
-    def _power(self, power: Expr, op: str, level: Expr, span: Interval) -> Spans | None:
-        base, degree = power.args
-        if self.t in degree.free_symbols:
-            if ask(level, "<=", 0, self.known):
-                return [span] if 1 in SIGNS[op] else []
-            return self.step("roots.logs", degree * log(base), op, log(level), span)
-        if degree.is_Integer and degree % 2:
-            side = 1 if ask(level, ">=", 0, self.known) else -1
-            return self.step("roots.root", base, op, side * tidy((side * level) ** (1 / degree), self.known), span)
-        if not degree.is_Integer and self.known.is_integer(degree) and self.aside(base, "<", span):
-            return None
-        direction = sign(degree, self.known)
-        if not direction:
-            return self.solve(1 - level, op, span)
-        if ask(level, "<=" if direction < 0 or op in ("<", ">=") else "<", 0, self.known):
-            return [span] if 1 in SIGNS[op] else []
-        root = tidy(level ** (1 / degree), self.known) if level != 0 else level
-        if degree.is_Integer and self.sign_on(base, span) != 1:
-            self.forms.append(Form("roots.root", Abs(base, evaluate=False), op, root, span))
-            return self._distance(base, op, root, span)
-        rule = "roots.power" if degree.is_Rational and degree.p == 1 else "roots.root"
-        return self.step(rule, base, op if direction > 0 else FLIPPED[op], root, span)
-
-    def _distance(self, inner: Expr, op: str, level: Expr, span: Interval) -> Spans:
-        """|inner| op level."""
-        if ask(level, "<=" if op in ("<", ">=") else "<", 0, self.known):
-            return [span] if 1 in SIGNS[op] else []
-        if op == "=" and ask(level, "=", 0, self.known):
-            return self.aside(inner, op, span)
-        below = self.aside(inner + level, FLIPPED[op], span)
-        if op in ("<", "<=", "!="):
-            return [part for piece in below for part in self.aside(inner - level, op, piece)]
-        return union(below + self.aside(inner - level, op, span), self.known)
-
-    def _floor(self, inner: Expr, op: str, level: Expr, span: Interval) -> Spans:
-        if op == "=":
-            return [part for s in self._floor(inner, ">=", level, span) for part in self._floor(inner, "<=", level, s)]
-        if op == "!=":
-            return union(self._floor(inner, "<", level, span) + self._floor(inner, ">", level, span), self.known)
-        end = ceiling(level, self.known) if op in (">=", "<") else floor(level, self.known) + 1
-        return self.aside(inner - end, ">=" if ">" in op else "<", span)
-
-    def _cosine(self, angle: Expr, op: str, level: Expr, span: Interval) -> Spans | None:
-        """cos(angle) op level, one half turn at a time."""
-        turns = [(angle / pi).xreplace({self.t: end}) for end in (span.low, span.high)]
-        if terms(angle, self.t).keys() - {S.One, self.t} or not all(end.is_number and end.is_finite for end in turns):
-            return None
-        if not restrict(DOMAINS[sympy.acos], "=", level, self.known):
-            return [span] if -sign(level, self.known) in SIGNS[op] else []
-        spans: Spans = []
-        for k in Range(*sorted(floor(end, self.known) for end in turns)):
-            crossing = (k + 1) * pi - sympy.acos(level) if k % 2 else k * pi + sympy.acos(level)
-            for piece in self._within(angle, Interval(k * pi, (k + 1) * pi, True), span):
-                spans += self.aside(angle - crossing, op if k % 2 else FLIPPED[op], piece)
-        return union(spans, self.known)
+        bound = self.divided(constant, slope, self.t, op, span)
+        return restrict(span, *bound, self.known) if bound else self.solve(constant, op, span)
 
     def _at_point(self, expr: Expr, op: str, span: Interval) -> Spans | None:
         return self.solve(crossings.value(expr, self.t, span.low), op, span) if span.low == span.high else None
@@ -259,7 +176,7 @@ class Isolation:
         if self.known.sign(bottom) != 1:
             top, bottom = ratio, S.One
         both = [left + log(top), right + log(bottom)]
-        self.forms.append(Form("roots.logs", both[first < 0], op, both[first > 0], span))
+        self.record("roots.logs", both[first < 0], op, both[first > 0], span)
         return self.solve(first * (left - right + log(ratio)), op, span)
 
     def _combined(self, expr: Expr, op: str, span: Interval) -> Spans | None:
@@ -294,7 +211,8 @@ class Isolation:
         return union(spans, self.known)
 
     def _settled(self, expr: Expr, op: str, span: Interval) -> Spans | None:
-        fixed = self.sign_on(expr, span)
+        is_long = len(Add.make_args(expr)) > MOST_TERMS and expr.free_symbols == {self.t}
+        fixed = None if is_long else self.sign_on(expr, span)
         return None if fixed is None else [span] if fixed in SIGNS[op] else []
 
     def _degree_one(self, expr: Expr, op: str, span: Interval) -> Spans | None:
@@ -333,7 +251,7 @@ class Isolation:
         rule = "roots.clear" if divides else "roots.factor" if len(kept) == len(parts) else "roots.cancel"
         product = Mul(*(factor**power for factor, power in kept))
         if product != expr:
-            self.forms.append(Form(rule, product, op, S.Zero, span))
+            self.record(rule, product, op, S.Zero, span)
         if len(kept) == 1 and kept[0][1] == 1:
             return self.solve(product, op, span)
         return union(self._product(kept, op, span), self.known)
@@ -371,7 +289,7 @@ class Isolation:
             return self._linear(c, b, op, span)
         if opening < 0:
             a, b, c, op = -a, -b, -c, FLIPPED[op]
-        self.forms.append(Form("roots.gather", a * self.t**2 + b * self.t + c, op, S.Zero, span))
+        self.record("roots.gather", a * self.t**2 + b * self.t + c, op, S.Zero, span)
         # The roots are (middle ± √discriminant)/below, with `below` the denominator of their midpoint.
         middle, below = sympy.fraction(sympy.together(tidy(-b / (2 * a), self.known)))
         if middle == 0 or not (side := self.known.sign(below)):
@@ -413,7 +331,7 @@ class Isolation:
             limiting = [side for side in sides(level) if side not in sides(image)]
             if len(levels) == len(limiting) == 1:
                 return self.step("roots.substitute", inner, *limiting[0], span)
-            spans += self._within(inner, level, span)
+            spans += self.within(inner, level, span)
         return union(spans, self.known)
 
     def _squared(self, expr: Expr, op: str, span: Interval) -> Spans | None:
@@ -461,3 +379,20 @@ class Isolation:
                 return None
             raise
         return join(cell for cell, side in cells if side in SIGNS[op])
+
+
+RULES: list[Callable[[Isolation, Expr, str, Interval], Spans | None]] = [
+    peel,
+    Isolation._at_point,
+    Isolation._logs,
+    Isolation._combined,
+    Isolation._pieces,
+    Isolation._settled,
+    Isolation._degree_one,
+    Isolation._factored,
+    Isolation._polynomial,
+    Isolation._substituted,
+    Isolation._squared,
+    Isolation._ends,
+    Isolation._located,
+]

@@ -83,7 +83,7 @@ def _eliminated(exprs: list[Expr], unknowns: list[Symbol], known: Known) -> tupl
     """An unknown, the equations that will fix it once the others are found, and equations for those others."""
     cleared = {expr: _cleared(expr, unknowns, known) for expr in exprs}
     choices = []
-    for t in unknowns:
+    for t in reversed(unknowns):
         holding = [expr for expr in exprs if t in expr.free_symbols]
         if len(holding) <= 1:
             return t, holding, [expr for expr in exprs if expr not in holding]
