@@ -173,6 +173,9 @@ def _special(atom: Expr, prover: Prover) -> Iterator[Claim]:
             yield from ((atom, POSITIVE), (x * atom - 1, POSITIVE), (x + 1 - x**2 * atom, POSITIVE))
         case sympy.harmonic(args=(n,)) if positive(n + 1):
             yield atom, prover.signs(n)
+        case sympy.acos(args=(x,)):
+            for point in (-S.One, S.Zero, S.One):
+                yield atom - sympy.acos(point), prover.signs(point - x)
         case sympy.erfc():
             yield from _between(S.Zero, atom, S(2), POSITIVE)
         case sympy.sin() | sympy.cos():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from sympy import Expr, Mod, Mul, S
 
 from symbayes.algebra import atoms, inverses
 from symbayes.algebra.linear import Row, linear, rational
-from symbayes.algebra.polynomials import expand, factors
+from symbayes.algebra.polynomials import TooLarge, expand, factors
 from symbayes.algebra.signset import (
     ANY,
     NEGATIVE,
@@ -97,7 +98,8 @@ def learn(prover: Prover, claims: Iterable[Claim], integers: Iterable[Expr]) -> 
     prover = prover.knowing(replace(facts.plus(easy), integers=facts.integers + integers, waiting=waiting))
     for expr, signs in [claim for claim in claims if claim not in easy] + again:
         if not is_infinite(expr):
-            prover = _learn_product(prover, expr, signs, DEEPEST)
+            with suppress(TooLarge, ZeroDivisionError):  # a fact that is not learnt only proves less
+                prover = _learn_product(prover, expr, signs, DEEPEST)
         elif not prover.signs(expr) & signs:
             prover = _with(prover, [(S.Zero, POSITIVE)])
     return prover

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 
 import sympy
@@ -17,15 +19,24 @@ from symbayes.algebra.signset import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NO
 from symbayes.algebra.values import Largest, Product, Smallest, Total
 
 DEEPEST = 14  # questions within questions
+MOST_EFFORT = 600  # questions and steps of search, for one question from outside
 MOST_CORNERS = 3
 KEEP_INTEGERS = (Add, Mul, sympy.Abs, sympy.Min, sympy.Max, sympy.Mod, sympy.binomial, sympy.factorial)
+
+
+@dataclass
+class Effort:
+    """Shared by a prover and those that it makes for the cases of a question."""
+
+    depth: int = 0
+    spent: int = 0
 
 
 class Prover:
     """Facts, and what has been proved from them so far."""
 
-    def __init__(self, facts: Facts, settled: dict[Expr, Signs], depth: int = 0) -> None:
-        self.facts, self._settled, self._depth = facts, settled, depth
+    def __init__(self, facts: Facts, settled: dict[Expr, Signs], effort: Effort | None = None) -> None:
+        self.facts, self._settled, self._effort = facts, settled, effort or Effort()
         self._progress: dict[Expr, tuple[Signs, int]] = {}  # the signs left, and how many ways were tried
         self._asking: set[Expr] = set()
         self._lemmas: dict[Expr, list[Claim]] = {}
@@ -33,7 +44,7 @@ class Prover:
         self._rows: dict[frozenset[Expr], list[Row]] = {}
 
     def knowing(self, more: Facts) -> Prover:
-        return Prover(more, dict(self._settled), self._depth + len(self._asking))
+        return Prover(more, dict(self._settled), self._effort if self._effort.depth else None)
 
     def assuming(self, claims: Iterable[Claim], integers: Iterable[Expr] = ()) -> Prover:
         return learn(self, claims, integers)
@@ -44,27 +55,37 @@ class Prover:
             return signset.of_number(expr.p)
         if expr in self._settled:
             return self._settled[expr]
-        signs, tried = self._progress.get(expr, (ANY, 0))
-        if tried == len(WAYS) or expr in self._asking or self._depth + len(self._asking) > DEEPEST:
-            return signs
-        limits.tick()
-        self._asking.add(expr)
-        try:
-            if expr.is_number or is_infinite(expr):
-                signs, tried = self._by_value(expr), len(WAYS)
-            while tried < len(WAYS) and signs & ~enough and not signset.is_settled(signs):
-                signs, tried = signs & WAYS[tried](self, expr), tried + 1
-                self._progress[expr] = signs, tried
-                if tried == 1 and not signset.is_settled(signs) and self._is_complete(expr):
-                    tried = len(WAYS)
-        except (TooLarge, ZeroDivisionError):
-            tried = len(WAYS)
-        finally:
-            self._asking.remove(expr)
-        self._progress[expr] = signs, tried
+        effort = self._effort
+        if expr not in self._asking and effort.depth <= DEEPEST:
+            limits.tick()
+            effort.spent = effort.spent + 1 if effort.depth else 0
+            effort.depth += 1
+            self._asking.add(expr)
+            try:
+                self._try_ways(expr, enough)
+            finally:
+                self._asking.remove(expr)
+                effort.depth -= 1
+        signs, _ = self._progress.get(expr, (ANY, 0))
         if signset.is_settled(signs):
             self._settled[expr] = signs
         return signs
+
+    def _try_ways(self, expr: Expr, enough: Signs) -> None:
+        """Go on from where the last question about this expression stopped."""
+        signs, tried = self._progress.get(expr, (ANY, 0))
+        if not tried and (expr.is_number or is_infinite(expr)):
+            self._progress[expr] = self._by_value(expr), len(WAYS)
+            return
+        for index in range(tried, len(WAYS)):
+            if not signs & ~enough or signset.is_settled(signs) or (index and self._effort.spent > MOST_EFFORT):
+                return
+            if index == 1 and self._is_complete(expr):
+                self._progress[expr] = signs, len(WAYS)
+                return
+            with suppress(TooLarge, ZeroDivisionError):
+                signs &= WAYS[index](self, expr)
+            self._progress[expr] = signs, index + 1
 
     def _is_complete(self, expr: Expr) -> bool:
         """Whether elimination has said all: the question and the facts are linear, with no holes."""
@@ -280,7 +301,10 @@ class Prover:
         quotients = [(*ring.fraction(claim), strict) for claim, strict in claims]
         facts = [slack.Fact(top, strict) for top, bottom, strict in quotients if bottom.is_one()]
         top, bottom = ring.fraction(expr)
-        return slack.Search(ring).signs(top, facts, first=True) if bottom.is_one() else ANY
+        search = slack.Search(ring)
+        signs = search.signs(top, facts, first=True) if bottom.is_one() else ANY
+        self._effort.spent += search.steps
+        return signs
 
     def _by_cases(self, expr: Expr) -> Signs:
         """Each side of a corner in turn. Nothing may be supposed of an element: that would be of all of them."""

@@ -36,7 +36,7 @@ HIGHEST_DEGREE = 60
 
 
 def cells(polynomial: Polynomial, within: Span, whole: bool = False) -> list[tuple[Span, Signs]]:
-    """The line cut at the roots of a polynomial in one variable, with its signs on each part (on integers, if whole)."""
+    """A span, or its integers, cut at the roots of a polynomial in one variable, with the signs on each part."""
     coefficients = {sum(degrees): coefficient for degrees, coefficient in polynomial.terms()}
     curve = fmpq_poly([coefficients.get(k, 0) for k in range(polynomial.total_degree() + 1)])
     roots = sorted(_roots(curve)) if curve.degree() <= HIGHEST_DEGREE else []
