@@ -151,7 +151,7 @@ BOTH = "independent A, B; P(A and B) = 0.2; P(A or B) = 0.7"
         ("independent A or B, C; P(A or B) = 0.5; P(C) = 0.2", "P(A or B or C)", Rational(3, 5)),
         ("independent A, B; P(A) = p; P(B) = p; P(A or B) = 0.64", "P(A)", Rational(2, 5)),
         ("independent A, B; P(A) = p; P(B) = p; P(A or B) = 0.5", "P(A)", 1 - sqrt(2) / 2),
-        ("independent A, B, C; P(A) = p; P(B) = p; P(C) = p; P(A or B or C) = 0.5", "P(A)", 1 - cbrt(S.Half)),
+        ("independent A, B, C; P(A) = p; P(B) = p; P(C) = p; P(A and B and C) = 0.5", "P(A)", cbrt(S.Half)),
         ("P(A) = p; P(not A) = 2p", "P(A)", Rational(1, 3)),
         ("independent A, B; P(A and not B) = 1/4; P(B and not A) = 1/4", "P(A)", S.Half),
         ("independent A, B; P(A and B) = 1/5; P(A or B) = 4/5; P(A | A and B) = 1", "P(A and B | A or B)", S(1) / 4),
