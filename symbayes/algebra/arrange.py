@@ -25,6 +25,18 @@ def is_negative(term: Expr) -> bool:
     return bool(term.as_coeff_Mul()[0].is_extended_negative)
 
 
+def reads_backwards(expr: Expr) -> bool:
+    """Whether a sum of either sign reads better negated: with fewer minuses, or else as t - μ and not μ - t."""
+    excess = 2 * sum(map(is_negative, expr.args)) - len(expr.args)
+    if excess:
+        return excess > 0
+
+    def key(term: Expr) -> tuple[Any, ...]:
+        return term.is_number, sorted(map(_alphabetical, term.free_symbols)), default_sort_key(term.as_coeff_Mul()[1])
+
+    return is_negative(min(expr.args, key=key))
+
+
 def terms_in_order(terms: Sequence[Expr]) -> list[Expr]:
     """Latin before Greek before numbers, a polynomial by degree, and a positive term first."""
     degrees = {term: _degrees(term) for term in terms}

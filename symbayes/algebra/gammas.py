@@ -97,7 +97,7 @@ def _is_gammas(function: Expr, known: Known) -> bool:
 
 def _cancel(above: list[Expr], below: list[Expr]) -> Iterator[Power]:
     """Γ(z + k)/Γ(z) = z (z + 1) ... (z + k - 1), nearest pairs first."""
-    gaps = [(a - b, a, b) for a in above for b in below if not a.is_number]
+    gaps = [(a - b, a, b) for a in above for b in below if not a.is_number or (a.is_positive and b.is_positive)]
     for gap, a, b in sorted((pair for pair in gaps if pair[0].is_Integer), key=lambda pair: abs(pair[0])):
         if abs(gap) <= _LONGEST_RUN and a in above and b in below:
             above.remove(a)

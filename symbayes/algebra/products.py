@@ -181,7 +181,8 @@ def merge_logs(expr: Expr) -> Expr:
             if base.is_Rational and base < 1:
                 base, step = 1 / base, -step
             candidates.insert(0, Mul(term / logarithm / multiple, step, log(base)))
-        terms.append(shortest(candidates))
+        # The log of one number has one form, so that log 8/log 4 cancels.
+        terms.append(candidates[0] if len(group) == 1 and parts[0][0].is_Rational else shortest(candidates))
     return Add(*terms)
 
 

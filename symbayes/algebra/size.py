@@ -50,7 +50,7 @@ def _digits(number: int) -> float:
 def _product_size(expr: Expr) -> float:
     coefficient, rest = expr.as_coeff_Mul(rational=True)
     total = size(coefficient) - 0.6 * (abs(coefficient.p) == 1)
-    powers = [part.args if part.is_Pow else (part, 1) for part in Mul.make_args(rest)]
+    powers = [part.args if part.is_Pow else (part, sympy.S.One) for part in Mul.make_args(rest)]
     is_fraction = _divides(rest)
     for base, power in powers:
         total += size(base) + (0 if power in (1, -1) else 0.6 if power.is_Rational else size(power))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import reduce
 from typing import TypeAlias
 
-from sympy import Abs, Add, Expr, Mul, S, Pow, bernoulli, default_sort_key, exp, factorial, log
+from sympy import Abs, Add, Expr, Mul, Pow, S, bernoulli, default_sort_key, exp, factorial, log
 
 from symbayes.algebra.polynomials import SMALL, Ring, TooLarge
 from symbayes.algebra.products import Power, expand_log, is_nonnegative, lean, multiply, positive_powers, powers
@@ -78,9 +78,10 @@ def _scale(item: Expr, known: Known) -> tuple[Expr, Expr]:
         return (base**constant, base**varying) if known.sign(base) == 1 else (S.One, item)
     if base.is_Mul and not elements(power):
         found, rest = positive_powers(base, known)
-        constants = [(inner, times * power) for inner, times in found if not elements(inner)]
+        constants = [(inner, times) for inner, times in found if not elements(inner**times)]
         if constants:
-            return multiply(constants), (rest * multiply([pair for pair in found if elements(pair[0])])) ** power
+            varying = rest * multiply([pair for pair in found if pair not in constants])
+            return multiply([(inner, times * power) for inner, times in constants]), varying**power
     return S.One, item
 
 
@@ -232,7 +233,7 @@ def _centre(expr: Expr, square: Total) -> Expr:
 def _regrouped(expr: Expr, pivot: Total, item: Expr, known: Known) -> Expr | None:
     """The expression with Σ item in the pivot's place."""
     length = pivot.args[1]
-    plain = item.xreplace({mean: total(*mean.args, known) / mean.args[1] for mean in item.atoms(Mean)})
+    plain = item.xreplace({mean: total(mean.args[0], length, known) / length for mean in item.atoms(Mean)})
     rest = total(plain, length, known) - pivot
     return None if rest.has(pivot) else tidy(expr.xreplace({pivot: Total(item, length) - rest}), known)
 

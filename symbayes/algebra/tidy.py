@@ -11,11 +11,11 @@ from sympy import Add, Expr, Mul, S, default_sort_key, log, sqrt
 
 from symbayes import limits
 from symbayes.algebra import gammas, products
-from symbayes.algebra.arrange import is_negative
+from symbayes.algebra.arrange import is_negative, reads_backwards
 from symbayes.algebra.polynomials import Polynomial, Ring, TooLarge, factors, is_zero
 from symbayes.algebra.products import Power, expand_log, is_nonnegative, lean, multiply, powers
-from symbayes.algebra.special import Phi, Phiinv
 from symbayes.algebra.size import GAMMAS, shortest, size
+from symbayes.algebra.special import Phi, Phiinv
 from symbayes.algebra.values import Statistic
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 __all__ = ["expand_log", "tidy"]
 
 _MOST_REGROUPED = 60  # terms; nobody reads a longer sum
+_MOST_SIGNED = 3  # terms; the sign of a longer nonlinear sum is slow to find, and only a matter of looks
 _NOT_FINITE = {S.Infinity, S.NegativeInfinity, S.ComplexInfinity, S.NaN}
 
 
@@ -137,6 +138,8 @@ class _Tidier:
 
     def _by_transcendentals(self, expr: Expr) -> Iterator[Expr]:
         """A sum with one term for each log, exponential or the like: (μ₀ + μ₁)/2 + σ² log(...)/(μ₁ - μ₀)."""
+        if len(expr.args) > _MOST_REGROUPED:
+            return
         try:
             ring = Ring([expr])
             chosen = {atom for atom in ring.atoms if not (atom.is_Symbol or isinstance(atom, Statistic))}
@@ -173,7 +176,8 @@ class _Tidier:
 
     def _assemble(self, parts: list[Power]) -> Expr:
         """A product, with its factors turned positive and its powers merged."""
-        if any(base == 0 for base, _ in parts):
+        rest = [(base, power) for base, power in parts if not (base.is_Rational and power.is_Integer)]
+        if any(base == 0 for base, _ in parts) or (len(rest) == 1 and rest[0][0].is_Add and rest[0][1] == 1):
             return multiply(parts)
         parts = self._turned(parts)
         versions = [parts]
@@ -211,7 +215,8 @@ class _Tidier:
 
     def _sign(self, expr: Expr) -> int | None:
         if expr not in self._signs:
-            sign = self._signs[expr] = lean(expr, self.known)
+            worth_asking = len(expr.args) <= _MOST_SIGNED or all(term.as_coeff_Mul()[1].is_Atom for term in expr.args)
+            sign = self._signs[expr] = lean(expr, self.known) if worth_asking else None
             self._signs[-expr] = sign and -sign
         return self._signs[expr]
 
@@ -224,9 +229,7 @@ class _Tidier:
             return sign < 0
         if (given := self.whole.has(expr)) != self.whole.has(-expr):
             return not given
-        if 2 * minuses != len(expr.args):
-            return 2 * minuses > len(expr.args)
-        return bool(expr.could_extract_minus_sign())
+        return reads_backwards(expr)
 
     def _function(self, expr: Expr) -> Expr:
         if isinstance(expr, sympy.Max | sympy.Min):
@@ -254,7 +257,9 @@ class _Tidier:
                 return 2 - 2 * self.best(Phi(sqrt(2) * z))
             case sympy.erfinv():
                 return self.best(Phiinv((1 + z) / 2)) / sqrt(2)
-        return gammas.evaluate(expr) if isinstance(expr, GAMMAS) else expr
+        if isinstance(expr, GAMMAS) and any(arg.is_number for arg in args):
+            return self._assemble(powers(gammas.evaluate(expr)))
+        return expr
 
     def _log(self, expr: Expr) -> Expr:
         inside = expr.args[0]

@@ -14,7 +14,7 @@ import sympy
 from sympy import Add, Expr, Mul, Rational, S, Symbol
 
 from symbayes.algebra import values
-from symbayes.algebra.arrange import factor_key, is_negative, terms_in_order
+from symbayes.algebra.arrange import factor_key, is_negative, reads_backwards, terms_in_order
 from symbayes.algebra.cases import Cases
 from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.relation import Condition, Region, Relation
@@ -129,6 +129,8 @@ def _function(expr: Expr) -> Term:
             return call("trigamma" if expr.args[0] else "digamma", write(expr.args[1]))
         case sympy.loggamma():
             return call("log", call("gamma", write(expr.args[0])))
+        case sympy.Abs() if expr.args[0].is_Add and reads_backwards(expr.args[0]):
+            return call("abs", write(-expr.args[0]))
         case sympy.Mod():
             return op("mod", *map(write, expr.args))
         case sympy.erfc():
@@ -251,7 +253,7 @@ class _Comparison(NamedTuple):
 def write_region(region: Region, subject: Symbol | None = None) -> list[Term]:
     """The relations of a region, as bounds on the subject where they are. Two bounds make a chain: 0 < t < 1."""
     waiting = [_comparison(relation, subject) for relation in dict.fromkeys(region)]
-    written = []
+    written: list[Term] = []
     while waiting:
         first = waiting.pop(0)
         if elements(first.left - first.right):
