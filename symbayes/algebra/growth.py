@@ -5,7 +5,29 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
-from sympy import Abs, Add, Dummy, Expr, Mul, Pow, S, Symbol, atan, cos, exp, log, oo, pi, sin, sqrt, tan
+from sympy import (
+    Abs,
+    Add,
+    Dummy,
+    Expr,
+    Mul,
+    Pow,
+    S,
+    Symbol,
+    atan,
+    beta,
+    binomial,
+    cos,
+    exp,
+    factorial,
+    gamma,
+    log,
+    oo,
+    pi,
+    sin,
+    sqrt,
+    tan,
+)
 
 from symbayes import limits
 from symbayes.algebra.kernel import shape
@@ -13,6 +35,8 @@ from symbayes.algebra.polynomials import expand, is_zero
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.signs import Known
 from symbayes.algebra.special import Phi, Phiinv
+
+MOST_CANCELLATIONS = 25
 
 s = Dummy("s", positive=True)  # tends to infinity
 
@@ -47,6 +71,8 @@ def sign_of(constant: Expr, known: Known) -> int:
 
 
 def is_nonzero(constant: Expr, known: Known) -> bool:
+    if constant.has(Wave):
+        raise Unclear
     return bool(constant != 0) if constant.is_Rational else known.decide(Relation(constant, "!="))
 
 
@@ -63,7 +89,7 @@ def singular(expr: Expr, t: Symbol, known: Known) -> list[Expr]:
     if expr.is_Pow:
         if t in expr.base.free_symbols and not (expr.exp.is_positive or known.holds(Relation(expr.exp, ">="))):
             found.append(expr.base)
-    elif isinstance(expr, log):
+    elif isinstance(expr, log) or (isinstance(expr, gamma) and known.sign(expr.args[0]) == 1):
         found.append(expr.args[0])
     elif isinstance(expr, tan):
         found.append(cos(expr.args[0]))
@@ -86,6 +112,7 @@ class Approach:
 
     def __init__(self, t: Symbol, to: Expr, side: int, known: Known) -> None:
         self.t, self.to, self.side, self.known = t, to, side, known
+        self._cancellations = 0
 
     @cached_property
     def _path(self) -> dict[Symbol, Expr]:
@@ -146,14 +173,14 @@ class Approach:
                 total += value
         return total if is_zero(logs) else None
 
-    def _leading(self, expr: Expr, patience: int = 4) -> Growth:
+    def _leading(self, expr: Expr) -> Growth:
         limits.tick()
         if s not in expr.free_symbols:
             return Growth(expr)
         if expr == s:
             return Growth(S.One, power=S.One)
         if expr.is_Add:
-            return self._sum(expr, patience)
+            return self._sum(expr)
         if expr.is_Mul:
             return reduce(self._times, map(self._leading, expr.args))
         if expr.is_Pow and s not in expr.exp.free_symbols:
@@ -162,7 +189,9 @@ class Approach:
             return self._exponential(expr.base, expr.exp)
         if isinstance(expr, log):
             return self._log(expr.args[0])
-        return self._function(expr)
+        if isinstance(expr, factorial | binomial | beta):
+            return self._leading(expr.rewrite(gamma))
+        return self._gamma(expr.args[0]) if isinstance(expr, gamma) else self._function(expr)
 
     def _times(self, a: Growth, b: Growth) -> Growth:
         product = Growth(a.coefficient * b.coefficient, a.exponent + b.exponent, a.power + b.power, a.logs + b.logs)
@@ -179,11 +208,11 @@ class Approach:
         plain = Growth(base.coefficient**power, S.Zero, base.power * power, base.logs * power)
         return self._times(plain, self._exp(base.exponent * power)) if base.exponent != 0 else plain
 
-    def _sum(self, expr: Expr, patience: int) -> Growth:
+    def _sum(self, expr: Expr) -> Growth:
         """The largest terms. Where they cancel: multiply out, factor, or else use l'Hôpital's rule."""
         top: Growth | None = None
         for term in map(self._leading, expr.args):
-            if self.known.sign(term.coefficient) == 0:
+            if self._is_nil(term.coefficient):
                 continue
             order = self._trend(self._times(term, _inverse(top))) if top else 1
             if top and order == 0:
@@ -191,19 +220,36 @@ class Approach:
                 top = Growth(top.coefficient + scale, top.exponent, top.power, top.logs)
             elif order > 0:
                 top = term
-        if top is None or not (is_zero(top.coefficient) or self.known.sign(top.coefficient) == 0):
+        if top is None or not (is_zero(top.coefficient) or self._is_nil(top.coefficient)):
             return top or Growth(S.Zero)
-        if not patience:
+        self._cancellations += 1
+        if self._cancellations > MOST_CANCELLATIONS:
             raise Unclear
         factored = shape(expr, s, self.known)
         if not factored.kernel.is_Add:
-            return self._leading(factored.constant * factored.kernel, patience - 1)
+            return self._leading(factored.constant * factored.kernel)
         if (opened := expand(expr)) != expr:
-            return self._leading(opened, patience - 1)
-        slope = self._leading(expr.diff(s), patience - 1)
+            return self._leading(opened)
+        slope = self._leading(expr.diff(s))
         if slope.exponent != 0:
             return self._integrated(slope, self._leading(slope.exponent.diff(s)), top)
         return self._integrated(slope, Growth(slope.power + 1, power=S.NegativeOne), top)
+
+    def _is_nil(self, constant: Expr) -> bool:
+        """Whether it is zero in the case at hand, in either of the ways that a split can say so."""
+        if constant.is_Rational or constant.has(Wave):
+            return bool(constant == 0)
+        refuted = [self.known.holds(Relation(side, ">")) is False for side in (constant, -constant)]
+        return all(refuted) or self.known.holds(Relation(constant, "!=")) is False
+
+    def _gamma(self, x: Expr) -> Growth:
+        """Stirling's formula at infinity, and a simple pole at 0."""
+        to = self._limit(x)
+        if to is oo:
+            return self._leading(sqrt(2 * pi) / sqrt(x) * exp(x * log(x) - x))
+        if to != 0 and self.known.sign(to) != 1:
+            raise Unclear
+        return self._leading(1 / x) if to == 0 else Growth(gamma(to))
 
     def _integrated(self, slope: Growth, rate: Growth, cancelled: Growth) -> Growth:
         """f ~ f' / (f'/f), where f tends to 0 or to infinity."""
@@ -219,7 +265,7 @@ class Approach:
                 raise Unclear
             return Growth(S.Zero)
         size = self._exp(exponent * log(sign * base))
-        return size if sign > 0 else self._times(Growth(Wave()), size)
+        return size if sign > 0 else self._times(Growth(Wave(real=True)), size)
 
     def _exp(self, exponent: Expr) -> Growth:
         lead = self._leading(exponent)
@@ -263,7 +309,7 @@ class Approach:
         if isinstance(expr, Phi) and to is -oo:
             return self._leading(exp(-(inside**2) / 2) / (-inside * sqrt(2 * pi)))
         if isinstance(expr, sin | cos) and to.is_infinite:
-            return Growth(Wave())
+            return Growth(Wave(real=True))
         value = expr.func(to)
         if value == 0:
             return self._leading(expr.fdiff().xreplace({inside: to}) * (inside - to))

@@ -126,8 +126,8 @@ def _check(
     with mpmath.workdps(30):
         for point in points:
             expr, t, *rest = problem.xreplace(point)
-            expected = numerically(partial(_evaluated, expr, t), *(mpmath.mpf(end.evalf(30)) for end in rest))
-            found = mpmath.mpmathify(value.xreplace(point).evalf(30))
+            expected = numerically(partial(_evaluated, expr, t), *map(_number, rest))
+            found = _number(value.xreplace(point))
             if mpmath.isinf(found):
                 agrees = heuristic is _limit and expected * mpmath.sign(found) > 50
             else:
@@ -137,11 +137,15 @@ def _check(
     return value
 
 
+def _number(expr: Expr) -> Any:
+    return mpmath.mpmathify(float(expr) if expr.is_infinite else expr.evalf(mpmath.mp.dps))
+
+
 def _evaluated(expr: Expr, t: Symbol, x: Any) -> Any:
     if expr == t:
         return x
     if t not in expr.free_symbols:
-        return mpmath.mpmathify(expr.evalf(mpmath.mp.dps))
+        return _number(expr)
     name = type(expr).__name__
     values = [_evaluated(part, t, x) for part in expr.args]
     if expr.is_Add or expr.is_Mul:

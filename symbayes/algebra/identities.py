@@ -164,7 +164,7 @@ def _bell(f: Integrand, without: list[Expr]) -> tuple[Expr, Expr, Expr, list[Exp
     r = [S.Zero] * (len(p) + 1)
     for j in reversed(range(1, len(p))):
         r[j - 1] = ((j + 1) * r[j + 1] - p[j]) / (2 * a)
-    return mean, a, (p[0] - r[1]) * sqrt(pi) / sqrt(a) * exp(a * mean**2), r
+    return mean, a, (p[0] - r[1]) * sqrt(pi) * sqrt(1 / a) * exp(a * mean**2), r
 
 
 def gaussian(f: Integrand) -> Worked | None:
@@ -172,9 +172,9 @@ def gaussian(f: Integrand) -> Worked | None:
     if not (bell := _bell(f, [])):
         return None
     mean, a, area, r = bell
-    if f.low is -oo and f.high is oo:
+    if f.low is -oo and f.high is oo and not f.indefinite:
         return Worked(area, "gaussian")
-    edge, score = polynomial_at(r, f.t - mean) * f.shape.exponential, sqrt(2 * a) * (f.t - mean)
+    edge, score = polynomial_at(r, f.t - mean) * f.shape.exponential, (f.t - mean) / sqrt(1 / (2 * a))
     ends = [S.Zero if end.is_infinite else edge.xreplace({f.t: end}) for end in (f.low, f.high)]
     masses = [Phi(end if end.is_infinite else score.xreplace({f.t: end})) for end in (f.low, f.high)]
     return Worked(area * (masses[1] - masses[0]) + ends[1] - ends[0], "gaussian", area * Phi(score) + edge)
@@ -255,5 +255,4 @@ def _reduced(f: Integrand, q: Expr, e: Expr, u: Expr, m: Expr, a: Expr) -> Expr:
         return (_log_size(f, u - root) - _log_size(f, u + root)) / (2 * a * root)
     if sign_of(a, f.known) > 0:
         return _log_size(f, sqrt(a) * u + sqrt(q)) / sqrt(a)
-    # asin(x) = 2 atan(x/(1 + sqrt(1 - x²))), which has no pole at x = ±1.
-    return 2 * atan(sqrt(-a) * u / (sqrt(m) + sqrt(q))) / sqrt(-a)
+    return atan(sqrt(-a) * u / sqrt(q)) / sqrt(-a)  # the arcsine

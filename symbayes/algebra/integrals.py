@@ -12,15 +12,17 @@ from sympy.simplify.fu import TR8
 
 from symbayes import limits
 from symbayes.algebra import heuristics, identities
-from symbayes.algebra.growth import Approach, Unclear, infinite, singular
+from symbayes.algebra.cases import Undecided
+from symbayes.algebra.growth import Approach, Unclear, infinite, sign_of, singular
 from symbayes.algebra.identities import between
 from symbayes.algebra.integrand import Integrand, Worked, total_of
 from symbayes.algebra.kernel import invert, is_natural, line, shape
-from symbayes.algebra.polynomials import SMALL
-from symbayes.algebra.relation import Relation
+from symbayes.algebra.polynomials import SMALL, expand
+from symbayes.algebra.relation import Relation, compare
 from symbayes.algebra.roots import roots
 from symbayes.algebra.signs import Known
 from symbayes.algebra.special import Phi
+from symbayes.algebra.sums import summate
 from symbayes.algebra.write import write
 from symbayes.errors import CannotDerive
 
@@ -38,6 +40,8 @@ def integrate(weight: Expr, t: Symbol, low: Expr, high: Expr, known: Known) -> W
         constant = f.shape.constant
         value = infinite(constant, known) if low is -oo or high is oo else constant * (high - low)
         return Worked(value, "constant", constant * t)
+    if worked := _inside_sum(f):
+        return worked
     try:
         ends = [low, *_cuts(f), high]
     except Unclear:
@@ -53,15 +57,50 @@ def _refusal(f: Integrand) -> CannotDerive:
     return CannotDerive("calculus.no-integral", expression=write(f.weight), variable=write(f.t), **ends)
 
 
+def _inside_sum(f: Integrand) -> Worked | None:
+    """∫ Σ = Σ ∫, for a finite sum that an earlier step left unevaluated."""
+    inner = next((part for part in sympy.ordered(f.weight.atoms(sympy.Sum)) if f.t in part.free_symbols), None)
+    if inner is None:
+        return None
+    mark, (k, first, last) = Dummy("sum", real=True), inner.limits[-1]
+    linear = line(f.weight.xreplace({inner: mark}), mark)
+    if not linear or len(inner.limits) > 1 or first.has(f.t) or last.has(f.t):
+        return None
+    index = Dummy(k.name, real=True)
+    known = f.known.given(compare(index, ">=", first), compare(index, "<=", last), integers=[index])
+    try:
+        each = integrate(linear[1] * inner.function.xreplace({k: index}), f.t, f.low, f.high, known).value
+    except Undecided as undecided:
+        raise _refusal(f) if undecided.relation.expr.has(index) else undecided from None
+    rest = integrate(linear[0], f.t, f.low, f.high, f.known).value
+    if any(value.has(oo, -oo, S.NaN) for value in (each, rest)):
+        raise _refusal(f)
+    return Worked(rest + summate(each.xreplace({index: k}), k, first, last, f.known).value, "linearity")
+
+
 def _cuts(f: Integrand) -> list[Expr]:
     """The poles and corners between the ends, ascending."""
     kernel = f.shape.kernel
-    corners = [part.args[0] for part in kernel.atoms(Abs) if f.t in part.free_symbols]
+    corners = [part.args[0] for part in f.weight.atoms(Abs) | kernel.atoms(Abs) if f.t in part.free_symbols]
     doubtful = [base for base in singular(kernel, f.t, f.inside) + corners if not f.inside.sign(base)]
     return roots(Mul(*dict.fromkeys(doubtful)), f.t, f.inside) if doubtful else []
 
 
+def _without_corners(f: Integrand) -> Integrand:
+    """Between two cuts, what is inside an absolute value has the sign that it has at any one point."""
+    finite = [end + side for end, side in ((f.low, 1), (f.high, -1)) if not end.is_infinite]
+    point = {f.t: Add(*finite) / max(len(finite), 1)}
+
+    def opened(inside: Expr) -> Expr:
+        if f.t not in inside.free_symbols:
+            return Abs(inside)
+        return (f.inside.sign(inside) or sign_of(inside.xreplace(point), f.known)) * inside
+
+    return replace(f, weight=f.weight.replace(Abs, opened)) if f.weight.has(Abs) else f
+
+
 def _piece(f: Integrand) -> Worked:
+    f = _without_corners(f)
     try:
         divergence = _divergence(f)
     except Unclear:
@@ -70,7 +109,7 @@ def _piece(f: Integrand) -> Worked:
         scale = infinite(f.shape.constant, f.known)
         return Worked(divergence * scale if scale != 0 else scale, "divergent")
     if worked := _by_rule(f):
-        return worked
+        return Worked(S.NaN, worked.rule) if worked.value.has(S.ImaginaryUnit) else worked
     value = None if _is_incomplete(f) else heuristics.integral(f.shape.kernel, f.t, f.low, f.high, f.known)
     if value is not None:
         return Worked(f.shape.constant * value, "sympy")
@@ -84,6 +123,13 @@ def _divergence(f: Integrand) -> Expr:
     may_have_pole = bool(singular(f.shape.without(mild), f.t, f.inside))
     ends = [(end, side) for end, side in ((f.low, 1), (f.high, -1)) if end.is_infinite or may_have_pole]
     return Add(*(Approach(f.t, end, side, f.known).divergence(kernel) for end, side in ends))
+
+
+def _converges(f: Integrand) -> bool:
+    try:
+        return bool(_divergence(f) == 0)
+    except Unclear:
+        return False
 
 
 def _is_incomplete(f: Integrand) -> bool:
@@ -118,11 +164,7 @@ def _added(f: Integrand, terms: tuple[Expr, ...], rule: str) -> Worked | None:
     if len(terms) < 2:
         return None
     parts = [_inner(f, term) for term in terms]
-    try:
-        converge = f.indefinite or all(_divergence(part) == 0 for part in parts)
-    except Unclear:
-        converge = False
-    if not converge:
+    if not (f.indefinite or all(map(_converges, parts))):
         antiderivatives = [_antiderivative(f, term) for term in terms]
         return None if None in antiderivatives else between(f, Add(*antiderivatives), rule)
     worked = []
@@ -159,6 +201,8 @@ def log_moment(f: Integrand) -> Worked | None:
     for base in f.core:
         (sign, logarithm), m = base.as_coeff_Mul(), f.shape.powers[base]
         if isinstance(logarithm, log) and m == 1 and line(logarithm.args[0], f.t):
+            if f.indefinite or not _converges(_inner(f, f.shape.without([base]))):
+                return None
             step = Dummy("step", real=True)
             moved = _inner(f, f.shape.without([base]) * logarithm.args[0] ** step)
             if worked := identities.beta(moved) or identities.gamma(moved):
@@ -174,8 +218,11 @@ def parts(f: Integrand) -> Worked | None:
             h = _antiderivative(f, f.shape.without([base])) if m < DEEPEST else None
             if h is None or h.has(base.as_coeff_Mul()[1].func):
                 continue
-            if (rest := _antiderivative(f, h * (base**m).diff(f.t))) is not None:
-                return between(f, base**m * h - rest, "parts")
+            rest = _inner(f, h * (base**m).diff(f.t))
+            if (whole := _antiderivative(f, rest.weight)) is not None:
+                return between(f, base**m * h - whole, "parts")
+            if not f.indefinite and _converges(rest) and (worked := _by_rule(rest)):
+                return Worked(between(f, base**m * h, "parts").value - worked.value, "parts")
     return None
 
 
@@ -202,9 +249,13 @@ def substitution(f: Integrand) -> Worked | None:
 def _inner_functions(f: Integrand) -> Iterator[Expr]:
     """What is under a power, then the functions inside, then the roots of lines."""
     kernel = f.shape.kernel
-    powers = [power for power in Mul.make_args(f.weight) if power.is_Pow and not is_natural(power.exp)]
+    powers = [power for power in Mul.make_args(f.weight) + Mul.make_args(_regrouped(f)) if power.is_Pow]
     high = [base for base in f.core if not is_natural(f.shape.powers[base]) or f.shape.powers[base] > SMALL]
-    found = [*(power.base for power in powers), *high, *sympy.ordered(kernel.atoms(Phi, log, atan, sin, cos))]
+    found = [
+        *(power.base for power in powers if not is_natural(power.exp)),
+        *high,
+        *sympy.ordered(kernel.atoms(Phi, log, atan, sin, cos)),
+    ]
     found += [*f.shape.exponentials, *sympy.ordered(part for base in f.core for part in base.atoms(exp, sympy.Pow))]
     found += [base ** (S.One / power.q) for base in f.lines if (power := f.shape.powers[base]).is_Rational]
     return (g for g in found if f.t in g.free_symbols and not line(g, f.t))
@@ -212,12 +263,22 @@ def _inner_functions(f: Integrand) -> Iterator[Expr]:
 
 def _in_terms_of(f: Integrand, g: Expr, slope: Expr, u: Symbol) -> Expr | None:
     """The kernel over g', as a function of u = g(t)."""
-    for weight in (f.weight / f.shape.constant, f.shape.kernel):
-        rest = shape(weight.xreplace({g: u}) / slope, f.t, f.inside)
+    forms = [form.xreplace({g: u}) for form in (f.weight / f.shape.constant, _regrouped(f), f.shape.kernel)]
+    for form in dict.fromkeys(forms):
+        rest = shape(form / slope, f.t, f.inside)
         if rest.kernel == 1:
             return rest.constant
     inverse = invert(g, u, f.t, f.inside)
-    return None if inverse is None else f.shape.kernel.xreplace({g: u}).xreplace({f.t: inverse}) * inverse.diff(u)
+    form = next((form for form in forms[::-1] if form.has(u)), forms[-1])
+    return None if inverse is None else form.xreplace({f.t: inverse}) * inverse.diff(u)
+
+
+def _regrouped(f: Integrand) -> Expr:
+    """The kernel with the bases of one power joined again: (1 - t)^a (1 + t)^a is (1 - t²)^a."""
+    groups: dict[Expr, Expr] = {}
+    for base in f.core:
+        groups[f.shape.powers[base]] = expand(groups.get(f.shape.powers[base], S.One) * base)
+    return Mul(*(base**power for power, base in groups.items()), f.shape.without(f.core))
 
 
 RULES: tuple[Callable[[Integrand], Worked | None], ...] = (

@@ -97,6 +97,9 @@ class Integrand:
 
     def summands(self) -> tuple[Expr, ...]:
         """The kernel, with the sums that are not polynomials multiplied out; failing those, the polynomials."""
+        scale, varying = self.weight.as_independent(self.t, as_Add=False)
+        if varying.is_Add:  # as it was given, since factoring puts unlike terms over one denominator
+            return tuple(scale / self.shape.constant * term for term in varying.args)
         powers = self.shape.powers
         sums = [base for base, power in powers.items() if base.is_Add and is_natural(power) and power <= SMALL]
         sums = [base for base in sums if base in self.core] or sums

@@ -112,17 +112,19 @@ def whole(terms: Series, start: Expr, stop: Expr, known: Known) -> Worked | None
         above, below = +gammas, -gammas
     if not all(known.sign(slope * (start if slope > 0 else stop) + offset) == 1 for slope, offset in above):
         return None
-    total, rule = S.Zero, "constant"
+    total, rule = S.Zero, ""
     for m, difference in enumerate(terms.differences(start)):
         if difference != 0:
             offsets = [
                 [offset + slope * (start + m) for way, offset in side.elements() if way == slope]
                 for side, slope in ((above, 1), (above, -1), (below, 1), (below, -1))
             ]
-            if not (worked := _identity(terms.z, offsets, known)):
+            if any(is_natural(-d) for d in offsets[-1]):  # the terms have ended before j = m
+                break
+            if not (worked := _identity(terms.z, offsets, known)) or worked.value.has(S.NaN, S.ComplexInfinity):
                 return None
             total, rule = total + difference / factorial(m) * raised(terms.z, start + m) * worked.value, worked.rule
-    return Worked(total, rule)
+    return Worked(total, rule) if rule else None
 
 
 def _identity(z: Expr, offsets: list[list[Expr]], known: Known) -> Worked | None:
@@ -176,10 +178,12 @@ def by_ratio(terms: Series, low: Expr, high: Expr) -> Expr | None:
     _, below, above = joined(first + 1, last)
     scale, rest = terms.bare(Integer(first)).as_coeff_Mul()
     total = (polynomial(first) + above / below) * fmpq(scale.p, scale.q)
-    return Rational(int(total.p), int(total.q), 1) * rest
+    return Rational.from_coprime_ints(int(total.p), int(total.q)) * rest
 
 
 def term_ratio(terms: Series, k: Symbol) -> Expr:
     """Term k + 1 over term k."""
-    steps = ((slope * k + offset - (slope < 0)) ** (slope * power) for (slope, offset), power in terms.gammas.items())
+    steps = (
+        (slope * k + offset - int(slope < 0)) ** (slope * power) for (slope, offset), power in terms.gammas.items()
+    )
     return Mul(terms.z, *steps) * polynomial_at(terms.polynomial, k + 1) / polynomial_at(terms.polynomial, k)

@@ -65,7 +65,7 @@ def _term_by_term(weight: Expr, k: Symbol, low: Expr, high: Expr) -> Expr:
             number += fmpq(term.p, term.q)
         else:
             others.append(S.NaN if term.has(zoo) else term)
-    return Add(Rational(int(number.p), int(number.q), 1), *others)
+    return Add(Rational.from_coprime_ints(int(number.p), int(number.q)), *others)
 
 
 def _listed(f: Integrand) -> Worked | None:
@@ -95,31 +95,12 @@ def _divergence(f: Integrand) -> Expr | None:
     """0 if the kernel's sum converges absolutely; else oo, -oo or nan; None if that is unclear."""
     if (terms := series(f)) and (terms.edges(-1, f.known) or all(slope > 0 for slope, _ in terms.gammas)):
         return terms.divergence(f.known)
-    if not f.shape.kernel.has(sympy.gamma, sympy.factorial, sympy.binomial, sympy.beta):
-        try:
-            return Approach(f.t, oo, -1, f.known).divergence(f.shape.kernel) if _has_no_pole(f) else None
-        except Unclear:
-            return None
-    parts = [_inner(f, term) for term in f.summands()]
-    if len(parts) > 1 and f.depth < 2:
-        return S.Zero if all(_divergence(part) == 0 for part in parts) else None
-    return _ratio_test(f)
-
-
-def _ratio_test(f: Integrand) -> Expr | None:
-    """For terms such as x^k/(2k)!, where Γ(x + m)/Γ(x) grows as x^m."""
-    ratio = f.shape.exponential.xreplace({f.t: f.t + 1}) / f.shape.exponential
-    for base, power in f.shape.powers.items():
-        if isinstance(base, sympy.gamma) and (slope := base.args[0].diff(f.t)).is_positive:
-            ratio *= base.args[0] ** (slope * power)
-        elif f.t in power.free_symbols or not base.is_polynomial(f.t) or not f.inside.sign(base):
-            return None
-    size = heuristics.limit(ratio, f.t, oo, f.known)
-    return S.Zero if size.is_finite is not False and f.known.decide(Relation(1 - size**2, ">")) else None
-
-
-def _has_no_pole(f: Integrand) -> bool:
-    return all(f.inside.sign(base) for base in singular(f.shape.kernel, f.t, f.inside))
+    try:
+        if all(f.inside.sign(base) for base in singular(f.shape.kernel, f.t, f.inside)):
+            return Approach(f.t, oo, -1, f.known).divergence(f.shape.kernel)  # the integral test
+    except Unclear:
+        pass
+    return None
 
 
 def _inner(f: Integrand, weight: Expr) -> Integrand:

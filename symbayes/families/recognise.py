@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 
@@ -47,7 +47,7 @@ def recognise(weight: Expr, t: Symbol, support: Interval | Range, known: Known) 
         pairs = list(zip(pattern.ends, ends, strict=True))
         if any((own.is_number and own != end) or (end.is_infinite and own != end) for own, end in pairs):
             continue
-        for equations in _matchings(pattern, found):
+        for equations in _matchings(_ended(pattern, pairs), found):
             values = _solve([pair for pair in pairs if not pair[0].is_number] + equations, pattern)
             if values and (law := _allowed(family, values, known)):
                 return law
@@ -67,6 +67,16 @@ def _pattern(family: Family) -> Pattern | None:
     low, high = law.support.low.xreplace(names), law.support.high.xreplace(names)
     found = _statistics(Integrand(pieces[0].weight.xreplace(names), X, low, high, known, law.discrete))
     return None if found is None else Pattern(tuple(names.values()), known, (low, high), found)
+
+
+def _ended(pattern: Pattern, ends: list[Equation]) -> Pattern:
+    """The pattern, with the parameters that are ends of the support put in."""
+    values = {own: end for own, end in ends if own in pattern.unknowns}
+    statistics: Terms = {}
+    for own, coefficient in pattern.statistics.items():
+        statistic = own.xreplace(values)
+        statistics[statistic] = statistics.get(statistic, S.Zero) + coefficient
+    return replace(pattern, statistics=statistics)
 
 
 def _statistics(f: Integrand) -> Terms | None:
