@@ -1,0 +1,374 @@
+"""The Pratt reader's core: operators, brackets and calls."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeVar
+
+from symbayes.errors import BadInput, Place, located
+from symbayes.limits import SIZES, within
+from symbayes.notation.cursor import Cursor
+from symbayes.notation.plain import plain
+from symbayes.notation.spellings import ALIASES, CALLS, FUNCTIONS, Level
+from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, op
+from symbayes.notation.tokens import NAMES, Token
+
+Item = TypeVar("Item")
+
+COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
+_LEVELS = {
+    "if": Level.IF,
+    "or": Level.OR,
+    "and": Level.AND,
+    **dict.fromkeys((*COMPARISONS, "≈", "∝", "~", "in", "not", "∉", "->"), Level.COMPARISON),
+    "..": Level.RANGE,
+    **dict.fromkeys("+-", Level.SUM),
+    **dict.fromkeys(("*", "/", "mod"), Level.PRODUCT),
+    "^": Level.POWER,
+    **dict.fromkeys("![%'_ᵢ", Level.POSTFIX),
+}
+
+
+class Grammar(Cursor):
+    """Each construct is one method, so that a more lenient reader can replace it."""
+
+    links = COMPARISONS | {"≈", "∝", "~"}
+    factors = NAMES | {"("}  # what can begin a factor that has no sign before it
+
+    def __init__(self, tokens: list[Token], symbols: Collection[str] = ()) -> None:
+        super().__init__(tokens)
+        self.symbols = symbols
+        self.depth = 0
+        self.bar_ends = False  # after an operand, does `|` end the expression, or open an absolute value?
+
+    def whole(self) -> Term:
+        term = self.shallow(self.expression())
+        if self.token.kind != "end":
+            raise self.unexpected()
+        return term
+
+    def shallow(self, term: Term) -> Term:
+        """Refuse a tree too deep to recurse on: a/b/c/... nests without any bracket."""
+        layer, depth = [term], 0
+        while len(self.tokens) > SIZES["nesting"] and (layer := [child for part in layer for child in part.children]):
+            with located(term.place):
+                within("nesting", depth := depth + 1)
+        return term
+
+    def expression(self, level: int = Level.IF) -> Term:
+        """The longest expression whose operators bind at least this tightly."""
+        self.depth += 1
+        if self.depth > SIZES["nesting"]:
+            with located(self.token.place):
+                within("nesting", self.depth)
+        term = self.operand()
+        while (binding := self.binding()) >= level:
+            term = self.infix(term, binding)
+        self.depth -= 1
+        return term
+
+    def binding(self) -> int:
+        """The level of the operator that is next, or 0."""
+        kind = self.token.kind
+        level = _LEVELS.get(kind)
+        if level is None:
+            return Level.PRODUCT if self.juxtaposed() else 0
+        if level is Level.COMPARISON and kind not in self.links:
+            return level if kind in ("in", "∉", "->") or (kind == "not" and self.peek().kind == "in") else 0
+        return level
+
+    def juxtaposed(self) -> bool:
+        if self.token.kind == "|":
+            return not self.bar_ends
+        return self.token.kind in self.factors
+
+    def infix(self, left: Term, level: int) -> Term:
+        match level:
+            case Level.COMPARISON:
+                return self.comparison(left)
+            case Level.POSTFIX:
+                return self.postfix(left, self.take())
+            case Level.POWER:
+                return self.power(left)
+            case Level.PRODUCT:
+                return self.product(left)
+            case Level.SUM:
+                return self.sum(left)
+            case Level.IF:
+                self.take()
+                condition = self.expression(Level.OR)
+                self.expect("else")
+                return Op("if", (left, condition, self.expression()), place=left.place)
+        head, terms = self.take().kind, [left, self.expression(level + 1)]
+        while head != ".." and self.accept(head):
+            terms.append(self.expression(level + 1))
+        return Op(head, tuple(terms), place=left.place)
+
+    def comparison(self, left: Term) -> Term:
+        terms, links = [left], []
+        while self.token.kind in self.links:
+            links.append(self.take().kind)
+            terms.append(self.expression(Level.RANGE))
+        if links:
+            return Chain(tuple(terms), tuple(links), place=left.place)
+        kind = self.take().kind
+        if kind == "not":
+            self.take()
+        right = self.expression(Level.RANGE)
+        if kind == "->":
+            return Op(kind, (left, right), place=left.place)
+        if isinstance(right, Op) and right.head in ("tuple", "list") and len(right.args) == 2:
+            right = Op("()" if right.head == "tuple" else "[]", right.args, place=right.place)
+        member = Op("in", (left, right), place=left.place)
+        return member if kind == "in" else Op("not", (member,), place=left.place)
+
+    def sum(self, first: Term) -> Term:
+        terms = [first]
+        while self.token.kind in ("+", "-"):
+            sign, term = self.take(), self.expression(Level.PRODUCT)
+            terms.append(term if sign.kind == "+" else Op("neg", (term,), place=sign.place))
+        return Op("+", tuple(terms), place=first.place)
+
+    def product(self, first: Term) -> Term:
+        """a*b/c is one fraction, and 9/12 * 1/3 is a product of two."""
+        factors, start = [first], 0
+
+        def gather(start: int) -> Term:
+            taken, factors[start:] = factors[start:], []
+            return taken[0] if len(taken) == 1 else Op("*", tuple(taken), place=taken[0].place)
+
+        while self.binding() == Level.PRODUCT:
+            sign = self.take().kind if self.token.kind in ("*", "/", "mod") else "*"
+            right = self.expression(Level.UNARY)
+            if sign == "*":
+                factors.append(right)
+                continue
+            left = gather(0 if sign == "mod" else min(start, len(factors) - 1))
+            factors.append(Op(sign, (left, right), place=left.place))
+            start = len(factors)
+            if self.juxtaposed():
+                factors[-1] = self.ambiguous(sign, left, right)
+        return gather(0)
+
+    def power(self, base: Term) -> Term:
+        self.take()
+        if self.token.kind == "{":
+            return Op("^", (base, self.group()), place=base.place)
+        first, exponent = self.token, self.expression(Level.UNARY)
+        if not self.token.spaced and self.juxtaposed():
+            exponential = isinstance(base, Number) or base == Name("e")
+            if first.kind == "-" or (exponential and first.kind == "number" and self.token.kind in NAMES):
+                return self.ambiguous("^", base, exponent)
+        return Op("^", (base, exponent), place=base.place)
+
+    def ambiguous(self, head: str, left: Term, right: Term) -> Term:
+        """1/2n and e^-3x: the next factor may belong to `right`, or to the whole."""
+        place, factor = self.token.place, self.expression(Level.POWER)
+        inner = self.shallow(op(head, left, op("*", right, factor)))
+        first = f"({plain(op(head, left, right))})*{plain(op('*', Name('x'), factor))[2:]}"
+        raise BadInput("reader.two-readings", place, first=first, second=plain(inner))
+
+    def postfix(self, term: Term, sign: Token) -> Term:
+        if sign.kind == "[":
+            (index, *others) = self.enclosed(sign, "]", lambda: self.several(self.expression))
+            for each in (index, *others):
+                term = Op("index", (term, each), place=term.place)
+            return term
+        if sign.kind == "!":
+            if self.token.kind == "!":
+                raise BadInput("reader.double-factorial", sign.place)
+            return Call("factorial", (term,), place=term.place)
+        if sign.kind == "'":
+            return Op("prime", (term,), place=term.place)
+        if self.token.kind == "number" or (sign.spaced and self.token.kind in self.factors and self.token.text != "at"):
+            raise BadInput("reader.percent-for-mod", sign.place)
+        if isinstance(term, Number) and term.text and not term.text.endswith("%"):
+            return Number(term.value / 100, term.text + "%", place=term.place)
+        return Op("/", (term, Number(Fraction(100), place=sign.place)), place=term.place)
+
+    def operand(self) -> Term:
+        token = self.token
+        kind, place = token.kind, token.place
+        if kind == "number":
+            return self.number(self.take())
+        if kind in NAMES:
+            return self.named(self.take())
+        if kind in ("(", "[", "{"):
+            return self.brackets(self.take())
+        if kind in ("|", "⟨|"):
+            return Call("abs", (self.enclosed(self.take(), "|", self.expression, bar_ends=True),), place=place)
+        if self.accept("-"):
+            return Op("neg", (self.expression(Level.UNARY),), place=place)
+        if self.accept("+"):
+            return self.expression(Level.UNARY)
+        if self.accept("not"):
+            return Op("not", (self.expression(Level.NOT),), place=place)
+        raise self.no_operand()
+
+    def number(self, token: Token) -> Term:
+        text = token.text
+        if text[0] == "0" and text[1:2].isdigit():
+            comma, before = self.peek(-2), self.peek(-3)
+            if comma.kind == "," and before.kind == "number" and not token.spaced:
+                raise BadInput("reader.comma-in-number", comma.place, left=before.text, right=text)
+            text = text.lstrip("0")
+            text = text if text[:1].isdigit() else "0" + text
+        if len(text) < 100 and text.isdigit():
+            return Number(Fraction(int(text)), text, place=token.place)
+        digits, _, exponent = text.lower().partition("e")
+        if exponent or len(digits) > SIZES["written-digits"]:
+            with located(token.place):
+                within("written-digits", len(digits) + abs(float(exponent or 0)))
+        return Number(Fraction(*Decimal(text).as_integer_ratio()), text, place=token.place)
+
+    def enclosed(self, opener: Token, closer: str, read: Callable[[], Item], bar_ends: bool = False) -> Item:
+        outer, self.bar_ends = self.bar_ends, bar_ends
+        inner = read()
+        self.close(opener, closer)
+        self.bar_ends = outer
+        return inner
+
+    def group(self) -> Term:
+        """LaTeX's braces, which only group."""
+        return self.enclosed(self.expect("{"), "}", self.expression)
+
+    def several(self, read: Callable[[], Item]) -> tuple[Item, ...]:
+        items = [read()]
+        while self.accept(",") and self.token.kind not in (")", "]", "}"):
+            items.append(read())
+        return tuple(items)
+
+    def item(self) -> Term:
+        """An expression, or a generator."""
+        body = self.expression()
+        if self.token.kind != "for":
+            return body
+        return Op("for", (body, *self.loop()), place=body.place)
+
+    def loop(self) -> tuple[Name, Term]:
+        self.expect("for")
+        index = self.name()
+        self.expect("in")
+        return index, self.expression(Level.RANGE)
+
+    def name(self) -> Name:
+        """A name where nothing else may stand."""
+        if self.token.kind not in NAMES:
+            raise BadInput("reader.expected-name", self.token.place)
+        return self.bare(self.take())
+
+    def bare(self, token: Token) -> Name:
+        return Name(token.text, token.kind == "quoted", place=token.place)
+
+    def brackets(self, opener: Token) -> Term:
+        outer, self.bar_ends = self.bar_ends, False
+        braces, place = opener.kind == "{", opener.place
+        empty = opener.kind + self.token.kind in ("[]", "{}")
+        items = () if empty else self.several(self.entry if braces else self.item)
+        closer = {"(": ")", "[": "]", "{": "}"}[opener.kind]
+        pair = opener.kind + self.close(opener, closer, *(")]" if len(items) == 2 and not braces else ""))
+        self.bar_ends = outer
+        if len(items) < 2 and (pair == "()" or (pair == "[]" and items and _is(items[0], "for"))):
+            return items[0]
+        if braces:
+            return self.braces(items, place)
+        return Op({"()": "tuple", "[]": "list"}.get(pair, pair), items, place=place)
+
+    def entry(self) -> Term:
+        key = self.expression()
+        return Op(":", (key, self.expression()), place=key.place) if self.accept(":") else key
+
+    def braces(self, items: tuple[Term, ...], place: Place) -> Term:
+        members = [item for item in items if not _is(item, ":") and not _is(item, "...")]
+        if not any(_is(item, ":") for item in items):
+            return Op("set", items, place=place)
+        if members:
+            raise BadInput("reader.entry-without-value", members[0].place, entry=self.shallow(members[0]))
+        return Op("table", items, place=place)
+
+    def named(self, token: Token) -> Term:
+        """A name, or the call that it begins."""
+        if self.token.kind == "(" and token.kind != "quoted" and (function := self.function(token)):
+            return self.call(function, token.place)
+        if self.token.kind == "[" and token.kind == "name" and token.text in ("E", "Var", "Cov", "Pr"):
+            return self.call(ALIASES.get(token.text, token.text), token.place)
+        return self.bare(token)
+
+    def function(self, token: Token) -> str | None:
+        """The function that a name before `(` stands for, or None where the two multiply."""
+        name = token.text
+        if token.kind == "letter" and name in ("gamma", "Gamma"):
+            return "gamma" if name == "Gamma" else None
+        if name == "gamma" and name in self.symbols:
+            raise self.gamma_or_product(token)
+        if name in CALLS or (self.at > 1 and self.peek(-2).kind == "~"):
+            return ALIASES.get(name, name)
+        inside = self.inside(self.at)
+        conditional = inside["∣"] or inside["|"] % 2
+        if name == "p" and (conditional or inside["="] or inside[","]):
+            return "density"
+        if conditional or not inside[","] or not inside["closed"]:
+            return name if conditional else None
+        if name[0].isupper():
+            return "binomial" if name == "C" else name
+        raise _unknown_function(token)
+
+    def gamma_or_product(self, token: Token) -> BadInput:
+        inner = plain(self.shallow(self.enclosed(self.take(), ")", self.expression)))
+        return BadInput("reader.two-readings", token.place, first=f"gamma*({inner})", second=f"Γ({inner})")
+
+    def call(self, name: str, place: Place) -> Term:
+        opener, outer = self.take(), self.bar_ends
+        self.bar_ends = self.inside(self.at - 1)["|"] % 2 == 1
+        args, given, options = [], (), []
+        takes_options = name[0].isupper() and name not in FUNCTIONS and len(name) > 1
+        if self.token.kind == ")":
+            raise BadInput("reader.no-arguments", place, name=name)
+        while True:
+            if takes_options and self.token.kind in NAMES and self.peek().kind == "=":
+                options.append(self.assignment())
+            elif options:
+                raise BadInput("reader.after-option", self.token.place, option=options[-1][0])
+            else:
+                args.append(self.item())
+            if not self.accept(",") or self.token.kind == ")":
+                break
+        if self.accept("|") or self.accept("∣"):
+            self.bar_ends = False
+            given = self.several(self.expression)
+        while self.accept(";"):
+            options += self.several(self.assignment)
+        self.close(opener, ")" if opener.kind == "(" else "]")
+        self.bar_ends = outer
+        if name == "hat":
+            return Op(name, tuple(args), place=place)
+        return Call(name, tuple(args), given, once_each(options), place=place)
+
+    def assignment(self) -> tuple[str, Term]:
+        name = self.name().name
+        self.expect("=")
+        return name, self.shallow(self.expression())
+
+
+def _is(term: Term, head: str) -> bool:
+    return isinstance(term, Op) and term.head == head
+
+
+def once_each(bindings: Collection[tuple[str, Term]]) -> tuple[tuple[str, Term], ...]:
+    seen = set()
+    for name, value in bindings:
+        if name in seen:
+            raise BadInput("reader.given-twice", value.place, name=name)
+        seen.add(name)
+    return tuple(bindings)
+
+
+def _unknown_function(token: Token) -> BadInput:
+    from difflib import get_close_matches
+
+    known = {name.lower(): name for name in sorted(CALLS)} | {"choose": "binomial", "comb": "binomial", "beta": "Beta"}
+    if near := get_close_matches(token.text[:40].lower(), known, 1):
+        return BadInput("reader.unknown-function-near", token.place, name=token.text, near=known[near[0]])
+    return BadInput("reader.unknown-function", token.place, name=token.text)

@@ -1,0 +1,196 @@
+"""A problem's text to its statements."""
+
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+
+from symbayes.errors import BadInput, Place
+from symbayes.notation.grammar import COMPARISONS, once_each
+from symbayes.notation.reader import Reader
+from symbayes.notation.spellings import Level
+from symbayes.notation.statement import Assume, Distributed, Fact, Find, Independent, Let, Loss, Statement
+from symbayes.notation.term import Call, Chain, Name, Op, Term
+from symbayes.notation.tokens import NAMES, Token, tokens
+
+Bindings = tuple[tuple[str, Term], ...]
+_OPENINGS = ("find", "let", "assume", "independent", "loss")
+
+
+def read_problem(text: str) -> list[Statement]:
+    found = tokens(text, lines=True)
+    symbols = {token.text for token, after in pairwise(found) if token.text == "gamma" and after.kind != "("}
+    return list(ProblemReader(found, symbols).statements())
+
+
+def read_find(text: str, symbols: Collection[str] = ()) -> Find:
+    """What follows `find`: a question, perhaps with a label and `at`."""
+    reader = ProblemReader(tokens(text), symbols)
+    question = reader.find(reader.token.place)
+    reader.finish()
+    return question
+
+
+def read_bindings(text: str) -> Bindings:
+    """`n = 10, x = [1, 2]`."""
+    reader = ProblemReader(tokens(text))
+    bindings = reader.bindings()
+    reader.finish()
+    return bindings
+
+
+class ProblemReader(Reader):
+    links = COMPARISONS
+
+    def juxtaposed(self) -> bool:
+        return super().juxtaposed() and not self.at_values()
+
+    def at_values(self) -> bool:
+        return self.token.text == "at" and self.token.kind != "quoted" and self.peek().kind in NAMES | {r"\bar"}
+
+    def term(self, level: int = Level.IF) -> Term:
+        return self.shallow(self.expression(level))
+
+    def finish(self) -> None:
+        if self.token.kind not in ("line", "end"):
+            raise self.unexpected()
+
+    def statements(self) -> Iterator[Statement]:
+        while self.token.kind != "end":
+            if not self.accept("line"):
+                yield from self.statement(self.token)
+                self.finish()
+
+    def statement(self, first: Token) -> list[Statement]:
+        place, self.bar_ends = first.place, False
+        opening = first.text.lower() if first.kind == "name" and self.peek().kind != "~" else ""
+        distributes = self.line_has("~")
+        if opening not in _OPENINGS or (distributes and self.peek().kind in ("|", "∣", "[", "_")):
+            return [self.distributed(place)] if distributes else self.facts(first)
+        self.take()
+        match opening:
+            case "find":
+                return [self.find(place)]
+            case "let":
+                if distributes:
+                    raise BadInput("reader.let-distributed", place)
+                return [Let(*self.assignment(), place=place)]
+            case "assume":
+                return [self.assume(place)]
+            case "independent":
+                return [self.independent(place)]
+        return [self.loss(place)]
+
+    def line_has(self, kind: str) -> bool:
+        """An unclosed bracket runs on into later lines, so only a sign outside brackets counts."""
+        at, depth = self.at, 0
+        while (found := self.tokens[at].kind) not in ("line", "end"):
+            if found == kind and depth <= 0:
+                return True
+            depth += (found in "([{") - (found in ")]}")
+            at += 1
+        return False
+
+    def find(self, place: Place) -> Find:
+        length = 1  # a label such as 2b is several tokens
+        while self.peek(length).kind in NAMES | {"number", "-", "_"} and not self.peek(length).spaced:
+            length += 1
+        label = None
+        if self.peek(length).kind == ":":
+            label = "".join(self.take().text for _ in range(length))
+            self.take()
+        question = self.term()
+        if not self.at_values():
+            return Find(question, label, place=place)
+        self.take()
+        return Find(question, label, self.bindings(), place=place)
+
+    def bindings(self) -> Bindings:
+        return once_each(self.several(self.assignment))
+
+    def assume(self, place: Place) -> Assume:
+        conditions = self.several(self.term)
+        for condition in conditions:
+            if isinstance(condition, Chain | Call) or getattr(condition, "head", "") in ("in", "and", "or", "not"):
+                continue
+            match conditions[-1]:
+                case Chain((_, *rest), links):
+                    fix: Term = Chain((condition, *rest), links)
+                case Op("in", (_, collection)):
+                    fix = Op("in", (condition, collection))
+                case _:
+                    raise BadInput("reader.not-a-condition", condition.place, term=condition)
+            raise BadInput("reader.shared-condition", condition.place, term=condition, fix=[fix, conditions[-1]])
+        return Assume(conditions, place=place)
+
+    def independent(self, place: Place) -> Independent:
+        opener = self.token
+        if opener.kind == "(" and self.inside(self.at)[","]:
+            return self.enclosed(self.take(), ")", lambda: self.independent_events(place))
+        return self.independent_events(place)
+
+    def independent_events(self, place: Place) -> Independent:
+        self.bar_ends = True
+        events = self.several(self.term)
+        if len(events) < 2:
+            raise BadInput("reader.independent-form", place)
+        return Independent(events, self.given(), place=place)
+
+    def given(self) -> tuple[Term, ...]:
+        found = self.accept("|") or self.accept("∣")
+        self.bar_ends = False
+        return self.several(self.term) if found else ()
+
+    def loss(self, place: Place) -> Loss:
+        if self.token.kind in NAMES:
+            name = self.name().name
+            entry = self.shallow(self.call("loss", place)) if self.token.kind == "(" else None
+            if isinstance(entry, Call) and len(entry.args) == 1 and entry.given and not entry.options:
+                self.expect("=")
+                return Loss(name, entry.args[0], _all_of(entry.given), self.term(), place=place)
+        raise BadInput("reader.loss-form", place)
+
+    def distributed(self, place: Place) -> Distributed:
+        self.bar_ends = True
+        target = self.term(Level.RANGE)
+        for part in target.args if isinstance(target, Op) and target.head == "tuple" else (target,):
+            match part:
+                case Name() | Op("index", (Name(), _)):
+                    continue
+            raise BadInput("reader.target", part.place, term=part)
+        case = self.given()
+        self.expect("~")
+        law, loop = self.term(), None
+        if self.token.kind == "for":
+            index, over = self.loop()
+            loop = index.name, self.shallow(over)
+        return Distributed(target, law, _all_of(case) if case else None, loop, place=place)
+
+    def facts(self, first: Token) -> list[Statement]:
+        """`P(A) = P(B) = 1/2` gives two facts."""
+        term = self.term(Level.RANGE)
+        if isinstance(term, Call) and term.name == "P" and self.token.kind == "=":
+            probabilities = [term]
+            while self.accept("="):
+                value = self.term() if self.token.text != "P" else self.term(Level.RANGE)
+                if self.token.kind == "=" and isinstance(value, Call) and value.name == "P":
+                    probabilities.append(value)
+                elif isinstance(value, Chain) or self.token.kind == "=":
+                    raise BadInput("reader.fact-form", value.place)
+            return [Fact(probability, value, place=probability.place) for probability in probabilities]
+        raise self.no_statement(first, term)
+
+    def no_statement(self, first: Token, term: Term) -> BadInput:
+        from difflib import get_close_matches
+
+        if isinstance(term, Name) and self.token.kind == "=":
+            return BadInput("reader.missing-let", first.place, name=term)
+        if isinstance(term, Call) and self.token.kind in ("line", "end"):
+            return BadInput("reader.missing-find", first.place, term=term)
+        if isinstance(term, Call) and term.name in ("P", "density"):
+            return BadInput("reader.fact-form", first.place)
+        if near := get_close_matches(first.text[:40].lower(), _OPENINGS, 1):
+            return BadInput("reader.unknown-statement-near", first.place, word=first.text, near=near[0])
+        return BadInput("reader.unknown-statement", first.place)
+
+
+def _all_of(conditions: tuple[Term, ...]) -> Term:
+    return conditions[0] if len(conditions) == 1 else Op("and", conditions, place=conditions[0].place)

@@ -1,0 +1,323 @@
+"""The one reader of mathematics: the grammar, and what books add to it (Σ, ∫, ∂, √, accents, subscripts, \\frac)."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import ClassVar
+
+from symbayes.errors import BadInput, Place
+from symbayes.notation.grammar import Grammar
+from symbayes.notation.spellings import ALIASES, CALLS, UNBRACKETED, Level
+from symbayes.notation.term import Call, Name, Number, Op, Term, number
+from symbayes.notation.tokens import NAMES, Token, is_bare, tokens
+
+
+def read(text: str, symbols: Collection[str] = (), lists: Collection[str] = ()) -> Term:
+    """One expression. Knowing the problem's `symbols` settles `gamma(`, and knowing its `lists` makes X₃ be X[3]."""
+    return Reader(tokens(text), symbols, lists).whole()
+
+
+class Reader(Grammar):
+    def __init__(self, tokens: list[Token], symbols: Collection[str] = (), lists: Collection[str] = ()) -> None:
+        super().__init__(tokens, symbols)
+        self.lists = lists
+        self.indices: dict[str, bool] = {}  # the index of each open Σ, and whether it has limits
+        self.integrals = 0
+
+    def operand(self) -> Term:
+        if construct := self.constructs.get(self.token.kind):
+            return construct(self, self.take())
+        return super().operand()
+
+    def juxtaposed(self) -> bool:
+        return super().juxtaposed() and not (self.integrals and self.at_differential())
+
+    # Names
+
+    def named(self, token: Token) -> Term:
+        kind = self.token.kind
+        if token.kind == "name" and token.text in UNBRACKETED and kind != "(" and self.at_argument():
+            return self.unbracketed(token)
+        if kind == "'" and (primed := self.primed(token)):
+            return primed
+        if token.kind == "name" and "_" in token.text and kind != "(":
+            base, _, index = token.text.rpartition("_")
+            if index in self.indices or (index and base in self.lists):
+                lowered = self.number(token._replace(text=index)) if index.isdigit() else Name(index, place=token.place)
+                return self.subscripted(Name(base, place=token.place), lowered)
+        return super().named(token)
+
+    def name(self) -> Name:
+        name = self.accented(self.take()) if self.token.kind == r"\bar" else super().name()
+        while self.accept("_"):
+            name = Name(f"{getattr(name, 'name', '')}_{_spelled(self.script())}", place=name.place)
+        assert isinstance(name, Name)
+        return name
+
+    def postfix(self, term: Term, sign: Token) -> Term:
+        if sign.kind == "_":
+            return self.subscripted(term, self.script())
+        if sign.kind != "ᵢ":
+            return super().postfix(term, sign)
+        if self.indices.get("i") or not isinstance(term, Name):
+            return Op("index", (term, Name("i", place=sign.place)), place=term.place)
+        return replace(term, element=True)
+
+    def subscripted(self, base: Term, index: Term) -> Term:
+        """μ₀ is a name, xᵢ under Σ is an element, and X₃ is X[3] for a list."""
+        spelled = _spelled(index)
+        if isinstance(base, Name) and spelled:
+            if self.indices.get(spelled) is False:
+                return replace(base, element=True)
+            if spelled not in self.indices and base.name not in self.lists:
+                return Name(f"{base.name}_{spelled}", place=base.place)
+        return Op("index", (base, index), place=base.place)
+
+    def script(self) -> Term:
+        """A subscript or a limit: a group, or one token."""
+        token = self.token
+        if token.kind == "{":
+            return self.group()
+        if token.kind in NAMES:
+            return self.bare(self.take())
+        if token.kind == "-" and self.peek().kind != "-":
+            self.take()
+            return Op("neg", (self.script(),), place=token.place)
+        if token.kind in ("number", "("):
+            return self.operand()
+        raise self.no_operand()
+
+    def argument(self) -> Term:
+        """What a LaTeX command takes: a group, or one character, as in \\frac12."""
+        token = self.token
+        if token.kind in ("number", "name") and len(token.text) == 2 and token.text.isalnum() and token.text.isascii():
+            first, second = (token._replace(kind="number" if c.isdigit() else "name", text=c) for c in token.text)
+            self.token, self.tokens[self.at - 1] = first, first
+            self.tokens[self.at], self.at = second, self.at - 1
+        return self.script()
+
+    def accented(self, accent: Token) -> Term:
+        base = self.argument()
+        if not isinstance(base, Name):
+            raise BadInput("reader.accent", accent.place)
+        if accent.kind == r"\bar":
+            letter, underscore, subscript = base.name.partition("_")
+            return Name(f"{letter}bar{underscore}{subscript}", place=accent.place)
+        return Op("hat", (base, self.script()) if self.accept("_") else (base,), place=accent.place)
+
+    def primed(self, token: Token) -> Term | None:
+        """ℓ''(θ) is two primes of a call."""
+        count = 1
+        while self.peek(count).kind == "'":
+            count += 1
+        if self.peek(count).kind != "(":
+            return None
+        for _ in range(count):
+            self.take()
+        term = self.call(ALIASES.get(token.text, token.text), token.place)
+        for _ in range(count):
+            term = Op("prime", (term,), place=token.place)
+        return term
+
+    # Operators that stand before their operand
+
+    def at_argument(self) -> bool:
+        kind = self.token.kind
+        return kind == "number" or self.juxtaposed() or (kind == "_" and self.peek().text == "i")
+
+    def unbracketed(self, token: Token) -> Term:
+        """log 2x runs over plain factors, and stops at a bracket or another function."""
+        outer = self.indices
+        if token.text in ("max", "min"):
+            self.indices = {**outer, "i": False}
+            if self.accept("_"):
+                self.take()
+        factors = [self.expression(Level.POWER)]
+        while self.token.kind in NAMES and self.token.text not in CALLS and self.juxtaposed():
+            factors.append(self.expression(Level.POWER))
+        self.indices = outer
+        argument = factors[0] if len(factors) == 1 else Op("*", tuple(factors), place=factors[0].place)
+        return Call(ALIASES.get(token.text, token.text), (argument,), place=token.place)
+
+    def big_operator(self, sign: Token) -> Term:
+        """Σxᵢ, Σ_i x_i, Σ_{k=1}^n f and Σ_{k in S} f, or the same with Π."""
+        if sign.text in ("Σ", "Π") and self.token.kind not in self.factors | {"_", "number", "|"}:
+            return Name("Sigma" if sign.kind == "Σ" else "Pi", place=sign.place)
+        index, over = self.limits() if self.accept("_") else (Name("i"), None)
+        outer, self.indices = self.indices, {**self.indices, index.name: over is not None}
+        body = self.expression(Level.PRODUCT)
+        self.indices = outer
+        name = "sum" if sign.kind == "Σ" else "prod"
+        if over is not None:
+            return Call(name, (Op("for", (body, index, over), place=body.place),), place=sign.place)
+        match body:
+            case Op("/", (top, Call("sum" | "prod") as bottom)):  # Σxᵢyᵢ/Σxᵢ² is a ratio of two sums
+                return Op("/", (Call(name, (top,), place=sign.place), bottom), place=sign.place)
+        return Call(name, (body,), place=sign.place)
+
+    def limits(self) -> tuple[Name, Term | None]:
+        opener = self.token
+        if opener.kind not in ("{", "("):
+            return Grammar.name(self), None
+        self.take()
+        index, sign = self.name(), self.token.kind
+        over = self.expression(Level.RANGE) if self.accept("=") or self.accept("in") else None
+        self.close(opener, "}" if opener.kind == "{" else ")")
+        if over is None or sign == "in":
+            return index, over
+        self.expect("^")
+        return index, Op("..", (over, self.script()), place=over.place)
+
+    def integral(self, sign: Token) -> Term:
+        if not self.accept("_"):
+            raise BadInput("reader.integral-form", sign.place)
+        low = self.script()
+        self.expect("^")
+        ends = Op("()", (low, self.script()), place=low.place)
+        self.integrals += 1
+        body = number(1) if self.at_differential() else self.expression(Level.SUM)
+        self.integrals -= 1
+        if not self.at_differential():
+            raise BadInput("reader.integral-form", sign.place)
+        variable = self.differential()
+        return Call("integral", (body, Op("in", (variable, ends), place=variable.place)), place=sign.place)
+
+    def at_differential(self) -> bool:
+        token, after = self.token, self.peek()
+        if token.kind == "name" and token.text == "d":
+            return after.kind in NAMES | {r"\bar"} and not after.spaced
+        return token.kind == "name" and bool(re.fullmatch(r"d[a-zA-Z](_\w+)?", token.text))
+
+    def differential(self) -> Name:
+        """The variable of dt, dθ or ∂θ."""
+        if self.token.text == "d" or self.token.kind == "∂":
+            self.take()
+        elif self.at_differential():
+            self.token = self.token._replace(text=self.token.text[1:])
+        else:
+            self.expect("∂")
+        return self.name()
+
+    def derivative(self, sign: Token, braced: bool = False) -> Term:
+        """∂/∂θ f, ∂²/∂θ² f and ∂f/∂θ, with a slash or as a \\frac."""
+        order = self.order()
+        body = None if self.token.kind in ("/", "}") else self.expression(Level.PRODUCT if braced else Level.POWER)
+        for kind in "}{" if braced else "/":
+            self.expect(kind)
+        variable = self.differential()
+        if self.order() != order:
+            raise BadInput("reader.derivative-order", sign.place)
+        if braced:
+            self.expect("}")
+        body = body or self.expression(Level.PRODUCT)
+        for _ in range(order):
+            body = Call("diff", (body, variable), place=sign.place)
+        return body
+
+    def order(self) -> int:
+        if not self.accept("^"):
+            return 1
+        order = self.script()
+        if not isinstance(order, Number) or order.value not in range(1, 10):
+            raise BadInput("reader.derivative-order", order.place)
+        return int(order.value)
+
+    def limit(self, sign: Token) -> Term:
+        self.expect("_")
+        approach = self.script()
+        return Call("limit", (self.expression(Level.PRODUCT), approach), place=sign.place)
+
+    def root(self, sign: Token) -> Term:
+        if sign.text == "√":
+            radicand = self.script() if self.token.kind in ("(", "{") else self.expression(Level.POSTFIX)
+            return Call("sqrt", (radicand,), place=sign.place)
+        if self.token.kind != "[":
+            return Call("sqrt", (self.argument(),), place=sign.place)
+        degree = self.enclosed(self.take(), "]", self.expression)
+        return Op("^", (self.argument(), Op("/", (number(1), degree), place=degree.place)), place=sign.place)
+
+    # LaTeX's layouts
+
+    def fraction(self, command: Token) -> Term:
+        top, after = self.peek(), self.peek(2)
+        leibniz = top.text == "d" and after.kind == "}" and re.fullmatch("d[a-zA-Z]?", self.peek(4).text)
+        if self.token.kind == "{" and (top.kind == "∂" or (leibniz and self.peek(4).text + self.peek(5).kind in _DX)):
+            self.take()
+            return self.derivative(self.take(), braced=True)
+        return Op("/", (self.argument(), self.argument()), place=command.place)
+
+    def binomial(self, command: Token) -> Term:
+        return Call("binomial", (self.argument(), self.argument()), place=command.place)
+
+    def rounded(self, opener: Token) -> Term:
+        name, closer = ("floor", "⌋") if opener.kind == "⌊" else ("ceil", "⌉")
+        return Call(name, (self.enclosed(opener, closer, self.expression),), place=opener.place)
+
+    def cases(self, opener: Token) -> Term:
+        rows: list[tuple[Term, Term]] = []
+        while True:
+            value = self.expression(Level.OR)
+            self.accept(",")
+            self.expect("&")
+            if self.token.text in ("otherwise", "else"):
+                break
+            _ = self.accept("if") or self.accept("for")
+            rows.append((value, self.expression(Level.OR)))
+            if not self.accept("\\\\") or self.token.kind == r"\end{cases}":
+                raise BadInput("reader.no-otherwise", opener.place)
+        self.take()
+        self.accept("\\\\")
+        self.close(opener, r"\end{cases}")
+        for chosen, condition in reversed(rows):
+            value = Op("if", (chosen, condition, value), place=chosen.place)
+        return value
+
+    def entry(self) -> Term:
+        term = super().entry()
+        if self.accept(r"\choose"):
+            return Op("choose", (term, self.expression()), place=term.place)
+        return term
+
+    def braces(self, items: tuple[Term, ...], place: Place) -> Term:
+        match items:
+            case (Op("choose", args),):
+                return Call("binomial", args, place=place)
+            case (first, Op("..."), last) if not (isinstance(first, Op) and first.head == ":"):
+                return Op("..", (first, last), place=place)
+            case (Number(start) as first, Number(second), Op("..."), last) if second == start + 1:
+                return Op("..", (first, last), place=place)
+        if any(isinstance(item, Op) and item.head == "choose" for item in items):
+            raise BadInput("reader.unexpected", place, found=r"\choose")
+        return super().braces(items, place)
+
+    constructs: ClassVar[dict[str, Callable[["Reader", Token], Term]]] = {
+        "Σ": big_operator,
+        "Π": big_operator,
+        "∫": integral,
+        "∂": derivative,
+        "√": root,
+        "⌊": rounded,
+        "⌈": rounded,
+        r"\lim": limit,
+        r"\bar": accented,
+        r"\hat": accented,
+        r"\frac": fraction,
+        r"\binom": binomial,
+        r"\begin{cases}": cases,
+        "...": lambda _, token: Op("...", (), place=token.place),
+        "∅": lambda _, token: Op("set", (), place=token.place),
+    }
+    factors = Grammar.factors | {"⟨|", *constructs}
+
+
+_DX = {"dletter", "dname", "dtext", *(f"d{letter}}}" for letter in "abcdefghijklmnopqrstuvwxyz")}
+
+
+def _spelled(subscript: Term) -> str:
+    """A subscript as part of a name, or nothing if it cannot be one."""
+    match subscript:
+        case Name(name) if is_bare(name):
+            return name
+        case Number(_, text) if text and text.isdigit():
+            return text
+    return ""

@@ -1,0 +1,93 @@
+"""The words and signs of the language, and their Unicode and LaTeX spellings."""
+
+from enum import IntEnum
+
+
+class Level(IntEnum):
+    """How tightly an operator binds, loosest first."""
+
+    IF = 1
+    OR = 2
+    AND = 3
+    NOT = 4
+    COMPARISON = 5
+    RANGE = 6
+    SUM = 7
+    PRODUCT = 8
+    UNARY = 9
+    POWER = 10
+    POSTFIX = 11
+    ATOM = 12
+
+
+def _words(text: str) -> list[str]:
+    return text.split()
+
+
+KEYWORDS = frozenset(_words("if else for in and or not mod"))
+FUNCTIONS = frozenset(
+    _words("""sqrt exp log abs floor ceil factorial binomial gamma digamma erf Phi Phiinv sin cos tan atan
+    sum prod mean min max median count all any distinct diff integral limit root between hat pdf pmf cdf kernel
+    P update density E Var SD Cov Cor odds quantile independent likelihood loglikelihood Fisher MLE MAP
+    decide threshold risk solve argmax argmin""")
+)
+FAMILIES = frozenset(
+    _words("""Weights Choice Categorical Draw Bernoulli Binomial Multinomial Hypergeometric Poisson Geometric
+    NegativeBinomial BetaBinomial Uniform Normal Exponential Gamma InverseGamma Beta Dirichlet Laplace Cauchy StudentT
+    Pareto LogNormal Rayleigh Weibull Triangular MultivariateNormal""")
+)
+ALIASES = {"ln": "log", "Pr": "P", "arctan": "atan", "ℓ": "loglikelihood"}
+CALLS = FUNCTIONS | FAMILIES | set(ALIASES)
+UNBRACKETED = frozenset(_words("log ln exp sin cos tan max min"))  # these may go without brackets: log θ
+
+GREEK = dict(
+    zip(
+        _words("""alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi
+        chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"""),
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ",
+        strict=True,
+    )
+)
+LETTERS = {letter: name for name, letter in GREEK.items()}
+MACRON, CIRCUMFLEX = "\u0304", "\u0302"
+SUBSCRIPTS, SUPERSCRIPTS = "₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹"
+
+# Each sign, then its other spellings. `∣` only ever means "given", and `⟨|` only ever opens an absolute value.
+_SIGNS = r"""
+    + ; - ; * × · ⋅ ∗ ∙ \cdot \times \ast ; / ÷ ∕ ⁄ \div ; ^ ** ; _ ; ! ; % \% ; ' ′ \prime ; , ; : \colon ; & ; \\ ;
+    = == ; != ≠ \ne \neq ; < \lt ; > \gt ; <= ≤ ⩽ ≦ \le \leq \leqslant ; >= ≥ ⩾ ≧ \ge \geq \geqslant ;
+    ≈ ≒ \approx ; ∝ \propto ; ~ ∼ \sim ; -> → \to \rightarrow ; .. ; ... … ⋯ \dots \ldots \cdots ;
+    and ∩ ∧ \cap \land \wedge ; or ∪ ∨ \cup \lor \vee ; not ¬ \neg \lnot \not ; in ∈ \in ; ∉ \notin ; mod \bmod \mod ;
+    - ∖ \setminus ; ( ; ) ; [ \lbrack ; ] \rbrack ; { \{ \lbrace ; } \} \rbrace ; | \vert \rvert ; ∣ \mid ; ⟨| \lvert ;
+    ⌊ \lfloor ; ⌋ \rfloor ; ⌈ \lceil ; ⌉ \rceil ; √ \sqrt ; Σ ∑ \sum ; Π ∏ \prod ; ∫ \int ; ∂ \partial ; \lim ; ᵢ ;
+    \frac \dfrac \tfrac ; \binom \dbinom \tbinom ; \choose ; \bar \overline ; \hat \widehat ; ∅ \emptyset \varnothing ;
+    \begin{cases} ; \end{cases}
+"""
+SIGNS = {spelling: row.split()[0] for row in _SIGNS.split(";") for spelling in row.split()} | {";": ";"}
+COMMAND_NAMES = {rf"\{name}": name for name in (*UNBRACKETED, "Pr", "arctan")} | {
+    r"\infty": "inf",
+    "∞": "inf",
+    r"\ell": "ℓ",
+    "𝔼": "E",
+    "ℙ": "P",
+}
+
+# What text inside LaTeX's `\text` must not hold raw, in forms that pdflatex and KaTeX both accept.
+ESCAPES = (
+    {char: "\\" + char for char in "$%&#_{}"}
+    | {letter: rf"\(\{name}\)" for name, letter in GREEK.items()}
+    | {
+        "\\": r"\textbackslash{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "×": r"\(\times\)",
+        "≤": r"\(\le\)",
+        "≥": r"\(\ge\)",
+        "≠": r"\(\ne\)",
+        "≈": r"\(\approx\)",
+        "∞": r"\(\infty\)",
+    }
+)
