@@ -143,8 +143,8 @@ class Approach:
 
     def _trend(self, growth: Growth) -> int:
         """1 if it grows, -1 if it tends to 0, and 0 if it tends to its coefficient."""
-        if growth.exponent != 0:
-            return sign_of(self._leading(growth.exponent).coefficient, self.known)
+        if growth.exponent != 0 and (sign := sign_of(self._leading(growth.exponent).coefficient, self.known)):
+            return sign
         return -sign_of(-growth.power, self.known) or sign_of(growth.logs, self.known)
 
     def _limit(self, expr: Expr) -> Expr:
@@ -273,10 +273,9 @@ class Approach:
             return Growth(S.One)
         if self._trend(lead) == 0:
             return Growth(exp(lead.coefficient))
-        if not is_nonzero(lead.coefficient, self.known):
-            if not is_zero(exponent - lead.coefficient * s**lead.power):
-                raise Unclear
-            return Growth(S.One)
+        # Where c s^p is the whole exponent, the sign of c can wait until it matters.
+        if not is_zero(exponent - lead.coefficient * s**lead.power) and not is_nonzero(lead.coefficient, self.known):
+            raise Unclear
         beyond_log = self._trend(Growth(S.One, lead.exponent, lead.power, lead.logs - 1))
         if beyond_log < 0:
             raise Unclear
@@ -291,7 +290,7 @@ class Approach:
         lead = self._leading(inside)
         if lead.coefficient.has(Wave) or not is_nonzero(lead.coefficient, self.known):
             raise Unclear
-        if lead.exponent != 0:
+        if self._trend(Growth(S.One, lead.exponent)):
             return self._leading(lead.exponent)
         if is_nonzero(lead.power, self.known):
             return Growth(lead.power, logs=S.One)

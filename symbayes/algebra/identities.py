@@ -9,7 +9,6 @@ import sympy
 from sympy import Abs, Add, Expr, Mul, Rational, S, atan, cos, exp, log, oo, pi, sin, sqrt
 
 from symbayes.algebra.growth import is_nonzero, sign_of
-from symbayes.algebra.heuristics import limit
 from symbayes.algebra.integrand import Integrand, Worked, polynomial_at, rising
 from symbayes.algebra.kernel import gamma_of, is_natural, line, raised
 from symbayes.algebra.polynomials import coefficients, expand, is_zero
@@ -20,7 +19,7 @@ def between(f: Integrand, antiderivative: Expr, rule: str) -> Worked:
     """F(high) - F(low)"""
     if f.indefinite:
         return Worked(S.NaN, rule, antiderivative)
-    above, below = limit(antiderivative, f.t, f.high, f.known, -1), limit(antiderivative, f.t, f.low, f.known, 1)
+    below, above = (end.limit(antiderivative) for end in f.ends)
     return Worked(above - below, rule, antiderivative)
 
 

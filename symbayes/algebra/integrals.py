@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
@@ -13,7 +14,7 @@ from sympy.simplify.fu import TR8
 from symbayes import limits
 from symbayes.algebra import heuristics, identities
 from symbayes.algebra.cases import Undecided
-from symbayes.algebra.growth import Approach, Unclear, infinite, sign_of, singular
+from symbayes.algebra.growth import Unclear, infinite, sign_of, singular
 from symbayes.algebra.identities import between
 from symbayes.algebra.integrand import Integrand, Worked, total_of
 from symbayes.algebra.kernel import invert, is_natural, line, shape
@@ -29,6 +30,7 @@ from symbayes.errors import CannotDerive
 __all__ = ["Worked", "integrate"]
 
 DEEPEST = 6
+MOST_DEAD_ENDS = 20
 
 
 def integrate(weight: Expr, t: Symbol, low: Expr, high: Expr, known: Known) -> Worked:
@@ -88,7 +90,7 @@ def _cuts(f: Integrand) -> list[Expr]:
 
 def _without_corners(f: Integrand) -> Integrand:
     """Between two cuts, what is inside an absolute value has the sign that it has at any one point."""
-    finite = [end + side for end, side in ((f.low, 1), (f.high, -1)) if not end.is_infinite]
+    finite = [end.to + end.side for end in f.ends if not end.to.is_infinite]
     point = {f.t: Add(*finite) / max(len(finite), 1)}
 
     def opened(inside: Expr) -> Expr:
@@ -121,8 +123,7 @@ def _divergence(f: Integrand) -> Expr:
     kernel = f.shape.kernel
     mild = [base for base in f.lines if f.known.holds(Relation(f.shape.powers[base] + 1, ">"))]
     may_have_pole = bool(singular(f.shape.without(mild), f.t, f.inside))
-    ends = [(end, side) for end, side in ((f.low, 1), (f.high, -1)) if end.is_infinite or may_have_pole]
-    return Add(*(Approach(f.t, end, side, f.known).divergence(kernel) for end, side in ends))
+    return Add(*(end.divergence(kernel) for end in f.ends if end.to.is_infinite or may_have_pole))
 
 
 def _converges(f: Integrand) -> bool:
@@ -144,9 +145,11 @@ def _by_rule(f: Integrand) -> Worked | None:
     limits.tick()
     if f.shape.constant == 0:
         return Worked(S.Zero, "constant", S.Zero)
-    for rule in RULES if f.depth <= DEEPEST else ():
-        if (worked := rule(f)) and not (f.indefinite and worked.antiderivative is None):
-            return worked.times(f.shape.constant)
+    for rule in RULES if f.depth <= DEEPEST and len(f.dead_ends) <= MOST_DEAD_ENDS else ():
+        with suppress(Unclear):
+            if (worked := rule(f)) and not (f.indefinite and worked.antiderivative is None):
+                return worked.times(f.shape.constant)
+    f.dead_ends.append(f.weight)
     return None
 
 
@@ -238,7 +241,7 @@ def substitution(f: Integrand) -> Worked | None:
         weight = _in_terms_of(f, g, slope, u)
         if weight is None:
             continue
-        ends = [heuristics.limit(g, f.t, end, f.known, side) for end, side in ((f.low, 1), (f.high, -1))][::way]
+        ends = [end.limit(g) for end in f.ends][::way]
         changed = replace(_inner(f, way * weight), t=u, low=ends[0], high=ends[1], substitutions=f.substitutions + 1)
         if worked := _by_rule(changed):
             back = None if worked.antiderivative is None else way * worked.antiderivative.xreplace({u: g})

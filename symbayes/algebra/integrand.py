@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 
 from sympy import Add, Dummy, Expr, Mul, S, Symbol, apart, oo, resultant
 
-from symbayes.algebra.growth import is_nonzero
+from symbayes.algebra.growth import Approach, is_nonzero
 from symbayes.algebra.kernel import Shape, is_natural, line, shape
 from symbayes.algebra.polynomials import SMALL, coefficients, expand, is_zero
 from symbayes.algebra.relation import compare
@@ -44,6 +44,7 @@ class Integrand:
     indefinite: bool = False  # only the antiderivative is wanted
     depth: int = 0  # how many rules are waiting for this one
     substitutions: int = 0
+    dead_ends: list[Expr] = field(default_factory=list)  # shared by the whole search
 
     @cached_property
     def inside(self) -> Known:
@@ -51,6 +52,10 @@ class Integrand:
         ends = [(self.low, self.t), (self.t, self.high)]
         relations = [compare(a, op, b) for a, b in ends if a is not -oo and b is not oo]
         return self.known.given(*relations, integers=[self.t] if self.counted else [])
+
+    @property
+    def ends(self) -> tuple[Approach, Approach]:
+        return Approach(self.t, self.low, 1, self.known), Approach(self.t, self.high, -1, self.known)
 
     @cached_property
     def shape(self) -> Shape:

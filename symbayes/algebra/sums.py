@@ -15,7 +15,7 @@ from sympy import Add, Expr, Integer, Rational, S, Symbol, factorial, log, oo, z
 
 from symbayes import limits
 from symbayes.algebra import heuristics
-from symbayes.algebra.growth import Approach, Unclear, infinite, is_nonzero, singular
+from symbayes.algebra.growth import Unclear, infinite, is_nonzero, singular
 from symbayes.algebra.integrand import Integrand, Worked, rising, total_of
 from symbayes.algebra.kernel import gamma_of, is_natural, raised
 from symbayes.algebra.polynomials import SMALL, is_zero
@@ -42,6 +42,9 @@ def summate(weight: Expr, k: Symbol, low: Expr, high: Expr, known: Known) -> Wor
     if (high - low).is_Integer and high - low < FEW:
         return Worked(_term_by_term(weight, k, low, high), "finite")
     f = Integrand(weight, k, low, high, known, counted=True)
+    if high is oo and (terms := series(f)) and (stops := terms.edges(-1, known)):
+        some = known.decide(Relation(stops[0] - low, ">="))
+        return summate(weight, k, low, stops[0], known) if some else Worked(S.Zero, "finite")
     divergence = _divergence(f) if high is oo else S.Zero
     if divergence is None:
         raise _refusal(f)
@@ -97,7 +100,7 @@ def _divergence(f: Integrand) -> Expr | None:
         return terms.divergence(f.known)
     try:
         if all(f.inside.sign(base) for base in singular(f.shape.kernel, f.t, f.inside)):
-            return Approach(f.t, oo, -1, f.known).divergence(f.shape.kernel)  # the integral test
+            return f.ends[1].divergence(f.shape.kernel)  # the integral test
     except Unclear:
         pass
     return None
