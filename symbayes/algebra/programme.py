@@ -22,8 +22,8 @@ from symbayes.errors import CannotDerive
 Form: TypeAlias = Mapping[int, Expr]  # a linear form: the coefficient of each weight
 Row: TypeAlias = dict[int, Any]  # the same, in the cone's field and without zeros
 
-MOST_UNKNOWNS = 16
-GROEBNER_LIMITS = (200, 400, 4000)  # polynomials, terms in one, bits in a coefficient
+MOST_UNKNOWNS = 12
+GROEBNER_LIMITS = (50, 60, 300)  # polynomials, terms in one, bits in a coefficient: FLINT cannot be interrupted
 
 
 class Cone:

@@ -9,6 +9,7 @@ from itertools import combinations, islice
 
 from sympy import Add, Dummy, Expr, S, Symbol
 
+from symbayes import limits
 from symbayes.algebra.cases import Undecided
 from symbayes.algebra.numeric import constant_sign
 from symbayes.algebra.polynomials import is_zero
@@ -24,6 +25,7 @@ from symbayes.notation.term import Call, Name, Op, Term, call, chain, conjuncts,
 from symbayes.wording import Message
 
 MOST_SUGGESTIONS = 16
+SECONDS_TO_SUGGEST = 2.0
 
 
 @dataclass(frozen=True)
@@ -96,12 +98,13 @@ class Facts:
         question = call("P", event, given=given)
         if value(question, []) is not None:
             return []
-        offers = [more for more in dict.fromkeys(self._suggestions(event, given)) if more != question]
-        offers = list(islice((more for more in offers if value(more, []) is None), MOST_SUGGESTIONS))
-        for count in (1, 2, 3):
-            for extra in islice(combinations(offers, count), MOST_SUGGESTIONS):
-                if value(question, extra) is not None:
-                    return list(extra)
+        with suppress(limits.OutOfTime), limits.deadline(SECONDS_TO_SUGGEST):
+            offers = [more for more in dict.fromkeys(self._suggestions(event, given)) if more != question]
+            offers = list(islice((more for more in offers if value(more, []) is None), MOST_SUGGESTIONS))
+            for count in (1, 2, 3):
+                for extra in islice(combinations(offers, count), MOST_SUGGESTIONS):
+                    if value(question, extra) is not None:
+                        return list(extra)
         return [question]
 
     def _suggestions(self, event: Term, given: Sequence[Term]) -> Iterator[Call]:
