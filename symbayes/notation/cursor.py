@@ -59,6 +59,11 @@ class Cursor:
                 kinds.append(kind)
         return Counter(kinds)
 
+    def has_given(self, start: int) -> bool:
+        """Whether this bracket holds a bar that no absolute value accounts for."""
+        inside = self.inside(start)
+        return bool(inside["∣"] or (inside["|"] + inside["⟨|"]) % 2)
+
     def unexpected(self) -> BadInput:
         """The error for a token that nothing can use, after a complete expression."""
         token, before, after = self.token, self.peek(-1), self.peek()

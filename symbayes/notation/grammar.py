@@ -37,9 +37,9 @@ class Grammar(Cursor):
     links = COMPARISONS | {"≈", "∝", "~"}
     factors = NAMES | {"("}  # what can begin a factor that has no sign before it
 
-    def __init__(self, tokens: list[Token], symbols: Collection[str] = ()) -> None:
+    def __init__(self, tokens: list[Token], symbols: Collection[str] = (), lists: Collection[str] = ()) -> None:
         super().__init__(tokens)
-        self.symbols = symbols
+        self.symbols, self.lists = symbols, set(lists)
         self.depth = 0
         self.bar_ends = False  # after an operand, does `|` end the expression, or open an absolute value?
 
@@ -245,7 +245,16 @@ class Grammar(Cursor):
         body = self.expression()
         if self.token.kind != "for":
             return body
-        return Op("for", (body, *self.loop()), place=body.place)
+        index, over = self.loop()
+        return Op("for", (self.indexed(self.shallow(body), index), index, over), place=body.place)
+
+    def indexed(self, term: Term, index: Name) -> Term:
+        """Under `for i`, x_i is x[i]."""
+        if isinstance(term, Name) and not term.quoted and term.name.endswith("_" + index.name):
+            base = term.name[: -len(index.name) - 1]
+            self.lists.add(base)
+            return Op("index", (Name(base, place=term.place), index), place=term.place)
+        return term.map(lambda child: self.indexed(child, index))
 
     def loop(self) -> tuple[Name, Term]:
         self.expect("for")
@@ -293,20 +302,19 @@ class Grammar(Cursor):
         if self.token.kind == "(" and token.kind != "quoted" and (function := self.function(token)):
             return self.call(function, token.place)
         if self.token.kind == "[" and token.kind == "name" and token.text in ("E", "Var", "Cov", "Pr"):
-            return self.call(ALIASES.get(token.text, token.text), token.place)
+            return self.call(canonical(token), token.place)
         return self.bare(token)
 
     def function(self, token: Token) -> str | None:
         """The function that a name before `(` stands for, or None where the two multiply."""
         name = token.text
-        if token.kind == "letter" and name in ("gamma", "Gamma"):
-            return "gamma" if name == "Gamma" else None
+        if token.kind == "letter" and name == "gamma":  # γ is never the function
+            return None
         if name == "gamma" and name in self.symbols:
             raise self.gamma_or_product(token)
         if name in CALLS or (self.at > 1 and self.peek(-2).kind == "~"):
-            return ALIASES.get(name, name)
-        inside = self.inside(self.at)
-        conditional = inside["∣"] or inside["|"] % 2
+            return canonical(token)
+        inside, conditional = self.inside(self.at), self.has_given(self.at)
         if name == "p" and (conditional or inside["="] or inside[","]):
             return "density"
         if conditional or not inside[","] or not inside["closed"]:
@@ -321,8 +329,10 @@ class Grammar(Cursor):
 
     def call(self, name: str, place: Place) -> Term:
         opener, outer = self.take(), self.bar_ends
-        self.bar_ends = self.inside(self.at - 1)["|"] % 2 == 1
-        args, given, options = [], (), []
+        self.bar_ends = self.has_given(self.at - 1)
+        args: list[Term] = []
+        options: list[tuple[str, Term]] = []
+        given: tuple[Term, ...] = ()
         takes_options = name[0].isupper() and name not in FUNCTIONS and len(name) > 1
         if self.token.kind == ")":
             raise BadInput("reader.no-arguments", place, name=name)
@@ -350,6 +360,11 @@ class Grammar(Cursor):
         name = self.name().name
         self.expect("=")
         return name, self.shallow(self.expression())
+
+
+def canonical(function: Token) -> str:
+    """ln is log. Γ is the gamma function, while the word Gamma is the family."""
+    return "gamma" if function[:2] == ("letter", "Gamma") else ALIASES.get(function.text, function.text)
 
 
 def _is(term: Term, head: str) -> bool:

@@ -142,16 +142,21 @@ class Printer:
         return Shown("*".join(factor.text for factor in self.factors(term.args)), Level.PRODUCT)
 
     def quotient(self, top: Term, bottom: Term) -> Shown:
-        nested = _has_fraction(top)
+        nested = has_fraction(top)
         above = self.closed(Level.ATOM if nested else Level.PRODUCT, top)
         below = self.raised(Level.POWER, self.show(bottom))
-        return Shown(above.text + self.slash(nested or _has_fraction(bottom)) + below.text, Level.PRODUCT, below.open)
+        return Shown(above.text + self.slash(nested or has_fraction(bottom)) + below.text, Level.PRODUCT, below.open)
 
     def slash(self, between_fractions: bool) -> str:
         return "/"
 
     def power(self, base: Term, exponent: Term) -> Shown:
-        return Shown(f"{self.closed(Level.ATOM, base).text}^{self.closed(Level.ATOM, exponent).text}", Level.POWER)
+        shown = self.show(exponent)
+        bare = shown.level == Level.ATOM and shown.text[0] != "{"  # braces there would only group
+        return Shown(self.closed(Level.ATOM, base).text + self.exponent(shown.text, bare), Level.POWER)
+
+    def exponent(self, text: str, bare: bool) -> str:
+        return "^" + (text if bare else self.brackets(text))
 
     def logic(self, head: str, args: tuple[Term, ...]) -> Shown:
         if head == "not":
@@ -214,8 +219,10 @@ class Printer:
         return Shown(self.function(term.name) + primes + self.brackets(text))
 
 
-def _has_fraction(term: Term) -> bool:
-    return isinstance(term, Op) and (term.head == "/" or (term.head == "*" and any(map(_has_fraction, term.args))))
+def has_fraction(term: Term) -> bool:
+    return isinstance(term, Op) and (
+        term.head == "/" or (term.head in ("*", "neg") and any(map(has_fraction, term.args)))
+    )
 
 
 def _unlike_interval(collection: Term) -> Term:

@@ -18,12 +18,15 @@ _OPENINGS = ("find", "let", "assume", "independent", "loss")
 def read_problem(text: str) -> list[Statement]:
     found = tokens(text, lines=True)
     symbols = {token.text for token, after in pairwise(found) if token.text == "gamma" and after.kind != "("}
-    return list(ProblemReader(found, symbols).statements())
+    reader = ProblemReader(found.copy(), symbols)
+    statements = list(reader.statements())
+    # A list written as X_i makes X_1 its element, on earlier lines too.
+    return list(ProblemReader(found, symbols, reader.lists).statements()) if reader.lists else statements
 
 
-def read_find(text: str, symbols: Collection[str] = ()) -> Find:
+def read_find(text: str, symbols: Collection[str] = (), lists: Collection[str] = ()) -> Find:
     """What follows `find`: a question, perhaps with a label and `at`."""
-    reader = ProblemReader(tokens(text), symbols)
+    reader = ProblemReader(tokens(text), symbols, lists)
     question = reader.find(reader.token.place)
     reader.finish()
     return question
@@ -122,8 +125,7 @@ class ProblemReader(Reader):
         return Assume(conditions, place=place)
 
     def independent(self, place: Place) -> Independent:
-        opener = self.token
-        if opener.kind == "(" and self.inside(self.at)[","]:
+        if self.token.kind == "(" and self.inside(self.at)[","]:
             return self.enclosed(self.take(), ")", lambda: self.independent_events(place))
         return self.independent_events(place)
 
@@ -162,6 +164,8 @@ class ProblemReader(Reader):
         if self.token.kind == "for":
             index, over = self.loop()
             loop = index.name, self.shallow(over)
+            target, law = self.indexed(target, index), self.indexed(law, index)
+            case = tuple(self.indexed(condition, index) for condition in case)
         return Distributed(target, law, _all_of(case) if case else None, loop, place=place)
 
     def facts(self, first: Token) -> list[Statement]:

@@ -1,15 +1,14 @@
 """The one reader of mathematics: the grammar, and what books add to it (Σ, ∫, ∂, √, accents, subscripts, \\frac)."""
 
-import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import ClassVar
 
 from symbayes.errors import BadInput, Place
-from symbayes.notation.grammar import Grammar
-from symbayes.notation.spellings import ALIASES, CALLS, UNBRACKETED, Level
+from symbayes.notation.grammar import Grammar, canonical
+from symbayes.notation.spellings import CALLS, UNBRACKETED, Level
 from symbayes.notation.term import Call, Name, Number, Op, Term, number
-from symbayes.notation.tokens import NAMES, Token, is_bare, tokens
+from symbayes.notation.tokens import DIFFERENTIAL, NAMES, Token, is_bare, tokens
 
 
 def read(text: str, symbols: Collection[str] = (), lists: Collection[str] = ()) -> Term:
@@ -19,8 +18,7 @@ def read(text: str, symbols: Collection[str] = (), lists: Collection[str] = ()) 
 
 class Reader(Grammar):
     def __init__(self, tokens: list[Token], symbols: Collection[str] = (), lists: Collection[str] = ()) -> None:
-        super().__init__(tokens, symbols)
-        self.lists = lists
+        super().__init__(tokens, symbols, lists)
         self.indices: dict[str, bool] = {}  # the index of each open Σ, and whether it has limits
         self.integrals = 0
 
@@ -38,6 +36,12 @@ class Reader(Grammar):
         kind = self.token.kind
         if token.kind == "name" and token.text in UNBRACKETED and kind != "(" and self.at_argument():
             return self.unbracketed(token)
+        if token.text == "lim" and token.kind == "name" and kind == "_":
+            return self.limit(token)
+        if token.text == "Phi" and kind == "^" and self.at_inverse():
+            self.take()
+            self.group()
+            return self.named(token._replace(text="Phiinv"))
         if kind == "'" and (primed := self.primed(token)):
             return primed
         if token.kind == "name" and "_" in token.text and kind != "(":
@@ -47,11 +51,16 @@ class Reader(Grammar):
                 return self.subscripted(Name(base, place=token.place), lowered)
         return super().named(token)
 
+    def at_inverse(self) -> bool:
+        return "".join(self.peek(at).text for at in range(6)) in ("^{-1}(", "^{-1}'")
+
     def name(self) -> Name:
         name = self.accented(self.take()) if self.token.kind == r"\bar" else super().name()
-        while self.accept("_"):
-            name = Name(f"{getattr(name, 'name', '')}_{_spelled(self.script())}", place=name.place)
         assert isinstance(name, Name)
+        while self.accept("_"):
+            if not (subscript := _spelled(self.script())):
+                raise BadInput("reader.subscript", name.place)
+            name = Name(f"{name.name}_{subscript}", place=name.place)
         return name
 
     def postfix(self, term: Term, sign: Token) -> Term:
@@ -114,7 +123,7 @@ class Reader(Grammar):
             return None
         for _ in range(count):
             self.take()
-        term = self.call(ALIASES.get(token.text, token.text), token.place)
+        term = self.call(canonical(token), token.place)
         for _ in range(count):
             term = Op("prime", (term,), place=token.place)
         return term
@@ -137,7 +146,7 @@ class Reader(Grammar):
             factors.append(self.expression(Level.POWER))
         self.indices = outer
         argument = factors[0] if len(factors) == 1 else Op("*", tuple(factors), place=factors[0].place)
-        return Call(ALIASES.get(token.text, token.text), (argument,), place=token.place)
+        return Call(canonical(token), (argument,), place=token.place)
 
     def big_operator(self, sign: Token) -> Term:
         """Σxᵢ, Σ_i x_i, Σ_{k=1}^n f and Σ_{k in S} f, or the same with Π."""
@@ -182,11 +191,11 @@ class Reader(Grammar):
         variable = self.differential()
         return Call("integral", (body, Op("in", (variable, ends), place=variable.place)), place=sign.place)
 
-    def at_differential(self) -> bool:
-        token, after = self.token, self.peek()
+    def at_differential(self, ahead: int = 0) -> bool:
+        token, after = self.peek(ahead), self.peek(ahead + 1)
         if token.kind == "name" and token.text == "d":
             return after.kind in NAMES | {r"\bar"} and not after.spaced
-        return token.kind == "name" and bool(re.fullmatch(r"d[a-zA-Z](_\w+)?", token.text))
+        return token.kind == "name" and bool(DIFFERENTIAL.fullmatch(token.text))
 
     def differential(self) -> Name:
         """The variable of dt, dθ or ∂θ."""
@@ -239,9 +248,9 @@ class Reader(Grammar):
     # LaTeX's layouts
 
     def fraction(self, command: Token) -> Term:
-        top, after = self.peek(), self.peek(2)
-        leibniz = top.text == "d" and after.kind == "}" and re.fullmatch("d[a-zA-Z]?", self.peek(4).text)
-        if self.token.kind == "{" and (top.kind == "∂" or (leibniz and self.peek(4).text + self.peek(5).kind in _DX)):
+        top = self.peek()
+        leibniz = top.text == "d" and self.peek(2).kind == "}" and self.at_differential(4)
+        if self.token.kind == "{" and (top.kind == "∂" or leibniz):
             self.take()
             return self.derivative(self.take(), braced=True)
         return Op("/", (self.argument(), self.argument()), place=command.place)
@@ -284,8 +293,8 @@ class Reader(Grammar):
                 return Call("binomial", args, place=place)
             case (first, Op("..."), last) if not (isinstance(first, Op) and first.head == ":"):
                 return Op("..", (first, last), place=place)
-            case (Number(start) as first, Number(second), Op("..."), last) if second == start + 1:
-                return Op("..", (first, last), place=place)
+            case (Number(start) as first, Number(second), Op("..."), *last) if second == start + 1 and len(last) < 2:
+                return Op("..", (first, *(last or [Name("inf", place=place)])), place=place)
         if any(isinstance(item, Op) and item.head == "choose" for item in items):
             raise BadInput("reader.unexpected", place, found=r"\choose")
         return super().braces(items, place)
@@ -308,9 +317,6 @@ class Reader(Grammar):
         "∅": lambda _, token: Op("set", (), place=token.place),
     }
     factors = Grammar.factors | {"⟨|", *constructs}
-
-
-_DX = {"dletter", "dname", "dtext", *(f"d{letter}}}" for letter in "abcdefghijklmnopqrstuvwxyz")}
 
 
 def _spelled(subscript: Term) -> str:

@@ -32,13 +32,15 @@ class Token(NamedTuple):
 
 
 NAMES = frozenset({"name", "letter", "quoted", "text"})
+DIFFERENTIAL = re.compile(r"d[a-zA-Z](_\w+)?")
 OPENERS, CLOSERS = frozenset("([{"), frozenset(")]}")
 
 _CLEAN = (
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width ASCII
     | dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad"))
-    | str.maketrans("“”„‘’‐‑‒–—−µϑϕϵϱ∆〜", "\"\"\"''------μθφερΔ~")
+    | str.maketrans("“”„‘’‐‑‒–—−µϑϕϵϱ∆〜", '"""\'\'------μθφερΔ~')
 )
+_SIZED_BARS = {r"\left": "⟨|", r"\middle": "∣"}
 _RAISED = str.maketrans(SUPERSCRIPTS + SUBSCRIPTS + "⁻⁺ⁿ", "0123456789" * 2 + "-+n")
 _UNESCAPES = {escape: char for char, escape in ESCAPES.items()}
 _ESCAPE = re.compile("|".join(map(re.escape, _UNESCAPES)))
@@ -97,9 +99,6 @@ def tokens(text: str, lines: bool = False) -> list[Token]:
             found.extend(Token(*part, place, spaced and not at) for at, part in enumerate(_respell(kind, word, place)))
         sized = word if kind == "sized" else ""
     return found
-
-
-_SIZED_BARS = {r"\left": "⟨|", r"\middle": "∣"}
 
 
 def _respell(kind: str, word: str, place: Place) -> Iterator[tuple[str, str]]:

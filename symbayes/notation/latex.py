@@ -1,0 +1,181 @@
+"""The LaTeX spelling, for math mode, within what both pdflatex (amsmath, amssymb, kotex) and KaTeX accept."""
+
+import re
+from typing import ClassVar
+
+from symbayes.notation.printer import Shown
+from symbayes.notation.spellings import CALLS, ESCAPES, GREEK, KEYWORDS, UNBRACKETED, Level
+from symbayes.notation.term import Call, Name, Number, Op, Term
+from symbayes.notation.textbook import Textbook, parts
+
+_ESCAPES = str.maketrans(ESCAPES)
+_TALL = re.compile(r"\\(?:frac|binom|sum|prod|int|begin)(?![a-z])")
+_OPENERS = {"{": r"\{", "⌊": r"\lfloor ", "⌈": r"\lceil ", "|": r"\lvert "}
+_CLOSERS = {"}": r"\}", "⌋": r" \rfloor", "⌉": r" \rceil", "|": r" \rvert"}
+_COMMANDS = {"Γ": r"\Gamma", "Φ": r"\Phi", "ℓ": r"\ell", "Σ": r"\sum", "Π": r"\prod", "∫": r"\int", "lim": r"\lim"}
+_COMMANDS |= {name: "\\" + name for name in UNBRACKETED} | {"atan": r"\arctan"}
+
+
+def latex(term: Term) -> str:
+    return _Latex(term).show(term).text
+
+
+def escape(text: str) -> str:
+    """Text that stays text in LaTeX, in a paragraph or inside `\\text`."""
+    return text.translate(_ESCAPES)
+
+
+def _letter(name: str) -> str:
+    return "\\" + name if name in GREEK else name
+
+
+def _is_event(term: Term) -> bool:
+    """Events are joined by ∩ and ∪, and comparisons by words."""
+    if isinstance(term, Op) and term.head in ("and", "or", "not"):
+        return all(map(_is_event, term.args))
+    return isinstance(term, Name) or (isinstance(term, Op) and term.head == "index")
+
+
+class _Latex(Textbook):
+    signs: ClassVar = {
+        "*": r"\cdot",
+        "<=": r"\le",
+        ">=": r"\ge",
+        "!=": r"\ne",
+        "≈": r"\approx",
+        "∝": r"\propto",
+        "~": r"\sim",
+        "|": r"\mid",
+        "in": r"\in",
+        "->": r"\to",
+        "mod": r"\bmod",
+        "...": r"\dots",
+        ":": r"\colon",
+        " ": r"\,",
+        **{word: rf"\text{{ {word} }}" for word in ("and", "or", "for")},
+        "not": r"\text{not }",
+    }
+    inline = False  # in an exponent or a limit, a fraction takes a slash
+
+    def small(self, term: Term) -> str:
+        outer, self.inline = self.inline, True
+        text = self.show(term).text
+        self.inline = outer
+        return text
+
+    def brackets(self, text: str, pair: str = "()") -> str:
+        left, right = _OPENERS.get(pair[0], pair[0]), _CLOSERS.get(pair[1], pair[1])
+        return rf"\left{left}{text}\right{right.lstrip()}" if _TALL.search(text) else left + text + right
+
+    def number(self, text: str) -> Shown:
+        mantissa, _, exponent = text.removesuffix("%").lower().partition("e")
+        percent = r"\%" * text.endswith("%")
+        if not exponent:
+            return Shown(mantissa + percent, Level.POSTFIX if percent else Level.ATOM)
+        power = "10^{" + re.sub(r"^\+?(-?)0*(?=.)", r"\1", exponent) + "}" + percent
+        return Shown(power, Level.POWER) if mantissa == "1" else Shown(rf"{mantissa} \times {power}", Level.PRODUCT)
+
+    def name(self, term: Name) -> Shown:
+        base, barred, subscript = parts(term) or ("", False, "")
+        if base:
+            text = rf"\bar{{{_letter(base)}}}" if barred else _letter(base)
+        elif term.name == "inf" and not term.quoted:
+            text = r"\infty"
+        else:
+            word = term.name.strip()
+            misread = word in KEYWORDS or word != term.name or word[0] == '"' or (term.quoted and word in CALLS)
+            text = r"\text{" + escape(f'"{term.name}"' if misread else word) + "}"
+        if subscript:
+            text += self.subscript(subscript)
+        if term.element:
+            text = f"({text})_i" if subscript else text + "_i"
+        return Shown(text)
+
+    def subscript(self, word: str) -> str:
+        if len(word) == 1 and word.isascii() and word.isalnum():
+            return "_" + word
+        return f"_{{{_letter(word)}}}" if word.isdigit() or word in GREEK else rf"_{{\mathrm{{{escape(word)}}}}}"
+
+    def function(self, name: str) -> str:
+        name = super().function(name)
+        if name == "Phiinv":
+            return r"\Phi^{-1}"
+        if name in _COMMANDS or (len(name) == 1 and name.isascii()):
+            return _COMMANDS.get(name, name)
+        return (r"\operatorname{" if name.isascii() else r"\text{") + escape(name) + "}"
+
+    def gap(self, left: Term, right: Term, before: str, after: str) -> str:
+        words = (isinstance(left, Name) and not parts(left)) or after.startswith(r"\text{")
+        return r"\," if words or (isinstance(right, Call) and right.name in ("P", "density", "E")) else " "
+
+    def ends_in_slash(self, term: Term) -> bool:
+        return self.inline and super().ends_in_slash(term)
+
+    def stands_apart(self, left: Term) -> bool:
+        """2½ would be a mixed number, and two fractions want a dot between them."""
+        return not self.inline and (isinstance(left, Call) or (isinstance(left, Op) and left.head in ("+", "^")))
+
+    def quotient(self, top: Term, bottom: Term) -> Shown:
+        if self.inline:
+            return super().quotient(top, bottom)
+        return Shown(rf"\frac{{{self.show(top).text}}}{{{self.show(bottom).text}}}", Level.POWER)
+
+    def power(self, base: Term, exponent: Term) -> Shown:
+        return Shown(f"{self.closed(Level.ATOM, base).text}^{{{self.small(exponent)}}}", Level.POWER)
+
+    def logic(self, head: str, args: tuple[Term, ...]) -> Shown:
+        if not all(map(_is_event, args)):
+            return super().logic(head, args)
+        if head == "not":
+            return Shown(rf"\neg {self.at(Level.NOT, args[0])}", Level.NOT)
+        texts = [self.at(Level.NOT, arg) for arg in args]
+        return Shown(r" \cap ".join(texts), Level.AND) if head == "and" else Shown(r" \cup ".join(texts), Level.OR)
+
+    def range(self, low: Term, high: Term) -> Shown:
+        if high == Name("inf") and isinstance(low, Number):
+            return Shown(self.brackets(self.commas((low, Number(low.value + 1), Op("...", ()))), "{}"))
+        return Shown(self.brackets(self.commas((low, Op("...", ()), high)), "{}"))
+
+    def choice(self, value: Term, condition: Term, other: Term) -> Shown:
+        rows = []
+        while True:
+            rows.append(rf"{self.at(Level.OR, value)} & \text{{if }} {self.at(Level.OR, condition)}")
+            if not (isinstance(other, Op) and other.head == "if"):
+                break
+            value, condition, other = other.args
+        rows.append(rf"{self.show(other).text} & \text{{otherwise}}")
+        body = r" \\ ".join(rows)
+        return Shown(rf"\begin{{cases}} {body} \end{{cases}}", Level.IF)
+
+    def index(self, collection: Term, index: Term) -> Shown:
+        text = self.name(collection).text if isinstance(collection, Name) else ""
+        if not text or "_" in text.replace(r"\_", ""):
+            return super().index(collection, index)
+        if isinstance(index, Op) and index.head == "..":
+            return Shown(f"{text}_{{{'..'.join(self.at(Level.SUM, end) for end in index.args)}}}")
+        return Shown(f"{text}_{{{self.small(index)}}}")
+
+    def hat(self, args: tuple[Term, ...]) -> Shown:
+        match args:
+            case (Name() as name, *rest) if len(rest) < 2 and all(isinstance(word, Name | Number) for word in rest):
+                text = self.name(name).text
+                accented = rf"\hat{text}" if text[1:] in GREEK else rf"\hat{{{text}}}"
+                if not parts(name):
+                    accented = rf"\widehat{{{text}}}"
+                return Shown(accented + "".join(self.subscript(str(word)) for word in rest))
+        return super().hat(args)
+
+    def special(self, term: Call) -> Shown | None:
+        match term.name, term.args:
+            case "sqrt", (x,):
+                return Shown(rf"\sqrt{{{self.show(x).text}}}", Level.POWER)
+            case "binomial", (n, k):
+                return Shown(rf"\binom{{{self.show(n).text}}}{{{self.show(k).text}}}")
+        return super().special(term)
+
+    def limits(self, sign: str, below: str, above: str = "") -> str:
+        return f"{_COMMANDS[sign]}_{{{below or 'i'}}}" + (f"^{{{above}}} " if above else " ")
+
+    def partial(self, order: int, variable: str) -> str:
+        raised = f"^{order}" if order > 1 else ""
+        return rf"\frac{{\partial{raised}}}{{\partial {variable}{raised}}}"
