@@ -112,6 +112,8 @@ def test_text_as_editors_save_it():
         ("find P(A]", (1, 9), "close it with `)`"),
         ("P(A) = 0,5", (1, 9), "0.5"),
         ("X ~ Binomial(1,000, p)", (1, 15), "1000"),
+        ("find 2½", (1, 7), "2*1/2 or 2 + 1/2"),
+        (r"find \log_2 x", (1, 6), "log(x)/log(2)"),
         ("n = 3", (1, 1), "let n ="),
         ("fnd P(A)", (1, 1), "did you mean `find`?"),
         ("find 7 % 2", (1, 8), "mod"),
@@ -150,7 +152,8 @@ def test_long_lists_and_sums_are_flat():
     assert len(read("[" + "1.5, " * 20_000 + "]").args) == len(read("x" + " - 1" * 19_999).args) == 20_000
 
 
-PIECES = [*SIGNS, *'x d dt p P E log max gamma Γ θ x̄ 1 12 007 0.5 ² ₁ ½ " "a" at if else for find let loss'.split()]
+WORDS = 'x d dt p P E log max gamma Γ θ x̄ 1 12 007 0.5 ² ₁ ½ " "a" at if else for find let loss'
+PIECES = [*SIGNS, *WORDS.split()]
 PIECES += ["assume", "independent", "\n", r"\text{ }", r"\left", "otherwise", *"(((()))),,==~{}_^"]
 
 

@@ -140,8 +140,10 @@ class Grammar(Cursor):
             return taken[0] if len(taken) == 1 else Op("*", tuple(taken), place=taken[0].place)
 
         while self.binding() == Level.PRODUCT:
-            sign = self.take().kind if self.token.kind in ("*", "/", "mod") else "*"
-            right = self.expression(Level.UNARY)
+            if self.token.kind not in ("*", "/", "mod"):
+                factors += self.adjacent(factors.pop(), self.expression(Level.UNARY))
+                continue
+            sign, right = self.take().kind, self.expression(Level.UNARY)
             if sign == "*":
                 factors.append(right)
                 continue
@@ -151,6 +153,14 @@ class Grammar(Cursor):
             if self.juxtaposed():
                 factors[-1] = self.ambiguous(sign, left, right)
         return gather(0)
+
+    def adjacent(self, left: Term, right: Term) -> list[Term]:
+        """The factors that two terms make when no sign stands between them."""
+        match left, right:
+            case Number() | Op("neg", (Number(),)), Op("/", (Number(), Number())) if self.peek(-1).kind != ")":
+                mixed = plain(op("+", left, op("neg", right) if isinstance(left, Op) else right))
+                raise BadInput("reader.two-readings", right.place, first=plain(op("*", left, right)), second=mixed)
+        return [left, right]
 
     def power(self, base: Term) -> Term:
         self.take()

@@ -132,7 +132,7 @@ class _Latex(Textbook):
         return Shown(r" \cap ".join(texts), Level.AND) if head == "and" else Shown(r" \cup ".join(texts), Level.OR)
 
     def range(self, low: Term, high: Term) -> Shown:
-        if high == Name("inf") and isinstance(low, Number):
+        if high == Name("inf") and isinstance(low, Number) and self.small(low).isdigit():
             return Shown(self.brackets(self.commas((low, Number(low.value + 1), Op("...", ()))), "{}"))
         return Shown(self.brackets(self.commas((low, Op("...", ()), high)), "{}"))
 

@@ -1,5 +1,6 @@
 """The one reader of mathematics: the grammar, and what books add to it (Σ, ∫, ∂, √, accents, subscripts, \\frac)."""
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import ClassVar
@@ -9,6 +10,8 @@ from symbayes.notation.grammar import Grammar, canonical
 from symbayes.notation.spellings import CALLS, UNBRACKETED, Level
 from symbayes.notation.term import Call, Name, Number, Op, Term, number
 from symbayes.notation.tokens import DIFFERENTIAL, NAMES, Token, is_bare, tokens
+
+_LOG_BASE = re.compile(r"log_|log(_\w+|2|10)\(")
 
 
 def read(text: str, symbols: Collection[str] = (), lists: Collection[str] = ()) -> Term:
@@ -36,6 +39,8 @@ class Reader(Grammar):
         kind = self.token.kind
         if token.kind == "name" and token.text in UNBRACKETED and kind != "(" and self.at_argument():
             return self.unbracketed(token)
+        if token.kind == "name" and _LOG_BASE.fullmatch(token.text + kind):
+            raise BadInput("reader.log-base", token.place)
         if token.text == "lim" and token.kind == "name" and kind == "_":
             return self.limit(token)
         if token.text == "Phi" and kind == "^" and self.at_inverse():
@@ -123,7 +128,7 @@ class Reader(Grammar):
             return None
         for _ in range(count):
             self.take()
-        term = self.call(canonical(token), token.place)
+        term = self.call(self.function(token) or token.text, token.place)
         for _ in range(count):
             term = Op("prime", (term,), place=token.place)
         return term

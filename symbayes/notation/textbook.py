@@ -62,8 +62,9 @@ class Textbook(Printer, ABC):
             return True
         if any(isinstance(side, Op) and side.head == "..." for side in (last, first)):
             return True
-        if isinstance(last, Op) and last.head == "^":
-            last = last.args[1]
+        match last:
+            case Op("^", (_, end)) | Call("exp" | "sqrt", (end,)):
+                last = end
         if any(isinstance(side, Name) and side.name in (*UNBRACKETED, "at") for side in (last, first)):
             return True
         if not after.startswith(("(", r"\left(")):

@@ -118,7 +118,15 @@ def _respell(kind: str, word: str, place: Place) -> Iterator[tuple[str, str]]:
         yield "letter", letter
     elif unicodedata.decomposition(word[0]).startswith("<fraction>"):
         top, bottom = unicodedata.normalize("NFKD", word).split("⁄")
-        yield from [("(", "("), ("number", top), ("/", "/"), ("number", bottom), (")", ")")]
+        yield from [
+            (r"\frac", word),
+            ("{", "{"),
+            ("number", top),
+            ("}", "}"),
+            ("{", "{"),
+            ("number", bottom),
+            ("}", "}"),
+        ]
     elif word == '"':
         raise BadInput("reader.open-quote", place)
     elif word.startswith("\\"):
@@ -133,7 +141,7 @@ def _text(text: str) -> tuple[str, str]:
         return word, word
     if len(word) > 2 and word[0] == word[-1] == '"':
         return "quoted", word[1:-1]
-    return "name" if word in CALLS or len(word) == 1 and word.isalpha() else "text", word or text
+    return "name" if word in CALLS or (len(word) == 1 and word.isalpha()) else "text", word or text
 
 
 def _accented(word: str) -> Iterator[tuple[str, str]]:
