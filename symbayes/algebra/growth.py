@@ -30,7 +30,7 @@ from sympy import (
 )
 
 from symbayes import limits
-from symbayes.algebra.kernel import shape
+from symbayes.algebra.kernel import log_of, shape
 from symbayes.algebra.polynomials import expand, is_zero
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.signs import Known
@@ -100,10 +100,10 @@ def singular(expr: Expr, t: Symbol, known: Known) -> list[Expr]:
     return list(dict.fromkeys(found))
 
 
-def value_at(expr: Expr, t: Symbol, point: Expr, known: Known) -> Expr:
-    """The expression at a point where it is continuous, with 0^a as 0 for a positive a."""
-    value = expr.xreplace({t: point})
-    zeros = {power: S.Zero for power in value.atoms(Pow) if is_zero(power.base) and known.sign(power.exp) == 1}
+def without_zero_powers(value: Expr, known: Known) -> Expr:
+    """0^a is 0 for a positive a, which SymPy cannot see from what is known."""
+    powers = (power for power in value.atoms(Pow) if not power.exp.is_Integer and is_zero(power.base))
+    zeros = {power: S.Zero for power in powers if known.sign(power.exp) == 1}
     return value.xreplace(zeros) if zeros else value
 
 
@@ -120,15 +120,18 @@ class Approach:
 
     def limit(self, expr: Expr) -> Expr:
         if not self.to.is_infinite and self._is_continuous(expr):
-            return value_at(expr, self.t, self.to, self.known)
+            return self._at(expr)
         value = self._limit(expr.xreplace(self._path))
         if value.has(Wave):
             raise Unclear
         return value
 
+    def _at(self, expr: Expr) -> Expr:
+        return without_zero_powers(expr.xreplace({self.t: self.to}), self.known)
+
     def _is_continuous(self, expr: Expr) -> bool:
         bases = singular(expr, self.t, self.known)
-        return all(is_nonzero(value_at(base, self.t, self.to, self.known), self.known) for base in bases)
+        return all(is_nonzero(self._at(base), self.known) for base in bases)
 
     def divergence(self, weight: Expr) -> Expr:
         """0 if the integral of the weight converges at this end; else oo or -oo."""
@@ -139,6 +142,8 @@ class Approach:
         return infinite(lead.coefficient, self.known)
 
     def _falls(self, growth: Growth) -> bool:
+        if growth.exponent == 0 and growth.logs.is_nonnegative:  # two cases, where the trend has three
+            return self.known.decide(Relation(-growth.power, ">"))
         return self._trend(growth) < 0
 
     def _trend(self, growth: Growth) -> int:
@@ -246,7 +251,8 @@ class Approach:
         """Stirling's formula at infinity, and a simple pole at 0."""
         to = self._limit(x)
         if to is oo:
-            return self._leading(sqrt(2 * pi) / sqrt(x) * exp(x * log(x) - x))
+            shift, y = x.as_independent(s, as_Add=True)  # Γ(y + c) ~ y^c Γ(y)
+            return self._times(self._leading(sqrt(2 * pi) * y ** (shift - S.Half)), self._exp(y * log(y) - y))
         if to != 0 and self.known.sign(to) != 1:
             raise Unclear
         return self._leading(1 / x) if to == 0 else Growth(gamma(to))
@@ -264,7 +270,7 @@ class Approach:
             if self._limit(exponent) is not oo:
                 raise Unclear
             return Growth(S.Zero)
-        size = self._exp(exponent * log(sign * base))
+        size = self._exp(exponent * log_of(sign * base, self.known))
         return size if sign > 0 else self._times(Growth(Wave(real=True)), size)
 
     def _exp(self, exponent: Expr) -> Growth:

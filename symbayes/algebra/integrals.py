@@ -16,7 +16,7 @@ from symbayes.algebra import heuristics, identities
 from symbayes.algebra.cases import Undecided
 from symbayes.algebra.growth import Unclear, infinite, sign_of, singular
 from symbayes.algebra.identities import between
-from symbayes.algebra.integrand import Integrand, Worked, total_of
+from symbayes.algebra.integrand import Integrand, Worked, diverging, total_of
 from symbayes.algebra.kernel import invert, is_natural, line, shape
 from symbayes.algebra.polynomials import SMALL, expand
 from symbayes.algebra.relation import Relation, compare
@@ -108,8 +108,7 @@ def _piece(f: Integrand) -> Worked:
     except Unclear:
         raise _refusal(f) from None
     if divergence != 0:
-        scale = infinite(f.shape.constant, f.known)
-        return Worked(divergence * scale if scale != 0 else scale, "divergent")
+        return diverging(f, divergence)
     if worked := _by_rule(f):
         return Worked(S.NaN, worked.rule) if worked.value.has(S.ImaginaryUnit) else worked
     value = None if _is_incomplete(f) else heuristics.integral(f.shape.kernel, f.t, f.low, f.high, f.known)
@@ -271,7 +270,8 @@ def _in_terms_of(f: Integrand, g: Expr, slope: Expr, u: Symbol) -> Expr | None:
         rest = shape(form / slope, f.t, f.inside)
         if rest.kernel == 1:
             return rest.constant
-    inverse = invert(g, u, f.t, f.inside)
+    # Solving for t always gives something, so it is tried only once on the way down.
+    inverse = None if f.substitutions else invert(g, u, f.t, f.inside)
     form = next((form for form in forms[::-1] if form.has(u)), forms[-1])
     return None if inverse is None else form.xreplace({f.t: inverse}) * inverse.diff(u)
 

@@ -9,7 +9,7 @@ from itertools import combinations
 
 from sympy import Add, Dummy, Expr, Mul, S, Symbol, apart, oo, resultant
 
-from symbayes.algebra.growth import Approach, is_nonzero
+from symbayes.algebra.growth import Approach, infinite, is_nonzero
 from symbayes.algebra.kernel import Shape, is_natural, line, shape
 from symbayes.algebra.polynomials import SMALL, coefficients, expand, is_zero
 from symbayes.algebra.relation import compare
@@ -119,6 +119,12 @@ def polynomial_at(polynomial: list[Expr], x: Expr) -> Expr:
 def rising(x: Expr, count: int) -> Expr:
     """x (x + 1) ... (x + count - 1)"""
     return Mul(*(x + step for step in range(count)))
+
+
+def diverging(f: Integrand, divergence: Expr) -> Worked:
+    """The whole, where the kernel diverges. A constant of 0 leaves nothing to diverge."""
+    scale = infinite(f.shape.constant, f.known)
+    return Worked(divergence * scale, "divergent") if scale != 0 else Worked(S.Zero, "constant")
 
 
 def total_of(values: list[Expr]) -> Expr:

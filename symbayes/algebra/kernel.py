@@ -14,6 +14,8 @@ from symbayes.algebra.polynomials import SMALL, coefficients, expand, factors
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.signs import Known
 from symbayes.algebra.special import Phi, Phiinv
+from symbayes.algebra.tidy import expand_log
+from symbayes.algebra.values import Statistic
 
 Terms = dict[Expr, Expr]  # a function of t, and its coefficient
 
@@ -34,7 +36,7 @@ class Shape:
     def exponent(self) -> Terms:
         """The exponentials as one exp(Σ coefficient × statistic)."""
         return {
-            statistic: Add(*(coefficient * log(base) for base, coefficient in bases.items()))
+            statistic: Add(*(coefficient * log_of(base, self.known) for base, coefficient in bases.items()))
             for statistic, bases in self.exponentials.items()
         }
 
@@ -217,6 +219,11 @@ def raised(base: Expr, power: Expr) -> Expr:
     if base.is_Rational and power.is_Rational:
         limits.within("digits", min(abs(power.p) // power.q, 10**18) * log10(max(abs(base.p), base.q)))
     return base**power
+
+
+def log_of(x: Expr, known: Known) -> Expr:
+    """log x, where log Π xᵢ is Σ log xᵢ."""
+    return expand_log(x, known) if x.has(Statistic) else log(x)
 
 
 def gamma_of(x: Expr) -> Expr:

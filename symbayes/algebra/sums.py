@@ -15,8 +15,8 @@ from sympy import Add, Expr, Integer, Rational, S, Symbol, factorial, log, oo, z
 
 from symbayes import limits
 from symbayes.algebra import heuristics
-from symbayes.algebra.growth import Unclear, infinite, is_nonzero, singular
-from symbayes.algebra.integrand import Integrand, Worked, rising, total_of
+from symbayes.algebra.growth import Unclear, infinite, is_nonzero, singular, without_zero_powers
+from symbayes.algebra.integrand import Integrand, Worked, diverging, rising, total_of
 from symbayes.algebra.kernel import gamma_of, is_natural, raised
 from symbayes.algebra.polynomials import SMALL, is_zero
 from symbayes.algebra.relation import Relation
@@ -40,7 +40,7 @@ def summate(weight: Expr, k: Symbol, low: Expr, high: Expr, known: Known) -> Wor
     if k not in weight.free_symbols:
         return Worked(infinite(weight, known) if high is oo else weight * (high - low + 1), "constant")
     if (high - low).is_Integer and high - low < FEW:
-        return Worked(_term_by_term(weight, k, low, high), "finite")
+        return Worked(without_zero_powers(_term_by_term(weight, k, low, high), known), "finite")
     f = Integrand(weight, k, low, high, known, counted=True)
     if high is oo and (terms := series(f)) and (stops := terms.edges(-1, known)):
         some = known.decide(Relation(stops[0] - low, ">="))
@@ -49,9 +49,9 @@ def summate(weight: Expr, k: Symbol, low: Expr, high: Expr, known: Known) -> Wor
     if divergence is None:
         raise _refusal(f)
     if divergence != 0:
-        scale = infinite(f.shape.constant, known)
-        return Worked(divergence * scale if scale != 0 else scale, "divergent")
-    return _by_rule(f) or _listed(f) or _last_resort(f)
+        return diverging(f, divergence)
+    worked = _by_rule(f) or _listed(f) or _last_resort(f)
+    return Worked(without_zero_powers(worked.value, known), worked.rule)
 
 
 def _refusal(f: Integrand) -> CannotDerive:
