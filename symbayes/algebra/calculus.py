@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from symbayes.algebra.evaluate import Scope
 
 
-def local_function(body: Term, ranges: Sequence[Term], scope: Scope) -> tuple[dict[Symbol, Interval | Range], list[Piece]]:
+def local_function(
+    body: Term, ranges: Sequence[Term], scope: Scope
+) -> tuple[dict[Symbol, Interval | Range], list[Piece]]:
     """`f, x in (0, 1), y in (0, x)` as its local variables with their ranges, and the pieces of f."""
     variables: dict[Symbol, Term] = {}
     for part in ranges:

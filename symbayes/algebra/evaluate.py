@@ -255,7 +255,9 @@ class Scope:
         cases = split(lambda known: scope.knowing(known).number(body), scope.known, lambda expr: expr.has(index))
         if len(cases) > 1 or any(statistic.has(index) for statistic in cases[0][1].atoms(Statistic)):
             raise CannotDerive("values.symbolic-list", term=term)
-        return Vector(cases[0][1].xreplace({index: POSITION + collection.low - 1}), collection.high - collection.low + 1)
+        return Vector(
+            cases[0][1].xreplace({index: POSITION + collection.low - 1}), collection.high - collection.low + 1
+        )
 
     def call(self, term: Call) -> Value:
         from symbayes.algebra import calculus

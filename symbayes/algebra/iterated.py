@@ -13,7 +13,7 @@ from symbayes.algebra.cases import narrow, split, unsettled
 from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.integrals import Worked, integrate
 from symbayes.algebra.polynomials import coefficients
-from symbayes.algebra.relation import Piece, Region, Relation, compare, expressions, whole, whole_value
+from symbayes.algebra.relation import Piece, Region, Relation, compare, expressions, whole
 from symbayes.algebra.roots import roots
 from symbayes.algebra.signs import Known
 from symbayes.algebra.sums import summate
@@ -24,13 +24,12 @@ from symbayes.errors import CannotDerive
 
 @dataclass(frozen=True)
 class Integration:
-    """One integral or sum as it was done. It holds on `region`, a condition on the other variables."""
+    """One integral or sum of `weight`, as it was done."""
 
     weight: Expr
     variable: Symbol
     ends: Interval | Range
     worked: Worked
-    region: Region
     known: Known
 
 
@@ -44,7 +43,18 @@ class Solution:
     slope: Expr
 
 
-Record = list[Integration | Solution]
+Move = Integration | Solution
+
+
+@dataclass(frozen=True)
+class Path:
+    """One term of the result, and the moves that led to it, innermost first."""
+
+    moves: tuple[Move, ...]
+    result: Piece
+
+
+Record = list[Path]
 T = TypeVar("T")
 
 
@@ -52,26 +62,28 @@ def sum_out(
     pieces: Iterable[Piece], variables: Sequence[Symbol], known: Known, record: Record | None = None
 ) -> list[Piece]:
     """Integrate or sum over the variables, the last one first where nothing speaks for another order."""
-    record = [] if record is None else record
-    waiting, done = [(piece, list(variables)) for piece in pieces][::-1], []
+    waiting, done = [(Path((), piece), list(variables)) for piece in pieces][::-1], []
+    most = len(waiting)
     while waiting:
         limits.tick()
-        limits.within("cases", len(waiting))
-        piece, left = waiting.pop()
-        around = narrow(known, map(whole, piece.counted))
-        region = unsettled(piece.region, around)
-        if region is None or piece.weight == 0 or (len(region) > 1 and narrow(around, region).is_empty()):
+        limits.within("cases", len(waiting) - most)
+        path, left = waiting.pop()
+        around = narrow(known, map(whole, path.result.counted))
+        region = unsettled(path.result.region, around)
+        if region is None or path.result.weight == 0 or (len(region) > 1 and narrow(around, region).is_empty()):
             continue
-        piece = replace(piece, region=region)
+        piece = replace(path.result, region=region)
         if not left:
-            done.append(piece)
-        elif (opened := _open(piece, left)) is not None:
-            waiting += [(part, left) for part in reversed(opened)]
+            done.append(Path(path.moves, piece))
+        elif (opened := kinks(piece, left) or _open(piece, left, around)) is not None:
+            waiting += [(Path(path.moves, part), left) for part in reversed(opened)]
         else:
-            variable, parts = _point_mass(piece, left, around, record) or _integral(piece, left, around, record)
-            rest = [other for other in left if other != variable]
-            waiting += [(replace(part, counted=part.counted - {variable}), rest) for part in reversed(parts)]
-    return done
+            for move, part in reversed((_point_mass if _equations(piece, left) else _integral)(piece, left, around)):
+                part = replace(part, counted=part.counted - {move.variable})
+                waiting.append((Path((*path.moves, move), part), [t for t in left if t != move.variable]))
+    if record is not None:
+        record += done
+    return [path.result for path in done]
 
 
 def kinks(piece: Piece, variables: Sequence[Symbol]) -> list[Piece] | None:
@@ -91,15 +103,26 @@ def _inside_statistic(part: Expr, expr: Expr) -> bool:
     return any(statistic.has(part) for statistic in expr.atoms(Statistic))
 
 
-def _open(piece: Piece, left: Sequence[Symbol]) -> list[Piece] | None:
-    """Simpler pieces with the same mass: no kinks, and no `!=`."""
+def _without(piece: Piece, relation: Relation, *instead: Relation) -> Piece:
+    return replace(piece, region=(*(other for other in piece.region if other != relation), *instead))
+
+
+def _open(piece: Piece, left: Sequence[Symbol], known: Known) -> list[Piece] | None:
+    """Simpler pieces with the same mass: no equation whose slope may vanish, and no `!=`."""
+    continuous = set(left) - piece.counted
+    if _equations(piece, left):
+        equation, variable = _next_equation(piece, left)
+        slope = _slope(equation.expr, variable)
+        if slope is None or slope.free_symbols & continuous or narrow(known, piece.region).sign(slope):
+            return None
+        flat = _without(piece, equation, equation.at({variable: S.Zero}), Relation(slope, "="))
+        return [flat, *(piece * Piece(S.One, (Relation(sign * slope, ">"),)) for sign in (-1, 1))]
     for relation in piece.region:
-        if relation.op == "!=" and (moving := relation.expr.free_symbols & set(left)):
-            others = tuple(other for other in piece.region if other != relation)
-            if moving - piece.counted:
-                return [replace(piece, region=others)]
-            return [replace(piece, region=(*others, Relation(sign * relation.expr, ">"))) for sign in (-1, 1)]
-    return kinks(piece, left)
+        if relation.op == "!=" and relation.expr.free_symbols & continuous:
+            return [_without(piece, relation)]
+        if relation.op == "!=" and relation.expr.has(*left):
+            return [_without(piece, relation, Relation(sign * relation.expr, ">")) for sign in (-1, 1)]
+    return None
 
 
 def _slope(expr: Expr, variable: Symbol) -> Expr | None:
@@ -107,42 +130,45 @@ def _slope(expr: Expr, variable: Symbol) -> Expr | None:
     return terms[1] if terms is not None and len(terms) == 2 else None
 
 
-def _point_mass(
-    piece: Piece, left: Sequence[Symbol], known: Known, record: Record
-) -> tuple[Symbol, list[Piece]] | None:
+def _equations(piece: Piece, left: Sequence[Symbol]) -> list[Relation]:
+    return [relation for relation in piece.region if relation.op == "=" and relation.expr.has(*left)]
+
+
+def _next_equation(piece: Piece, left: Sequence[Symbol]) -> tuple[Relation, Symbol]:
+    def awkwardness(choice: tuple[Relation, Symbol]) -> tuple[bool, bool, bool]:
+        slope = _slope(choice[0].expr, choice[1])
+        return choice[1] in piece.counted, slope is None, slope not in (1, -1)
+
+    equations = _equations(piece, left)
+    return min(((eq, t) for t in reversed(left) for eq in equations if eq.expr.has(t)), key=awkwardness)
+
+
+def _point_mass(piece: Piece, left: Sequence[Symbol], known: Known) -> list[tuple[Move, Piece]]:
     """∫ f(t) δ(g(t)) dt = Σ f(r)/|g'(r)| over the roots r of g; for a counted t, Σ f(r) over the whole ones."""
-    equations = [relation for relation in piece.region if relation.op == "=" and relation.expr.has(*left)]
-    if not equations:
-        return None
-    equation = min(equations, key=lambda relation: whole_value(relation) is not None)
-    if equation.expr.has(sympy.Mod, sympy.floor, sympy.ceiling):
+    equation, variable = _next_equation(piece, left)
+    if any(part.has(variable) for part in equation.expr.atoms(sympy.Mod, sympy.floor, sympy.ceiling)):
         raise CannotDerive("values.cannot-eliminate", condition=write(equation))
-
-    def awkwardness(t: Symbol) -> tuple[bool, bool, bool]:
-        slope = _slope(equation.expr, t)
-        return t in piece.counted, slope is None, slope not in (1, -1)
-
-    variable = min((t for t in reversed(left) if equation.expr.has(t)), key=awkwardness)
-    piece = replace(piece, region=tuple(relation for relation in piece.region if relation != equation))
+    piece = _without(piece, equation)
     counted, linear = variable in piece.counted, _slope(equation.expr, variable)
     bounds = [relation for relation in piece.region if relation.op != "="]
 
     def solutions(known: Known) -> list[Solution]:
-        if linear is not None and known.decide(compare(linear, "!=", 0)):
-            values = [-equation.expr.xreplace({variable: 0}) / linear]
+        if linear is None:
+            values = roots(equation.expr, variable, known)
         else:
-            values = [] if linear is not None else roots(equation.expr, variable, known)
+            values = (
+                [-equation.expr.xreplace({variable: S.Zero}) / linear] if known.decide(Relation(linear, "!=")) else []
+            )
         slopes = [S.One if counted else equation.expr.diff(variable).xreplace({variable: value}) for value in values]
         sizes = [slope if known.decide(compare(slope, ">", 0)) else -slope for slope in slopes]
         return [Solution(equation, variable, value, size) for value, size in zip(values, sizes, strict=True)]
 
-    parts = []
+    parts: list[tuple[Move, Piece]] = []
     for region, found in _generic(split(solutions, narrow(known, bounds)), piece, left):
         for solution in found:
-            record.append(solution)
-            extra = (*region, whole(variable)) if counted else region
-            parts += (piece * Piece(1 / solution.slope, extra, order=int(not counted))).at({variable: solution.value})
-    return variable, parts
+            extra = Piece(1 / solution.slope, (*region, whole(variable)) if counted else region, order=int(not counted))
+            parts += [(solution, part) for part in (piece * extra).at({variable: solution.value})]
+    return parts
 
 
 def _generic(cases: list[tuple[Region, list[T]]], piece: Piece, left: Sequence[Symbol]) -> list[tuple[Region, list[T]]]:
@@ -155,7 +181,7 @@ def _generic(cases: list[tuple[Region, list[T]]], piece: Piece, left: Sequence[S
     ]
 
 
-def _integral(piece: Piece, left: Sequence[Symbol], known: Known, record: Record) -> tuple[Symbol, list[Piece]]:
+def _integral(piece: Piece, left: Sequence[Symbol], known: Known) -> list[tuple[Move, Piece]]:
     piece = _sheared(piece, left) or piece
 
     def awkwardness(t: Symbol) -> tuple[bool, bool, bool]:
@@ -168,9 +194,9 @@ def _integral(piece: Piece, left: Sequence[Symbol], known: Known, record: Record
         return rounded, None in slopes, bool(bounds)
 
     failure = None
-    for variable in sorted(reversed(left), key=awkwardness):
+    for variable in sorted(left[::-1], key=awkwardness):
         try:
-            return variable, list(_over(piece, variable, left, known, record))
+            return list(_over(piece, variable, left, known))
         except CannotDerive as error:
             limits.tick()
             failure = failure or error
@@ -186,16 +212,19 @@ def _sheared(piece: Piece, left: Sequence[Symbol]) -> Piece | None:
         if t in piece.counted or not bounds or any(slope is None or slope.has(*left) for slope in slopes):
             continue
         others = [other for other in left if other != t]
-        shifts = {(expr / slope).expand().as_independent(*others, as_Add=True)[1] for expr, slope in zip(bounds, slopes, strict=True)} if others else {0}
+        lines = [(expr / slope).expand() for expr, slope in zip(bounds, slopes, strict=True)]
+        shifts = {line.as_independent(*others, as_Add=True)[1] if others else S.Zero for line in lines}
         if len(shifts) == 1 and (shift := shifts.pop()) != 0:
             (moved,) = piece.at({t: t - shift})
             region = tuple(Relation(relation.expr.expand(), relation.op) for relation in moved.region)
-            if any(not any(expr.has(other) for expr in expressions(region)) for other in shift.free_symbols & set(left)):
+            if any(
+                not any(expr.has(other) for expr in expressions(region)) for other in shift.free_symbols & set(left)
+            ):
                 return replace(moved, region=region)
     return None
 
 
-def _over(piece: Piece, t: Symbol, left: Sequence[Symbol], known: Known, record: Record) -> Iterator[Piece]:
+def _over(piece: Piece, t: Symbol, left: Sequence[Symbol], known: Known) -> Iterator[tuple[Move, Piece]]:
     bounds = tuple(relation for relation in piece.region if relation.expr.has(t))
     outer = tuple(relation for relation in piece.region if relation not in bounds)
     constant, weight = piece.weight.as_independent(t, as_Add=False)
@@ -207,19 +236,14 @@ def _over(piece: Piece, t: Symbol, left: Sequence[Symbol], known: Known, record:
         if t in piece.counted:
             spans = inequalities.integers(intervals, known)
         operation = summate if t in piece.counted else integrate
-        return [Integration(weight, t, s, operation(weight, t, s.low, s.high, known), (), known) for s in spans]
+        return [Integration(piece.weight, t, s, operation(weight, t, s.low, s.high, known), known) for s in spans]
 
-    cases = _generic(split(work, narrow(known, outer)), piece, left)
-    for _, integrations in cases:
+    for region, integrations in _generic(split(work, narrow(known, outer)), piece, left):
         for integration in integrations:
             value = integration.worked.value
             if integration.worked.rule == "unevaluated" and others and value.has(*others):
                 raise CannotDerive("values.no-closed-form", term=write(value))
-    for region, integrations in cases:
-        record.extend(replace(integration, region=region) for integration in integrations)
-        value = sympy.Add(*(integration.worked.value for integration in integrations))
-        if integrations:
-            yield replace(piece, weight=_times(constant, value, integrations[0].known), region=outer + region)
+            yield integration, replace(piece, weight=_times(constant, value, integration.known), region=outer + region)
 
 
 def _times(constant: Expr, value: Expr, known: Known) -> Expr:

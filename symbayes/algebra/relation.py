@@ -82,7 +82,9 @@ class Piece:
         region = settled(relation.at(values) for relation in self.region)
         if region is None:
             return []
-        point = {name: value.xreplace(values) if isinstance(value, Expr) else value for name, value in self.point.items()}
+        point = {
+            name: value.xreplace(values) if isinstance(value, Expr) else value for name, value in self.point.items()
+        }
         return [replace(self, weight=self.weight.xreplace(values), region=region, point=point)]
 
 

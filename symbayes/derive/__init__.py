@@ -1,0 +1,1 @@
+"""From a question to its derivation, in the order that a textbook takes."""

@@ -63,7 +63,12 @@ class Family:
         own = {name: (parameter, name) for parameter, word in self.words.items() for name in (parameter, word)}
         for option, value in term.options:
             if option not in (options := own | dict(self.options)):
-                raise BadInput("families.unknown-option", name=self.name, option=option, choices=[*self.words.values(), *self.options])
+                raise BadInput(
+                    "families.unknown-option",
+                    name=self.name,
+                    option=option,
+                    choices=[*self.words.values(), *self.options],
+                )
             parameter, formula = options[option]
             given[parameter] = value if option in own else substitute(_placeless(read(formula)), {option: value})
         if len(term.args) + len(term.options) != len(self.parameters) or len(given) != len(self.parameters):
@@ -117,6 +122,8 @@ class Named(Law):
             return []
         formula, (variable, _) = (part := self.family.terms["density"].children)[0], part[1].children
         scope = self.scope.binding({str(variable): at})
+        if at.is_Integer and all(parameter.is_Rational for parameter in self.parameters):
+            return [Piece(scope.number(formula))]
         cases = split(lambda known: scope.knowing(known).number(formula), narrow(Known(), region))
         return [Piece(weight, region + case) for case, weight in cases if weight != 0]
 

@@ -1,0 +1,1 @@
+"""From files to a model: problems, networks in BIF, and data in CSV."""

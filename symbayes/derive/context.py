@@ -1,0 +1,151 @@
+"""What a rule works with: the model, what is known so far, and the one lookup for sub-quantities."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from typing import Any
+
+from sympy import Expr
+
+from symbayes import limits
+from symbayes.algebra.cases import narrow, verdict
+from symbayes.algebra.relation import Relation, compare
+from symbayes.algebra.signs import Known
+from symbayes.algebra.statistics import textbook
+from symbayes.algebra.tidy import tidy
+from symbayes.algebra.values import Statistic, Value
+from symbayes.algebra.write import write
+from symbayes.derivation import Step
+from symbayes.derive.rules import RULES
+from symbayes.errors import BadInput, CannotDerive, Error, located
+from symbayes.measure.joint import Measure, joint
+from symbayes.model.model import Model
+from symbayes.model.scope import ModelScope
+from symbayes.notation.term import Call, Name, Term, equation, joined
+from symbayes.wording import Message
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`term` is the value as the problem wrote it, such as 9/12. An `edge` is a case that only the steps mention."""
+
+    value: Value
+    steps: Sequence[Step] = ()
+    term: Term | None = None
+    edge: bool = False
+
+
+Override = Callable[[Call, "Context"], Answer | None]
+
+
+@dataclass
+class Context:
+    """One attempt at a question. A sign that may go either way raises `Undecided`, and the attempt is made again."""
+
+    model: Model
+    known: Known
+    override: Override | None = None  # answers some sub-questions in the rules' place: a student's value, or a slip
+    conditions: list[Relation] = field(default_factory=list)
+    answers: dict[Term, Answer] = field(default_factory=dict)
+
+    @property
+    def scope(self) -> ModelScope:
+        return ModelScope(self.known, {}, model=self.model, ask=self.value)
+
+    def knowing(self, known: Known) -> Context:
+        """A context for one case of a split that a rule makes for itself."""
+        return replace(self, known=known, answers={})
+
+    def ask(self, question: Term) -> Answer:
+        if question not in self.answers:
+            limits.tick()
+            with located(question.place):
+                is_call = isinstance(question, Call) and question.name in RULES
+                self.answers[question] = self._by_rule(question) if is_call else self._composed(question)  # type: ignore[arg-type]
+        return self.answers[question]
+
+    def value(self, question: Term) -> Value:
+        return self.ask(question).value
+
+    def _by_rule(self, question: Call) -> Answer:
+        if self.override and (answer := self.override(question, self)):
+            return answer
+        for path in RULES[question.name]:
+            module, _, name = path.partition(":")
+            if answer := getattr(import_module(f"symbayes.derive.{module}"), name)(question, self):
+                return answer
+        raise CannotDerive("derive.no-rule", question=question)
+
+    def _composed(self, question: Term) -> Answer:
+        """An expression in other questions: answer those, and put their values in."""
+        if isinstance(question, Name) and question.name in self.model.asking:
+            return self.ask(self.model.lets[question.name])
+        parts: dict[Term, Answer] = {}
+
+        def ask(part: Term) -> Value:
+            return parts.setdefault(part, self.ask(part)).value
+
+        value = self.tidy(replace(self.scope, ask=ask).value(question))
+        steps = [self.step(part, answer) for part, answer in parts.items()]
+
+        def filled(term: Term) -> Term:
+            if isinstance(term, Name) and term.name in self.model.asking:
+                return filled(self.model.lets[term.name])
+            return self.written(parts[term]) if term in parts else term.map(filled)
+
+        reason = Message("derive.substitute" if parts else "derive.evaluate")
+        return Answer(value, [*steps, Step(reason, lambda: [equation(question, filled(question), self.show(value))])])
+
+    def step(self, question: Term, answer: Answer | None = None) -> Step:
+        """A sub-question as one step, with its own derivation folded inside."""
+        found = answer or self.ask(question)
+        line = lambda: [equation(question, self.written(found))]  # noqa: E731
+        return Step(Message("derive.find", question=question), line, found.steps)
+
+    def joint(self, variables: Sequence[Term] = (), evidence: Sequence[Term] = (), **more: Any) -> Measure:
+        """`measure.joint.joint`. From here on, the evidence is known to be within its support."""
+        measure = joint(self.scope, variables, evidence, **more)
+        self.known = measure.known
+        self.conditions += measure.confined
+        return measure
+
+    def require(self, relation: Relation, otherwise: Error) -> None:
+        """Go on only where this holds: if that is not sure, it becomes a condition of the answer."""
+        holds = verdict(relation, self.known)
+        if holds is False:
+            raise otherwise
+        if holds is None:
+            self.conditions.append(relation)
+            self.known = narrow(self.known, [relation])
+
+    def possible(self, mass: Expr, evidence: Sequence[Term]) -> None:
+        """Call this before dividing by the probability or density of evidence."""
+        self.require(compare(mass, ">", 0), impossible(evidence))
+
+    def tidy(self, value: Value) -> Value:
+        return _each(value, lambda expr: tidy(expr, self.known))
+
+    def show(self, value: Value) -> Term:
+        """A value as a textbook writes it, with x̄ and Σ(xᵢ - x̄)² where they are shorter."""
+        return write(_each(value, lambda expr: textbook(expr, self.known) if expr.has(Statistic) else expr))
+
+    def written(self, answer: Answer) -> Term:
+        return answer.term or self.show(answer.value)
+
+
+def impossible(evidence: Sequence[Term]) -> BadInput:
+    return BadInput("derive.impossible", evidence[0].place if evidence else None, evidence=joined("and", evidence))
+
+
+def _each(value: Value, change: Callable[[Expr], Expr]) -> Value:
+    if isinstance(value, Expr):
+        return value if value.is_Atom else change(value)
+    if isinstance(value, list):
+        return [_each(item, change) for item in value]
+    if isinstance(value, dict):
+        return {key: _each(item, change) for key, item in value.items()}
+    if getattr(value, "family", None):
+        return replace(value, parameters=tuple(_each(item, change) for item in value.parameters))
+    return value

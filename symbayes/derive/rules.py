@@ -1,0 +1,30 @@
+"""The rules for each question, in the order in which they are tried.
+
+A rule is `module:function`, imported when first needed. It takes the question and a `Context`, and returns an
+`Answer`, or None if it does not apply.
+"""
+
+RULES = {
+    "P": ("discrete:probability", "posterior:distribution", "probability:probability"),
+    "density": ("probability:density",),
+    "odds": ("discrete:odds",),
+    "update": ("discrete:update",),
+    "independent": ("discrete:independent",),
+    "E": ("moments:expectation",),
+    "Var": ("moments:variance",),
+    "SD": ("moments:deviation",),
+    "Cov": ("moments:covariance",),
+    "Cor": ("moments:correlation",),
+    "quantile": ("quantile:quantile",),
+    "likelihood": ("estimation:likelihood",),
+    "loglikelihood": ("estimation:loglikelihood",),
+    "Fisher": ("estimation:fisher",),
+    "MLE": ("estimation:estimate",),
+    "MAP": ("estimation:estimate",),
+    "argmax": ("estimation:optimum",),
+    "argmin": ("estimation:optimum",),
+    "decide": ("decisions:decide",),
+    "threshold": ("decisions:threshold",),
+    "risk": ("decisions:risk",),
+    "solve": ("solve:solve",),
+}

@@ -1,0 +1,125 @@
+"""A density or mass function of the user's own, or one that belongs to no family."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import sympy
+from sympy import Expr, S, Symbol
+
+from symbayes.algebra import inequalities
+from symbayes.algebra.calculus import local_function, total
+from symbayes.algebra.cases import Cases, narrow
+from symbayes.algebra.evaluate import Scope
+from symbayes.algebra.functions import is_undefined
+from symbayes.algebra.numeric import ball
+from symbayes.algebra.relation import Piece, Region, compare, inside, whole
+from symbayes.algebra.sample import sample
+from symbayes.algebra.signs import Known
+from symbayes.algebra.tidy import tidy
+from symbayes.algebra.values import Interval, Range, Value
+from symbayes.algebra.write import write
+from symbayes.errors import BadInput, CannotDerive
+from symbayes.families.law import LISTED, Law
+from symbayes.notation.term import Call, Term, call, op
+
+
+@dataclass(frozen=True, repr=False)
+class Density(Law):
+    """`parts` are pieces in the variables of `supports`. Their regions are disjoint, and hold the supports' bounds."""
+
+    supports: Mapping[Symbol, Interval | Range]
+    parts: Sequence[Piece]
+    improper: bool = False
+    also: Region = ()
+
+    @property
+    def discrete(self) -> bool:  # type: ignore[override]
+        return all(isinstance(support, Range) for support in self.supports.values())
+
+    @property
+    def size(self) -> Expr | None:
+        return sympy.Integer(len(self.supports)) if len(self.supports) > 1 else None
+
+    @property
+    def support(self) -> Interval | Range:
+        return next(iter(self.supports.values()))
+
+    @property
+    def requirements(self) -> Region:
+        return self.also
+
+    def values(self, component: int = 0) -> tuple[Value, ...] | None:
+        span = list(self.supports.values())[component]
+        return tuple(span) if isinstance(span, Range) and span.is_finite and span.high - span.low < LISTED else None
+
+    def pieces(self, *point: Value) -> list[Piece]:
+        if any(isinstance(value, str) for value in point):
+            return []
+        wholes = Piece(S.One, tuple(map(whole, self.supports)) if self.discrete else ())
+        values = dict(zip(self.supports, point, strict=True))
+        return [piece for part in self.parts for piece in replace(part * wholes, counted=frozenset()).at(values)]
+
+    @property
+    def term(self) -> Term:
+        bounds = {bound for variable, support in self.supports.items() for bound in inside(variable, support)}
+        cases = [(tuple(r for r in part.region if r not in bounds), part.weight) for part in self.parts]
+        body = cases[0][1] if len(cases) == 1 and not cases[0][0] else Cases((*cases, ((), S.Zero)))
+        ranges = [op("in", write(variable), write(support)) for variable, support in self.supports.items()]
+        return call("pmf" if self.discrete else "pdf", write(body), *ranges)
+
+
+def own_law(term: Call, scope: Scope) -> Density:
+    """`pdf`, `pmf` and `cdf` must total 1. A `kernel` is divided by its total, or else is improper."""
+    if len(term.args) < 2 or (term.name == "cdf" and len(term.args) > 2):
+        raise BadInput("values.usage", usage=f"{term.name}(f, {'k in 0..n' if term.name == 'pmf' else 'x in (0, 1)'})")
+    supports, parts = local_function(term.args[0], term.args[1:], scope)
+    counted = [isinstance(support, Range) for support in supports.values()]
+    if len(set(counted)) > 1 or (term.name in ("pdf", "cdf") and counted[0]) or (term.name == "pmf" and not counted[0]):
+        raise BadInput("families.wrong-range", term=term)
+    if term.name == "cdf":
+        parts = [replace(part, weight=tidy(part.weight.diff(*supports), scope.known)) for part in parts]
+    also = tuple(relation for part in parts for relation in _never_negative(part, supports, scope.known, term))
+    scope = scope.knowing(scope.known.given(*also))
+    mass = tidy(total(parts, list(supports), scope), scope.known)
+    if term.name != "kernel" and not is_one(mass, scope.known):
+        raise BadInput("families.density-total", term=term, total=write(mass))
+    if mass == 0 or is_undefined(mass):
+        raise BadInput("families.no-mass", term=term)
+    if term.name == "kernel" and mass is not S.Infinity:
+        parts = [replace(part, weight=part.weight / mass) for part in parts]
+    return Density(supports, parts, improper=mass is S.Infinity, also=also)
+
+
+def is_one(mass: Expr, known: Known) -> bool:
+    """Whether a total is 1: by algebra, or else to 20 digits at each of several points."""
+    if mass.is_Number:
+        return bool(mass == 1)
+    if known.holds(compare(mass, "=", 1)):
+        return True
+    points = sample(known, mass.free_symbols, 4) if mass.free_symbols else [{}]
+    return bool(points) and all(abs(ball(mass, 100, point) - 1) < 1e-20 for point in points)
+
+
+def _never_negative(part: Piece, supports: Mapping[Symbol, Interval | Range], known: Known, term: Term) -> Region:
+    """What the symbols must satisfy for this part not to be negative, as far as its ends and its factors show."""
+    within = narrow(known, (*part.region, *map(whole, part.counted)))
+    if within.holds(compare(part.weight, ">=", 0)):
+        return ()
+    variable, support = next(iter(supports.items()))
+    if part.weight.free_symbols <= {variable} and len(supports) == 1:
+        try:
+            negative = inequalities.solve((*part.region, compare(part.weight, "<", 0)), variable, known)
+        except CannotDerive:
+            return ()
+        if inequalities.integers(negative, known) if part.counted else negative:
+            raise BadInput("families.negative-density", term=term, where=write(negative[0]))
+        return ()
+    constant, rest = part.weight.as_independent(*supports, as_Add=False)
+    if within.holds(compare(rest, ">=", 0)):
+        return (compare(constant, ">=", 0),)
+    if len(supports) > 1 or set(part.region) != set(inside(variable, support)):
+        return ()
+    ends = [part.weight.xreplace({variable: end}) for end in (support.low, support.high) if end.is_finite]
+    return tuple(compare(end, ">=", 0) for end in ends if not is_undefined(end) and not end.has(S.Infinity))

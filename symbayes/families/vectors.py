@@ -1,0 +1,192 @@
+"""Distributions of several variables at once. Each gives the marginal of any of its components directly."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import sympy
+from sympy import Add, Expr, Mul, S
+
+from symbayes.algebra.evaluate import membership
+from symbayes.algebra.functions import binomial, factorial, gamma, power
+from symbayes.algebra.relation import Piece, Region, compare, settled
+from symbayes.algebra.values import Range, Value
+from symbayes.algebra.write import write
+from symbayes.errors import CannotDerive
+from symbayes.families.law import LISTED, Law, is_plain
+from symbayes.notation.term import Term, call
+
+NATURALS = Range(S.Zero, S.Infinity)
+
+
+class VectorLaw(Law):
+    has_marginals = True
+
+    @property
+    def term(self) -> Term:
+        return call(type(self).__name__, *map(write, vars(self).values()))
+
+
+def _present(point: Sequence[Value], parameters: Sequence[Value]) -> list[tuple[Value, Value]]:
+    return [(value, parameter) for value, parameter in zip(point, parameters, strict=True) if value is not None]
+
+
+def falling(n: Expr, k: int) -> Expr:
+    """n (n - 1) ... (n - k + 1)."""
+    return Mul(*(n - j for j in range(k)))
+
+
+@dataclass(frozen=True, repr=False)
+class Multinomial(VectorLaw):
+    trials: Expr
+    probabilities: list[Expr]
+    discrete = True
+
+    @property
+    def size(self) -> Expr:
+        return sympy.Integer(len(self.probabilities))
+
+    @property
+    def requirements(self) -> Region:
+        return (*membership(self.trials, NATURALS), *simplex(self.probabilities))
+
+    def values(self, component: int = 0) -> tuple[Value, ...] | None:
+        return tuple(Range(S.Zero, self.trials)) if self.trials.is_Integer and self.trials <= 30 else None
+
+    def pieces(self, *point: Value) -> list[Piece]:
+        cells = _present(point, self.probabilities)
+        rest = self.trials - Add(*(count for count, _ in cells))
+        relations = [relation for count, _ in cells for relation in membership(count, NATURALS)]
+        region = settled([*relations, compare(rest, ">=" if len(cells) < len(point) else "=", 0)])
+        if region is None:
+            return []
+        if len(cells) < len(point):
+            cells.append((rest, 1 - Add(*(probability for _, probability in cells))))
+        return [Piece(factorial(self.trials) * Mul(*(power(p, k) / factorial(k) for k, p in cells)), region)]
+
+
+@dataclass(frozen=True, repr=False)
+class MultivariateHypergeometric(VectorLaw):
+    """How many of each kind are among the draws."""
+
+    draws: Expr
+    sizes: list[Expr]
+    discrete = True
+
+    @property
+    def size(self) -> Expr:
+        return sympy.Integer(len(self.sizes))
+
+    def values(self, component: int = 0) -> tuple[Value, ...] | None:
+        most = [end for end in (self.draws, self.sizes[component]) if end.is_Integer and end < LISTED]
+        return tuple(Range(S.Zero, min(most))) if most else None
+
+    def pieces(self, *point: Value) -> list[Piece]:
+        cells, population = _present(point, self.sizes), Add(*self.sizes)
+        cells.append((self.draws - Add(*(count for count, _ in cells)), population - Add(*(size for _, size in cells))))
+        bounds = [
+            membership(k, NATURALS if k.is_Integer and not size.is_Integer else Range(S.Zero, size))
+            for k, size in cells
+        ]
+        region = settled(relation for bound in bounds for relation in bound)
+        if region is None:
+            return []
+        return [Piece(Mul(*(binomial(size, k) for k, size in cells)) / binomial(population, self.draws), region)]
+
+
+def simplex(probabilities: Sequence[Expr]) -> Region:
+    return (*(compare(p, ">=", 0) for p in probabilities), compare(Add(*probabilities), "=", 1))
+
+
+@dataclass(frozen=True, repr=False)
+class Dirichlet(VectorLaw):
+    concentrations: list[Expr]
+
+    @property
+    def size(self) -> Expr:
+        return sympy.Integer(len(self.concentrations))
+
+    @property
+    def requirements(self) -> Region:
+        return tuple(compare(alpha, ">", 0) for alpha in self.concentrations)
+
+    def pieces(self, *point: Value) -> list[Piece]:
+        """The components left out act as one, whose concentration is the sum of theirs."""
+        cells, whole = _present(point, self.concentrations), Add(*self.concentrations)
+        rest, is_partial = 1 - Add(*(share for share, _ in cells)), len(cells) < len(point)
+        if is_partial:
+            cells.append((rest, whole - Add(*(alpha for _, alpha in cells))))
+        region = settled(
+            [*(compare(share, ">", 0) for share, _ in cells), *([] if is_partial else [compare(rest, "=", 0)])]
+        )
+        if region is None:
+            return []
+        weight = gamma(whole) * Mul(*(power(share, alpha - 1) / gamma(alpha) for share, alpha in cells))
+        return [Piece(weight, region, order=0 if is_partial else -1)]
+
+
+@dataclass(frozen=True, repr=False)
+class MultivariateNormal(VectorLaw):
+    mean: list[Expr]
+    covariance: list[list[Expr]]
+
+    @property
+    def size(self) -> Expr:
+        return sympy.Integer(len(self.mean))
+
+    @property
+    def requirements(self) -> Region:
+        matrix = sympy.Matrix(self.covariance)
+        symmetric = [compare(matrix[i, j], "=", matrix[j, i]) for i, j in combinations(range(matrix.rows), 2)]
+        return (*symmetric, *(compare(matrix[:k, :k].det(), ">", 0) for k in range(1, matrix.rows + 1)))
+
+    def pieces(self, *point: Value) -> list[Piece]:
+        kept = [at for at, value in enumerate(point) if value is not None]
+        matrix = sympy.Matrix(self.covariance).extract(kept, kept)
+        offset, determinant = sympy.Matrix([point[at] - self.mean[at] for at in kept]), matrix.det()
+        form = (offset.T * (matrix.adjugate() if len(kept) > 1 else sympy.eye(1)) * offset)[0] / determinant
+        return [Piece(sympy.exp(-form / 2) / sympy.sqrt((2 * sympy.pi) ** len(kept) * determinant))]
+
+
+@dataclass(frozen=True, repr=False)
+class Draw(VectorLaw):
+    """Draws without replacement, from so many of each value or from a range of numbers."""
+
+    urn: Mapping[Value, Expr] | Range
+    draws: Expr
+    discrete = True
+
+    @property
+    def size(self) -> Expr:
+        return self.draws
+
+    @property
+    def population(self) -> Expr:
+        return self.urn.high - self.urn.low + 1 if isinstance(self.urn, Range) else Add(*self.urn.values())
+
+    @property
+    def requirements(self) -> Region:
+        counts = [self.population] if isinstance(self.urn, Range) else self.urn.values()
+        naturals = (relation for count in (*counts, self.draws) for relation in membership(count, NATURALS))
+        return (*naturals, compare(self.draws, "<=", self.population))
+
+    def values(self, component: int = 0) -> tuple[Value, ...] | None:
+        if isinstance(self.urn, Range):
+            return tuple(self.urn) if self.urn.is_finite and self.population <= LISTED else None
+        return tuple(value for value, count in self.urn.items() if count != 0)
+
+    def pieces(self, *point: Value) -> list[Piece]:
+        """Draws are exchangeable, so any r of them are distributed as the first r."""
+        drawn = [value for value in point if value is not None]
+        orders = falling(self.population, len(drawn))
+        if isinstance(self.urn, Range):
+            within = [relation for value in drawn for relation in membership(value, self.urn)]
+            region = settled([*within, *(compare(a, "!=", b) for a, b in combinations(drawn, 2))])
+            return [] if region is None else [Piece(1 / orders, region)]
+        if not all(map(is_plain, drawn)):
+            raise CannotDerive("families.symbolic-draw", law=self.term)
+        ways = Mul(*(falling(self.urn.get(value, S.Zero), times) for value, times in Counter(drawn).items()))
+        return [Piece(ways / orders)] if ways != 0 else []

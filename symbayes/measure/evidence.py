@@ -1,0 +1,80 @@
+"""Evidence that simply states a variable's value, and what it says of its own symbols."""
+
+from collections.abc import Collection, Sequence
+
+from sympy import Expr, S, Symbol
+
+from symbayes.algebra.cases import narrow, unsettled
+from symbayes.algebra.evaluate import as_key
+from symbayes.algebra.relation import Region, Relation
+from symbayes.algebra.signs import Known
+from symbayes.algebra.values import POSITION, Element, Value, symbol
+from symbayes.measure.factors import Factor
+from symbayes.model.graph import Graph
+from symbayes.notation.term import Call, Chain, Name, Op, Term
+
+
+def observe(graph: Graph, conditions: Sequence[Term], held: Collection[str]) -> list[Term]:
+    """Puts in the value of each variable that a condition states, unless it is `held`. Returns the other conditions."""
+    used = {key for node in graph.nodes.values() if node.rows for key in node.parents}
+    others = []
+    for condition in conditions:
+        key, value = _stated(graph, condition)
+        if value is None or key in graph.observed or key in held or key in used:
+            others.append(condition)
+        else:
+            graph.observed[key] = value
+    return others
+
+
+def _stated(graph: Graph, condition: Term) -> tuple[str, Value]:
+    keys = graph.variables(condition)
+    if len(keys) != 1 or keys[0] in graph.reductions or keys[0] in graph.fixed:
+        return "", None
+    key, value = keys[0], None
+    match condition:
+        case Name() | Op("not", (Name(),)) if _is_binary(graph, key):
+            value = S.One if isinstance(condition, Name) else S.Zero
+        case Chain((left, right), ("=",)) if (left == Name(key)) != (right == Name(key)):
+            other = right if left == Name(key) else left
+            value = None if graph.variables(other) else as_key(graph.scope.value(other))
+    if graph.node(key).rows == []:  # a ready-made table has rows only at its own values
+        return key, value if value in (graph.domain(key) or ()) else None
+    return key, value if isinstance(value, Expr) or (
+        value not in ("true", "false") and isinstance(value, str)
+    ) else None
+
+
+def _is_binary(graph: Graph, key: str) -> bool:
+    laws = [law for _, law in graph.node(key).cases]
+    is_bernoulli = bool(laws) and all(isinstance(law, Call) and law.name == "Bernoulli" for law in laws)
+    return is_bernoulli or key in graph.model.events
+
+
+def confine(
+    graph: Graph, factors: Sequence[Factor], seen: Collection[str], loose: Collection[Symbol]
+) -> tuple[Known, Region]:
+    """Evidence confines its symbols to the support. So does a discrete event's symbolic value, and that is said."""
+    random = (
+        {POSITION, *(symbol(key) for key in graph.terms if key not in graph.fixed)} if graph.requirements else set()
+    )
+    silent = [relation for relation in graph.requirements if relation.expr.free_symbols.isdisjoint(random)]
+    spoken: list[Relation] = []
+    for factor in factors:
+        observed = [key for key in factor.keys if key in graph.observed]
+        if not observed or not factor.pieces:
+            continue
+        first, *others = factor.pieces
+        shared = [
+            r for r in first.region if r.expr.free_symbols.isdisjoint(loose) and all(r in p.region for p in others)
+        ]
+        if any(key in seen for key in observed) or any(relation.expr.has(Element) for relation in shared):
+            silent += shared
+        elif first.order == 0 and any(getattr(graph.observed[key], "free_symbols", None) for key in observed):
+            spoken += shared
+    known = graph.scope.known
+    silent, spoken = ([r for r in dict.fromkeys(some) if unsettled((r,), known)] for some in (silent, spoken))
+    if not silent and not spoken:
+        return known, ()
+    narrowed = narrow(known, [*silent, *spoken])
+    return (known, ()) if narrowed.is_empty() else (narrowed, tuple(spoken))

@@ -1,0 +1,159 @@
+"""The factors of a joint distribution: one for each node, condition and weight."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+
+from sympy import Add, S, Symbol
+
+from symbayes import limits
+from symbayes.algebra.cases import narrow
+from symbayes.algebra.relation import Piece, whole_value
+from symbayes.algebra.values import Value, symbol
+from symbayes.errors import BadInput
+from symbayes.families.law import Finite, Law
+from symbayes.measure.tables import Table
+from symbayes.model.graph import BINARY, Graph, Node, Row
+from symbayes.notation.term import Name, Op, Term, substitute
+
+
+@dataclass(frozen=True)
+class Factor:
+    """The law of `keys` given `parents`, or with no keys a condition on them. Its pieces sit at points of `scope`."""
+
+    keys: tuple[str, ...]
+    parents: tuple[str, ...]
+    scope: tuple[str, ...]
+    pieces: Sequence[Piece]
+
+    @cached_property
+    def symbols(self) -> set[Symbol]:
+        return set().union(*(piece.symbols for piece in self.pieces))
+
+
+def _at(row: Row[Value], piece: Piece) -> Piece:
+    return Piece(S.One, row.region, {symbol(key): value for key, value in row.point.items()}) * piece
+
+
+def law_factor(graph: Graph, node: Node, needed: Collection[str]) -> Factor:
+    rows = node.rows or []
+    has_marginals = all(row.result.has_marginals for row in rows)
+    keys = [key for key in node.keys if key in needed or not has_marginals]
+    finite = [key for key in keys if graph.is_enumerated(key)]
+    limits.within("enumerated-rows", sum(_count(row.result, node, finite) for row in rows))
+    own: dict[int, list[Piece]] = {}
+    for row in rows:
+        if id(row.result) not in own:
+            own[id(row.result)] = list(_own_pieces(graph, node, row.result, keys, finite))
+    scope = (*(key for key in node.parents if graph.is_enumerated(key)), *finite)
+    return Factor(
+        tuple(keys), tuple(node.parents), scope, [_at(row, piece) for row in rows for piece in own[id(row.result)]]
+    )
+
+
+def _count(law: Law, node: Node, finite: Sequence[str]) -> int:
+    if isinstance(law, Finite):
+        return len(law.table)
+    count = 1
+    for key in finite:
+        count *= len(law.values(node.keys[key]) or ())
+    return count
+
+
+def _own_pieces(graph: Graph, node: Node, law: Law, keys: Sequence[str], finite: Sequence[str]) -> Iterator[Piece]:
+    """A point mass is a density of order -1 with an equation, and an observed density is of order 1."""
+    if isinstance(law, Finite) and len(finite) == len(keys):
+        for outcome, mass in law.outcomes():
+            yield Piece(mass, (), {symbol(key): outcome[node.keys[key]] for key in keys})
+        return
+    free = [key for key in keys if key not in finite and key not in graph.observed]
+    counted = frozenset(symbol(key) for key in free if graph.is_counted(key, law))
+    order = len(counted) - len(free) if law.discrete else len(keys) - len(free)
+    for values in product(*(law.values(node.keys[key]) or () for key in finite)):
+        limits.tick()
+        point = dict(zip(finite, values, strict=True))
+        place = Piece(S.One, (), {symbol(key): value for key, value in point.items()}, counted, order)
+        arguments = graph.point(node, law, {key: point[key] if key in point else graph.value(key) for key in keys})
+        yield from (place * piece for piece in law.pieces(*arguments))
+
+
+def term_factor(graph: Graph, term: Term, is_condition: bool) -> Factor:
+    """A ground condition as 1 or 0, or a ground number as a weight."""
+    parents = graph.variables(term)
+    for key in _used_as_conditions(term) if is_condition else ():
+        if key in parents and not (graph.is_enumerated(key) or key in graph.observed):
+            raise BadInput("model.not-a-condition", term.place, name=graph.terms[key])
+    known = narrow(
+        graph.scope.known, [relation for relation in graph.supports(parents) if whole_value(relation) is not None]
+    )
+    try:
+        rows = graph.tabulate(
+            parents, lambda scope: S(int(scope.holds(term))) if is_condition else scope.number(term), known
+        )
+    except BadInput as error:
+        values = error.message.values
+        values |= {name: substitute(value, graph.terms) for name, value in values.items() if isinstance(value, Term)}
+        raise
+    scope = tuple(key for key in parents if graph.is_enumerated(key))
+    return Factor((), tuple(parents), scope, [_at(row, Piece(row.result)) for row in rows if row.result != 0])
+
+
+def _used_as_conditions(term: Term) -> list[str]:
+    if isinstance(term, Op) and term.head in ("and", "or", "not"):
+        return [key for part in term.args for key in _used_as_conditions(part)]
+    return [term.name] if isinstance(term, Name) else []
+
+
+def given_tables(graph: Graph, keys: Sequence[str]) -> list[Table]:
+    """The tables that come ready made, from a network's file or from the given facts, at the observed values."""
+    model, tables = graph.model, []
+    names = {key: term.name for key in keys if isinstance(term := graph.terms[key], Name)}
+    for key, name in names.items():
+        if variable := model.network.variables.get(name):
+            if ("table", name) not in model.memo:
+                scope = (*graph.node(key).parents, key)
+                domains = tuple(model.network.variables[other].states for other in (*variable.parents, name))
+                model.memo["table", name] = Table.of_integers(scope, domains, variable.numerators, variable.denominator)
+            tables.append(model.memo["table", name])
+    if model.facts and (events := [name for name in names.values() if name in model.events]):
+        for scope, entries in model.facts.conditionals(events):
+            scope = tuple(graph.key(Name(name)).name for name in scope)
+            graph.domains |= dict.fromkeys(scope, BINARY)
+            tables.append(Table(scope, (BINARY,) * len(scope), entries))
+    return [table.restrict(graph.observed) for table in tables]
+
+
+def as_factor(table: Table) -> Factor:
+    points = [symbol(key) for key in table.scope]
+    return Factor(
+        (), (), table.scope, [Piece(entry, (), dict(zip(points, row, strict=True))) for row, entry in table.rows()]
+    )
+
+
+def multiplied(factors: Sequence[Factor]) -> Factor:
+    pieces, scope = [Piece(S.One)], dict[str, None]()
+    for factor in sorted(factors, key=lambda factor: len(factor.pieces)):
+        shared = [symbol(key) for key in factor.scope if key in scope]
+        matches: dict[tuple[Value, ...], list[Piece]] = {}
+        for piece in factor.pieces:
+            matches.setdefault(tuple(piece.point[key] for key in shared), []).append(piece)
+        pairs = [(piece, matches.get(tuple(piece.point[key] for key in shared), [])) for piece in pieces]
+        limits.within("enumerated-rows", sum(len(others) for _, others in pairs))
+        pieces = [piece * other for piece, others in pairs for other in others]
+        scope |= dict.fromkeys(factor.scope)
+    return Factor((), (), tuple(scope), pieces)
+
+
+def collected(pieces: Sequence[Piece], kept: Collection[Symbol]) -> list[Piece]:
+    """Pieces summed over the finite variables that are not kept."""
+    groups: dict[tuple[Value, ...], list[Piece]] = {}
+    for piece in pieces:
+        piece = replace(piece, point={key: value for key, value in piece.point.items() if key in kept})
+        groups.setdefault(
+            (frozenset(piece.point.items()), frozenset(piece.region), piece.counted, piece.order), []
+        ).append(piece)
+    sums = [replace(group[0], weight=Add(*(piece.weight for piece in group))) for group in groups.values()]
+    return [piece for piece in sums if piece.weight != 0]

@@ -1,0 +1,176 @@
+"""The joint distribution of some variables with some evidence, not yet normalised."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from sympy import Add, Expr, S, Symbol
+
+from symbayes.algebra.cases import unsettled
+from symbayes.algebra.iterated import Record
+from symbayes.algebra.relation import Piece, Region
+from symbayes.algebra.signs import Known
+from symbayes.algebra.values import Value, symbol
+from symbayes.derivation import Step
+from symbayes.families.law import Law
+from symbayes.measure.eliminate import Eliminator
+from symbayes.measure.evidence import confine, observe
+from symbayes.measure.factors import Factor, given_tables, law_factor, term_factor
+from symbayes.measure.tables import Elimination
+from symbayes.model.compact import compact, prepare
+from symbayes.model.graph import Graph
+from symbayes.model.scope import ModelScope
+from symbayes.notation.term import Term, conjuncts, substitute
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A sum of pieces over `variables`: a finite one sits at each piece's point, any other is a symbol in it."""
+
+    variables: tuple[Symbol, ...]
+    pieces: Sequence[Piece]
+    order: int  # above 0, the pieces are densities of the evidence
+    known: Known  # what was known before, and that the evidence is within its support
+    confined: Region  # what the event's own symbols were taken to satisfy
+    graph: Graph
+    factors: Sequence[Factor]  # parents first, then the conditions and the weight
+    steps: Sequence[Step]  # how each reduction of a list came by its law
+    eliminations: Sequence[Elimination]
+    record: Record
+
+    @property
+    def total(self) -> Expr:
+        """The mass of a measure over finite variables, or none."""
+        return Add(*(piece.weight for piece in self.pieces))
+
+    @property
+    def improper(self) -> set[str]:
+        """The variables in it whose priors have no finite total."""
+        keys = (key for factor in self.factors for key in factor.keys)
+        return {key for key in keys if any(row.result.improper for row in self.graph.node(key).rows or ())}
+
+    @property
+    def own_law(self) -> Law | None:
+        """The variables' law as the model states it, if nothing else bears on them."""
+        if len(self.factors) != 1 or tuple(map(symbol, self.factors[0].keys)) != self.variables:
+            return None
+        node = self.graph.node(self.factors[0].keys[0])
+        rows = [row for row in node.rows or () if unsettled(row.region, self.known) is not None]
+        is_whole = len(rows) == 1 and (rows[0].result.size or 1) == len(self.variables)
+        is_alone = all(key in self.graph.fixed for key in node.parents)
+        return rows[0].result if is_whole and is_alone else None
+
+
+def joint(
+    scope: ModelScope,
+    variables: Sequence[Term] = (),
+    evidence: Sequence[Term] = (),
+    *,
+    event: Sequence[Term] = (),
+    weight: Term | None = None,
+    parameters: Sequence[Term] = (),
+    fixed: Mapping[Term, Value] | None = None,
+) -> Measure:
+    """The measure of `variables` on `evidence` and `event`, times `weight`.
+
+    Evidence is taken to be within its support; an event may be outside it. `parameters`, which are variables or
+    symbols, are kept like variables but have no prior, so the measure is their likelihood. `fixed` variables have a
+    value and no prior.
+    """
+    query = _Query(Graph(scope), parameters, fixed or {})
+    graph = query.graph
+    query.restrict(variables, evidence, event, weight)
+    keys, factors = query.factors()
+    finite = [key for key in (*query.kept, *query.unweighted) if graph.is_enumerated(key)]
+    own = (key for factor in factors for key in factor.keys)
+    moving = [key for key in own if key not in graph.observed and not graph.is_enumerated(key)]
+    loose = {*map(symbol, moving), *query.parameters}
+    known, confined = confine(graph, factors, query.seen, loose)
+    eliminator = Eliminator(graph, known, loose, given_tables(graph, keys))
+    for factor in [*factors, *(_everywhere(graph, key) for key in query.unweighted if key in finite)]:
+        eliminator.add(factor)
+    pieces = eliminator.eliminate([symbol(key) for key in moving if key not in query.kept], finite)
+    order, pieces = _lowest_order(pieces, [symbol(key) for key in query.kept if key not in finite])
+    kept = (*map(symbol, query.kept), *query.parameters)
+    working = query.steps, eliminator.eliminations, eliminator.record
+    return Measure(kept, pieces, order, known, confined, graph, factors, *working)
+
+
+class _Query:
+    """The part of the model that a question needs, with the evidence's plain values put in."""
+
+    def __init__(self, graph: Graph, parameters: Sequence[Term], fixed: Mapping[Term, Value]) -> None:
+        self.graph = graph
+        for term, value in fixed.items():
+            graph.fix(graph.variables(graph.ground(term))[0], value)
+        self.unweighted: list[str] = []
+        self.parameters: list[Symbol] = []
+        for term in map(graph.ground, parameters):
+            keys = graph.variables(term)
+            self.unweighted += keys
+            self.parameters += map(symbol, keys) if keys else [graph.scope.value(term)]
+        prepare(graph, self.unweighted)
+        for key in self.unweighted:
+            if not graph.is_enumerated(key):
+                graph.fix(key, symbol(key))
+
+    def restrict(
+        self, variables: Sequence[Term], evidence: Sequence[Term], event: Sequence[Term], weight: Term | None
+    ) -> None:
+        from symbayes.measure.plates import resolve
+
+        graph = self.graph
+        self.kept = [graph.define(graph.ground(term)).name for term in variables]
+        self.weights = [] if weight is None else [graph.ground(weight)]
+        self.seen: set[str] = set()  # the variables that the evidence observes
+        given, asked = ([graph.condition(term) for term in terms] for terms in (evidence, event))
+        roots = [*self.kept, *graph.variables(*given, *asked, *self.weights)]
+        given, asked = self._unobserved(given, asked)
+        definitions, self.steps = resolve(graph, roots, [*given, *asked], self.unweighted)
+        if definitions:
+            given, asked, self.weights = (
+                [substitute(t, definitions) for t in ts] for ts in (given, asked, self.weights)
+            )
+            given, asked = self._unobserved(given, asked)
+        self.conditions = [*given, *asked]
+
+    def _unobserved(self, given: Sequence[Term], asked: Sequence[Term]) -> tuple[list[Term], list[Term]]:
+        held, before = {*self.kept, *self.unweighted}, set(self.graph.observed)
+        given = observe(self.graph, conjuncts(*given), held)
+        self.seen |= self.graph.observed.keys() - before
+        return given, observe(self.graph, conjuncts(*asked), held)
+
+    def factors(self) -> tuple[list[str], list[Factor]]:
+        """The variables that matter and their factors. Children come first, to show which components they need."""
+        graph = self.graph
+        roots = [*self.kept, *(key for key in graph.observed if key not in graph.fixed)]
+        prepare(graph, [*roots, *graph.variables(*self.conditions, *self.weights)])
+        factors = [term_factor(graph, compact(term, graph), is_condition=False) for term in self.weights]
+        factors += [term_factor(graph, compact(term, graph), is_condition=True) for term in self.conditions[::-1]]
+        keys = graph.ancestors([*roots, *(key for f in factors[::-1] for key in f.parents)], stop=self.unweighted)
+        keys = [key for key in keys if key not in graph.fixed and key not in self.unweighted]
+        for node in reversed(dict.fromkeys(node for key in keys if (node := graph.node(key)).rows)):
+            needed = [key for key in node.keys if len(node.keys) == 1 or key in roots or _is_used(key, factors)]
+            factors += [law_factor(graph, node, needed)] if needed else []
+        return keys, factors[::-1]
+
+
+def _is_used(key: str, factors: Sequence[Factor]) -> bool:
+    return any(key in factor.scope or symbol(key) in factor.symbols for factor in factors)
+
+
+def _everywhere(graph: Graph, key: str) -> Factor:
+    return Factor((), (), (key,), [Piece(S.One, (), {symbol(key): value}) for value in graph.domain(key) or ()])
+
+
+def _lowest_order(pieces: Sequence[Piece], variables: Collection[Symbol]) -> tuple[int, list[Piece]]:
+    """The pieces that outweigh all others. An equation on a variable that is kept counts as if it were imposed."""
+
+    def order(piece: Piece) -> int:
+        continuous = set(variables) - piece.counted
+        equations = [r for r in piece.region if r.op == "=" and r.expr.free_symbols & continuous]
+        return piece.order + min(len(equations), len(continuous))
+
+    lowest = min(map(order, pieces), default=0)
+    return lowest, [piece for piece in pieces if order(piece) == lowest]

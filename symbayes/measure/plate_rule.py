@@ -1,0 +1,84 @@
+"""What every rule for the law of a reduction shares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from symbayes import limits
+from symbayes.algebra.values import Value
+from symbayes.algebra.write import write
+from symbayes.derivation import Step
+from symbayes.errors import CannotDerive
+from symbayes.families.law import Law
+from symbayes.measure.distribution import NoMass, normalise
+from symbayes.measure.plates import Rest
+from symbayes.model.graph import Row
+from symbayes.model.ground import INDEX
+from symbayes.model.scope import ModelScope
+from symbayes.notation.term import Term, call, chain, names, op
+from symbayes.wording import Message
+
+
+class DoesNotApply(Exception):
+    pass
+
+
+def plate_rule(
+    *kinds: str, several: bool = False, urn: bool = False
+) -> Callable[[Callable[[Rest, Law, ModelScope], Law]], Callable[[Rest], list[Term] | None]]:
+    """A rule from the law of the typical element's items to the law of the reductions, at each value of the parents."""
+
+    def decorate(rule: Callable[[Rest, Law, ModelScope], Law]) -> Callable[[Rest], list[Term] | None]:
+        def apply(rest: Rest) -> list[Term] | None:
+            fits = all(reduction.kind in kinds for reduction in rest.reductions) and (several or len(rest.keys) == 1)
+            if not fits or not is_alike(rest) or (rest.plate.urn and not urn):
+                return None
+            try:
+                rows = rule_rows(rest, rule)
+            except (DoesNotApply, CannotDerive):
+                limits.tick()
+                return None
+            return stated(rest, rule.__name__.replace("_", "-"), [rest.name(at) for at in range(len(rest.keys))], rows)
+
+        return apply
+
+    return decorate
+
+
+def is_alike(rest: Rest) -> bool:
+    items = [rest.graph.ground(reduction.item) for reduction in rest.reductions]
+    return rest.plate.is_alike and INDEX.name not in names(*items)
+
+
+def rule_rows(rest: Rest, rule: Callable[[Rest, Law, ModelScope], Value]) -> list[Row[Value]]:
+    """A rule's result from the joint law of one element's items, at each value of the parents that can occur."""
+    items = list(dict.fromkeys(reduction.item for reduction in rest.reductions))
+
+    def work(scope: ModelScope) -> Value:
+        try:
+            return rule(rest, normalise(rest.each(scope, items)).law, scope)
+        except NoMass:
+            return None
+
+    return [row for row in rest.tabulate(work) if row.result]
+
+
+def stated(rest: Rest, rule: str, variables: Sequence[Term], rows: list[Row[Law]]) -> list[Term]:
+    def lines() -> list[Term]:
+        subject = variables[0] if len(variables) == 1 else op("tuple", *variables)
+        given = [
+            [
+                chain(rest.graph.terms[key], "=", write(row.point[key])) if key in row.point else rest.graph.terms[key]
+                for key in rest.parents
+            ]
+            for row in rows
+        ]
+        short = [
+            (row, parents)
+            for row, parents in zip(rows, given, strict=True)
+            if len(getattr(row.result, "table", ())) <= 8
+        ]
+        return [chain(call("P", subject, given=parents), "=", row.result.term) for row, parents in short[:6]]
+
+    rest.steps.append(Step(Message(f"measure.{rule}", variables=list(variables)), lines))
+    return rest.node(variables, rows)

@@ -1,0 +1,213 @@
+"""Reductions of random lists, such as sum(X) or X = x.
+
+On a plate, the elements that the question singles out are kept apart, and the rest get one law, however many they
+are. Any other list is written out.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sympy import Expr, S
+
+from symbayes import limits
+from symbayes.algebra.relation import compare
+from symbayes.algebra.values import POSITION, Range, Value
+from symbayes.algebra.write import write
+from symbayes.derivation import Step
+from symbayes.errors import CannotDerive
+from symbayes.families.law import Law
+from symbayes.measure.joint import Measure, joint
+from symbayes.model.compact import prepare
+from symbayes.model.graph import Graph, Node, Row
+from symbayes.model.ground import Reduction
+from symbayes.model.plate import Plate
+from symbayes.model.scope import ModelScope
+from symbayes.notation.term import Call, Name, Term, call, chain, joined, minus, op
+
+JOINED_BY = {"sum": "+", "count": "+", "prod": "*", "all": "and", "any": "or"}
+
+
+@dataclass
+class Rest:
+    """Reductions over the same stretch of a plate, less the elements that are singled out."""
+
+    graph: Graph
+    keys: list[str]
+    plate: Plate
+    singles: list[Expr]
+    is_stated: bool  # every one of them is itself a condition of the question
+    steps: list[Step]
+
+    @property
+    def reductions(self) -> list[Reduction]:
+        return [self.graph.reductions[key] for key in self.keys]
+
+    @cached_property
+    def parents(self) -> list[str]:
+        own = [parent for key in self.keys for parent in self.graph.node(key).parents]
+        drawn = [key for key, (name, at) in self.graph.elements.items() if name == self.plate.urn and at != POSITION]
+        return list(dict.fromkeys([*own, *(key for key in drawn if key in self.needed)]))
+
+    needed: Collection[str] = ()
+
+    def size(self, scope: ModelScope) -> Expr:
+        low, high = (scope.number(self.graph.ground(end)) for end in (self.reductions[0].low, self.reductions[0].high))
+        return high - low + 1 - len(self.singles)
+
+    def each(
+        self, scope: ModelScope, variables: Sequence[Term] = (), evidence: Sequence[Term] = (), **more: Value
+    ) -> Measure:
+        """A measure on the typical element, at the parents' values in this scope."""
+        given = {self.graph.terms[key]: scope.values[key] for key in self.parents}
+        drawn = [term for term in given if self.graph.elements.get(str(term), ("",))[0] == self.plate.urn]
+        evidence = [*evidence, *(chain(term, "=", write(given.pop(term))) for term in drawn)]
+        outside = scope.binding({})
+        outside.values = {name: value for name, value in scope.values.items() if name not in self.parents}
+        return joint(outside, variables, evidence, fixed=given, **more)
+
+    def tabulate(self, work: Callable[[ModelScope], Value]) -> list[Row[Value]]:
+        return self.graph.tabulate(self.parents, work, self.graph.known(self.parents))
+
+    def name(self, at: int) -> Term:
+        """How one of the reductions is written once the singled-out elements are left out."""
+        if not self.singles:
+            return op("tuple", self.graph.terms[self.keys[at]]).args[0]
+        reduction, index = self.reductions[at], Name("i")
+        others = minus(op("..", reduction.low, reduction.high), op("set", *map(write, self.singles)))
+        return call(reduction.kind, op("for", reduction.at(index), index, others))
+
+    def node(self, names: Sequence[Term], rows: list[Row[Law]]) -> list[Term]:
+        """New variables with this joint law. One may take the place of the reduction that it is."""
+        keys = [self.graph.key(name) for name in names]
+        node = Node({key.name: at for at, key in enumerate(keys)}, self.parents, rows=rows)
+        self.graph.nodes |= dict.fromkeys(node.keys, node)
+        return list(keys)
+
+
+def resolve(
+    graph: Graph, roots: Sequence[str], conditions: Sequence[Term], stop: Collection[str]
+) -> tuple[dict[str, Term], list[Step]]:
+    """Gives each reduction a node. Returns those that are now terms in other variables, and the steps."""
+    definitions: dict[str, Term] = {}
+    steps: list[Step] = []
+    while graph.reductions:
+        needed = graph.ancestors(roots, stop)
+        pending = [key for key in needed if key in graph.reductions]
+        if not pending:
+            break
+        loose = [key for key in pending if graph.plates[key] is None]
+        group = loose[:1] or _group(graph, pending)
+        found = None if loose else _on_plate(graph, group, needed, conditions, steps)
+        for key, term in zip(group, found or [_written_out(graph, key) for key in group], strict=True):
+            del graph.reductions[key]
+            if term != Name(key):
+                definitions[key] = term
+                graph.define(term, graph.terms[key])
+    for key in definitions:  # a reduction's items may hold other reductions
+        definitions[key] = _expanded(definitions[key], definitions)
+    return definitions, steps
+
+
+def _expanded(term: Term, definitions: dict[str, Term]) -> Term:
+    if isinstance(term, Name):
+        return _expanded(definitions[term.name], definitions) if term.name in definitions else term
+    return term.map(lambda part: _expanded(part, definitions))
+
+
+def _span(graph: Graph, key: str) -> Range:
+    reduction = graph.reductions[key]
+    return Range(graph.scope.number(reduction.low), graph.scope.number(reduction.high))
+
+
+def _group(graph: Graph, pending: Sequence[str]) -> list[str]:
+    """The first reduction, and those that may share an element with it."""
+
+    def overlap(a: str, b: str) -> bool:
+        plates, spans = [graph.plates[a], graph.plates[b]], [_span(graph, a), _span(graph, b)]
+        assert plates[0] and plates[1]
+        apart = any(graph.scope.known.holds(compare(one.high, "<", other.low)) for one, other in (spans, spans[::-1]))
+        return bool(plates[0].lists & plates[1].lists) and (not apart or bool(plates[0].urn))
+
+    group = [pending[0]]
+    for key in group:
+        group += [other for other in pending if other not in group and overlap(key, other)]
+    return group
+
+
+def _on_plate(
+    graph: Graph, group: list[str], needed: Sequence[str], conditions: Sequence[Term], steps: list[Step]
+) -> list[Term] | None:
+    from symbayes.measure.reductions import RULES
+
+    plates, span = [plate for key in group if (plate := graph.plates[key])], _span(graph, group[0])
+    if any(_span(graph, key) != span for key in group):
+        return None
+    plate = Plate(frozenset().union(*(p.lists for p in plates)), (), all(p.is_alike for p in plates), plates[0].urn)
+    indices = dict.fromkeys(
+        index for key in needed for name, index in [graph.elements.get(key, ("", 0))] if name in plate.lists
+    )
+    known = graph.scope.known
+    singles = [
+        at
+        for at in indices
+        if not (known.holds(compare(at, "<", span.low)) or known.holds(compare(at, ">", span.high)))
+    ]
+    is_random = bool(
+        graph.variables(*map(graph.ground, (graph.reductions[group[0]].low, graph.reductions[group[0]].high)))
+    )
+    size = span.high - span.low + 1
+    if (
+        (singles and is_random)
+        or size == len(singles)
+        or (singles and any(graph.reductions[key].kind not in (*JOINED_BY, "max", "min") for key in group))
+    ):
+        return None
+    for name in plate.lists:
+        for end in () if is_random or span.high is S.Infinity else (span.low, span.high):
+            graph.node(graph.element(name, end).name) if not plate.urn else None
+    graph.requirements += [r for at in singles for r in (compare(at, ">=", span.low), compare(at, "<=", span.high))]
+    graph.requirements += [compare(size, ">=", len(singles))]
+    rest = Rest(graph, group, plate, singles, all(Name(key) in conditions for key in group), steps, set(needed))
+    prepare(graph, rest.parents)
+    for rule in RULES:
+        if (found := rule(rest)) is not None:
+            return [
+                _combined(reduction.kind, [*(graph.ground(reduction.at(write(at))) for at in singles), part])
+                if singles
+                else part
+                for reduction, part in zip(rest.reductions, found, strict=True)
+            ]
+    return None
+
+
+def _combined(kind: str, items: Sequence[Term]) -> Term:
+    return joined(JOINED_BY[kind], items) if kind in JOINED_BY else Call(kind, (op("list", *items),))
+
+
+def _written_out(graph: Graph, key: str) -> Term:
+    """A list of random length is written out to its longest, and each item counts only if the list reaches it."""
+    reduction, span = graph.reductions[key], _span(graph, key)
+    low, high = graph.ground(reduction.low), graph.ground(reduction.high)
+    if random := graph.variables(low, high):
+        prepare(graph, random)
+        if reduction.kind in JOINED_BY and all(
+            graph.is_enumerated(other) or other in graph.observed for other in random
+        ):
+            spans = [
+                row.result
+                for row in graph.tabulate(random, lambda scope: scope.value(op("..", low, high)), graph.scope.known)
+            ]
+            span = Range(min(one.low for one in spans), max(one.high for one in spans))
+    if not span.is_finite:
+        raise CannotDerive("measure.reduction", term=graph.terms[key])
+    limits.within("variables", span.high - span.low + 1)
+    items = [graph.ground(reduction.at(write(at))) for at in span]
+    if random:
+        empty = joined(JOINED_BY[reduction.kind], [])
+        items = [
+            op("if", item, chain(low, "<=", write(at), "<=", high), empty) for item, at in zip(items, span, strict=True)
+        ]
+    return _combined(reduction.kind, items)

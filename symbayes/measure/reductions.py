@@ -1,0 +1,15 @@
+"""The rules for the law of a reduction over a plate, in the order in which they are tried."""
+
+from symbayes.measure import counts, extremes, samples
+
+RULES = (
+    samples.observed,
+    counts.every_one,
+    counts.successes,
+    extremes.closed_sum,
+    counts.polynomial_power,
+    counts.different_values,
+    counts.finite_extreme,
+    extremes.order_statistics,
+    counts.cell_counts,
+)

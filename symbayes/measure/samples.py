@@ -1,0 +1,205 @@
+"""Observing a whole list: the product of its elements' densities, reduced to statistics of the data."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sympy import Expr, Integer, S
+
+from symbayes.algebra import statistics
+from symbayes.algebra.cases import narrow
+from symbayes.algebra.columns import on_columns
+from symbayes.algebra.functions import power
+from symbayes.algebra.relation import Piece, Relation, settled, whole_value
+from symbayes.algebra.values import POSITION, Element, Value, Vector, element
+from symbayes.algebra.write import write
+from symbayes.derivation import Step
+from symbayes.errors import BadInput
+from symbayes.families.law import Law
+from symbayes.measure.plates import Rest
+from symbayes.model.ground import INDEX
+from symbayes.model.scope import ModelScope
+from symbayes.notation.term import Chain, Name, Op, Term, call, chain, equation, names, op
+from symbayes.wording import Message
+
+MANY = 10**9  # the order of a sample of symbolic length: above that of any that is written out
+
+
+@dataclass(frozen=True, repr=False)
+class Sample(Law):
+    """The event that the data were seen. Its one piece is their probability or density."""
+
+    parts: Sequence[Piece]
+    discrete = True
+
+    def values(self, component: int = 0) -> tuple[Value, ...]:
+        return (S.One,)
+
+    def pieces(self, *point: Value) -> list[Piece]:
+        return list(self.parts)
+
+    @property
+    def term(self) -> Term:
+        return write(self.parts[0].weight if self.parts else S.Zero)
+
+
+def observed(rest: Rest) -> list[Term] | None:
+    """p(X = x) = Π p(X[i] = x[i])."""
+    pairs = [_observation(rest, reduction.item) for reduction in rest.reductions if reduction.kind == "all"]
+    if not rest.is_stated or rest.plate.urn or len(pairs) < len(rest.keys) or None in pairs:
+        return None
+    data = {variable: values for pair in pairs if pair for variable, values in [pair]}
+    if len(data) < len(pairs):
+        return None
+    shown: list[Term] = []
+    try:
+        rows = rest.tabulate(lambda scope: Sample(_by_statistics(rest, data, scope, shown)))
+    except _NoFormula:
+        if not rest.plate.is_alike or not all(isinstance(values, list) for values in data.values()):
+            return None
+        rows = rest.tabulate(lambda scope: Sample(_by_counts(rest, data, scope)))
+    rest.steps.append(Step(Message("measure.sample"), lambda: [line() for line in shown[:6]]))  # type: ignore[operator]
+    (first,) = rest.node([rest.name(0)], rows)
+    rest.graph.observed[first.name] = S.One  # type: ignore[attr-defined]
+    return [first, *[Name("true")] * (len(rest.keys) - 1)]
+
+
+class _NoFormula(Exception):
+    """The typical element's density is in several pieces, or the data are not numbers."""
+
+
+def _observation(rest: Rest, item: Term) -> tuple[Term, list[Value] | Vector] | None:
+    """The typical element that `X[i] = x[i]` observes, and its data less those of the singled-out elements."""
+    scope, first = rest.graph.scope, rest.reductions[0]
+    for variable, source in (item.terms, item.terms[::-1]) if isinstance(item, Chain) and item.links == ("=",) else ():
+        if not (isinstance(variable, Op) and variable.args[1:] == (INDEX,) and rest.graph.is_random(variable)):
+            continue
+        if rest.graph.is_random(source) or not isinstance(source, Op) or source.head != "index":
+            return None
+        values, low, high = scope.value(source.args[0]), scope.number(first.low), scope.number(first.high)
+        shift = scope.number(source.args[1]) - POSITION
+        if isinstance(values, Vector):
+            return (
+                (variable, values) if not rest.singles and shift == 0 and low == 1 and values.length == high else None
+            )
+        if not (
+            isinstance(values, list)
+            and shift.is_Integer
+            and low.is_Integer
+            and high.is_Integer
+            and low + shift - 1 >= 0
+            and high + shift <= len(values)
+        ):
+            return None
+        left_out = {int(at - low) for at in rest.singles}
+        return variable, [
+            value for at, value in enumerate(values[int(low + shift - 1) : int(high + shift)]) if at not in left_out
+        ]
+    return None
+
+
+def _by_statistics(
+    rest: Rest, data: Mapping[Term, list[Value] | Vector], scope: ModelScope, shown: list[Value]
+) -> list[Piece]:
+    size = rest.size(scope)
+    items = {v: values.item if isinstance(values, Vector) else element(_letter(v, scope)) for v, values in data.items()}
+    columns = {items[variable]: values for variable, values in data.items() if isinstance(values, list)}
+    if not all(isinstance(value, Expr) and value.is_Rational for values in columns.values() for value in values):
+        raise _NoFormula
+    local = {f"#{at}": item for at, item in enumerate(items.values())}
+    letters = [x for item in items.values() for x in item.atoms(Element)]
+    local |= {f"#x{at}": x for at, x in enumerate(letters)}
+    conditions = [chain(variable, "=", Name(f"#{at}")) for at, variable in enumerate(items)]
+    from symbayes.algebra.cases import Undecided
+
+    try:
+        each = rest.each(
+            scope.binding(local), event=conditions, parameters=[Name(name) for name in local if name[1] == "x"]
+        )
+    except Undecided as undecided:
+        if undecided.relation.expr.has(Element):
+            raise _NoFormula from None
+        raise
+    if len(each.pieces) != 1:
+        raise _NoFormula
+    (piece,) = each.pieces
+    for x in piece.symbols - set(letters):
+        if isinstance(x, Element) and (
+            (x == POSITION and size.is_Integer) or x.name in scope.model.lets or x.name in scope.model.data
+        ):
+            whole = (
+                list(map(Integer, range(1, int(scope.number(rest.reductions[0].high)) + 1)))
+                if x == POSITION
+                else scope.value(Name(x.name))
+            )
+            if (
+                rest.singles
+                or len(whole) != size
+                or not all(isinstance(value, Expr) and value.is_Rational for value in whole)
+            ):
+                raise _NoFormula
+            columns[x] = whole
+    known = narrow(each.known, piece.region)
+    weight = statistics.product(piece.weight, size, known)
+    needed = [r for r in each.graph.requirements if r.expr.has(*columns)] if columns else []
+    region = [_for_all(relation, size, columns, each.known) for relation in (*piece.region, *needed)]
+    if None in region:
+        raise _NoFormula
+    if settled(r for r in region[len(piece.region) :] if r) is None:
+        raise BadInput("measure.illegal-data", condition=[write(relation) for relation in needed])
+    if (held := settled(relation for relation in region if relation)) is None:
+        return []
+    result = on_columns(weight, columns)
+
+    def line() -> Term:
+        product = call(
+            "prod",
+            op(
+                "for",
+                write(piece.weight) if not columns else write(piece.weight),
+                Name("i"),
+                op("..", write(S.One), write(size)),
+            ),
+        )
+        product = call("prod", write(piece.weight)) if piece.weight.has(Element) else product
+        return equation(product, write(statistics.textbook(weight, known)))
+
+    shown.append(line)
+    return [Piece(result, held, order=each.order * (int(size) if size.is_Integer else MANY))]
+
+
+def _letter(variable: Term, scope: ModelScope) -> str:
+    """x for the data of X, unless the problem has another use for it."""
+    name = names(variable)[0]
+    taken = scope.model.defines(name.lower()) or name.lower() in {*scope.model.symbols, *scope.model.lists}
+    return name if taken else name.lower()
+
+
+def _for_all(
+    relation: Relation, size: Expr, columns: Mapping[Element, Sequence[Expr]], known: Value
+) -> Relation | None:
+    """A bound on every element is one on the largest or the smallest."""
+    elements = relation.expr.atoms(Element)
+    if relation.expr.free_symbols <= elements and not elements & set(columns):
+        return relation
+    if whole_value(relation) is not None or relation.op == "=" or relation.op == "!=":
+        if not relation.expr.free_symbols <= set(columns):
+            return None
+        rows = set(zip(*(columns[x] for x in elements), strict=True))
+        holds = all(settled([relation.at(dict(zip(elements, row, strict=True)))]) is not None for row in rows)
+        return Relation(Integer(holds), ">")
+    overall = statistics.for_all(relation, size, known)
+    return Relation(on_columns(overall.expr, columns), overall.op)
+
+
+def _by_counts(rest: Rest, data: Mapping[Term, Value], scope: ModelScope) -> list[Piece]:
+    """Each different observation's probability, to the power of how often it was seen."""
+    weight, order = S.One, 0
+    for values, times in Counter(zip(*data.values(), strict=True)).items():
+        each = rest.each(
+            scope, event=[chain(variable, "=", write(value)) for variable, value in zip(data, values, strict=True)]
+        )
+        weight, order = weight * power(each.total, Integer(times)), order + each.order * times
+    return [Piece(weight, order=order)] if weight != 0 else []

@@ -1,0 +1,103 @@
+"""Naming the parts of a ground term, so that no table is needlessly wide and nothing continuous is rounded."""
+
+from collections.abc import Iterable
+
+from sympy import S
+
+from symbayes.algebra.relation import Piece, compare
+from symbayes.algebra.values import Range, symbol
+from symbayes.errors import located
+from symbayes.families.density import Density
+from symbayes.families.reading import LAWS
+from symbayes.model.graph import Graph, Node, Row
+from symbayes.model.laws import work_out
+from symbayes.model.scope import NeedsAnswer
+from symbayes.notation.term import Call, Chain, Op, Term, bound, call, minus, op
+
+WIDEST = 256  # rows in one table, beyond which a long sum is taken a term at a time
+
+
+def prepare(graph: Graph, keys: Iterable[str]) -> None:
+    """Give rows to the nodes of these variables and their ancestors."""
+    for key in graph.ancestors(keys):
+        if key not in graph.fixed and (node := graph.node(key)).rows is None:
+            if not node.cases:
+                raise NeedsAnswer  # a reduction, whose law is for a measure to find
+            with located(node.place):
+                node.cases = [(case and compact(case, graph), compact(law, graph)) for case, law in node.cases]
+                node.parents = graph.variables(*(term for case in node.cases for term in case if term))
+                work_out(graph, node)
+
+
+def compact(term: Term, graph: Graph) -> Term:
+    """The same value, in terms of new variables where that helps. The term's own variables must be prepared."""
+    variables = graph.variables(term)
+    if not variables or bound(term):
+        return term
+    is_finite = all(graph.is_enumerated(key) or key in graph.observed for key in variables)
+    is_narrow = len(variables) < 2 or graph.size(variables) <= WIDEST
+    if is_finite and is_narrow:
+        return term
+    match term:
+        case Op("mod", (a, b)) if not is_finite:
+            return compact(minus(a, op("*", b, call("floor", op("/", a, b)))), graph)
+        case Call("ceil", (a,)) if not is_finite:
+            return op("neg", compact(call("floor", op("neg", a)), graph))
+        case Call("floor", (a,)) if not is_finite:
+            return _floor(compact(a, graph), graph)
+        case Call("sum" | "count" | "prod" | "all" | "any", (Op("list", items),)) if len(items) > 1 and not is_narrow:
+            return compact(Op({"prod": "*", "all": "and", "any": "or"}.get(term.name, "+"), items), graph)
+        case Call("max" | "min", (Op("list", items),)) if len(items) > 1 and not is_narrow:
+            return compact(Call(term.name, items), graph)
+        case Op("+" | "*" | "and" | "or", parts) | Call("max" | "min", (_, _, *_) as parts) if is_finite and _numbers(
+            parts
+        ):
+            running = _named(parts[0], graph)
+            for at, part in enumerate(parts[1:], 2):
+                step = _like(term, (running, _named(part, graph)))
+                running = step if at == len(parts) else _prepared(graph, step, graph.written(_like(term, parts[:at])))
+            return running
+        case Chain(parts) | Op("/" | "^" | "mod", parts) if is_finite and _numbers(parts):
+            return term.map(lambda part: _named(part, graph))
+    return term.map(lambda part: compact(part, graph))
+
+
+def _like(term: Term, parts: tuple[Term, ...]) -> Term:
+    return Op(term.head, parts) if isinstance(term, Op) else Call(getattr(term, "name", ""), parts)
+
+
+def _numbers(parts: tuple[Term, ...] | list[Term]) -> bool:
+    """Whether none of these is a collection, which no variable can stand for."""
+    collections = ("list", "set", "table", "tuple", "..", "for")
+    return not any(
+        (isinstance(part, Op) and (part.head in collections or (part.head != "index" and not _numbers(part.args))))
+        or (isinstance(part, Call) and part.name in LAWS)
+        for part in parts
+    )
+
+
+def _named(term: Term, graph: Graph) -> Term:
+    return _prepared(graph, compact(term, graph), graph.written(term)) if len(graph.variables(term)) > 1 else term
+
+
+def _prepared(graph: Graph, term: Term, name: Term) -> Term:
+    key = graph.key(name)
+    if key.name not in graph.nodes:
+        work_out(graph, graph.node(graph.define(term, name).name))
+    return key
+
+
+def _floor(term: Term, graph: Graph) -> Term:
+    """⌊X⌋ is the one integer k with k ≤ X < k + 1."""
+    key, k, parents = graph.key(graph.written(call("floor", term))), symbol("k_"), graph.variables(term)
+    if key.name not in graph.nodes:
+        rows = graph.tabulate(parents, lambda scope: scope.number(term), graph.known(parents))
+        integers = {k: Range(-S.Infinity, S.Infinity)}
+        laws = [
+            Density(integers, [Piece(S.One, (compare(k, "<=", row.result), compare(row.result, "<", k + 1)))])
+            for row in rows
+        ]
+        graph.nodes[key.name] = Node(
+            {key.name: 0}, parents, rows=[Row(r.point, r.region, law) for r, law in zip(rows, laws, strict=True)]
+        )
+    return key

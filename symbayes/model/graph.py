@@ -1,0 +1,274 @@
+"""The network behind one question: each variable's parents, its possible values, and its law given them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from math import prod
+from typing import Generic, TypeVar
+
+from sympy import Expr, S
+
+from symbayes import limits
+from symbayes.algebra.cases import narrow, split, unsettled
+from symbayes.algebra.evaluate import membership
+from symbayes.algebra.lists import ascending
+from symbayes.algebra.relation import Region, Relation, inside, settled, whole
+from symbayes.algebra.signs import Known
+from symbayes.algebra.values import POSITION, Interval, Range, Value, symbol
+from symbayes.algebra.write import write
+from symbayes.errors import BadInput, Place
+from symbayes.families.law import Finite, Law
+from symbayes.model.ground import INDEX, Grounding
+from symbayes.model.plate import Plate, plate_of
+from symbayes.model.scope import ModelScope
+from symbayes.model.vocabulary import base, targets
+from symbayes.notation.statement import Distributed
+from symbayes.notation.term import Name, Term, op, substitute
+
+T = TypeVar("T")
+OTHERWISE = Name("otherwise")
+BINARY = (S.Zero, S.One)
+
+
+@dataclass(frozen=True)
+class Row(Generic[T]):
+    """What holds at one value of each finite parent, on a region of the other parents and the symbols."""
+
+    point: Mapping[str, Value]
+    region: Region
+    result: T
+
+
+@dataclass(eq=False)
+class Node:
+    """One variable, or several with a joint law. Its cases are ground conditions, each with a law."""
+
+    keys: dict[str, int]  # each variable's place in the law
+    parents: list[str]
+    cases: Sequence[tuple[Term | None, Term]] = ()
+    place: Place | None = None
+    is_vector: bool = False
+    rows: list[Row[Law]] | None = None
+    supports: dict[str, Region] = field(default_factory=dict)
+
+
+class Graph(Grounding):
+    """Nodes are made as they are needed. An `observed` variable has its value wherever it is a parent."""
+
+    def __init__(self, scope: ModelScope) -> None:
+        super().__init__(scope)
+        self.nodes: dict[str, Node] = {}
+        self.observed: dict[str, Value] = {}
+        self.fixed: set[str] = set()  # observed variables whose own laws, and so their ancestors, play no part
+        self.plates: dict[str, Plate | None] = {}
+        self.domains: dict[str, tuple[Value, ...] | None] = {}
+        self.requirements: list[Relation] = []  # what the symbols must satisfy for these nodes to exist
+
+    def value(self, key: str) -> Value:
+        return self.observed[key] if key in self.observed else symbol(key)
+
+    def fix(self, key: str, value: Value) -> None:
+        self.observed[key] = value
+        self.fixed.add(key)
+
+    def node(self, key: str) -> Node:
+        if key not in self.nodes:
+            node = self._node(key)
+            self.nodes |= dict.fromkeys(node.keys, node)
+        return self.nodes[key]
+
+    def _node(self, key: str) -> Node:
+        model = self.model
+        if key in self.reductions:
+            self.plates[key] = plate = plate_of(self.reductions[key], self)
+            ends = self.variables(*map(self.ground, (self.reductions[key].low, self.reductions[key].high)))
+            return Node({key: 0}, [*(plate.parents if plate else ()), *ends])
+        name, index = self.elements.get(key) or (base(self.terms[key]), None)
+        if name in model.network.variables:
+            variable = model.network.variables[name]
+            self.domains[key] = variable.states
+            return Node({key: 0}, [self.key(Name(parent)).name for parent in variable.parents], rows=[])
+        if name in model.events:
+            self.domains[key] = BINARY
+            return Node({key: 0}, [], rows=[])
+        lines = model.clauses[name]
+        if index is not None and lines[0].target == Name(name):
+            return self._component(key, name, index)
+        covering = [(line, {}) for line in lines] if index is None else self._covering(name, index)
+        keys = [self.ground(substitute(target, covering[0][1])) for target in targets(covering[0][0])]
+        return self._with_cases({part.name: at for at, part in enumerate(keys) if isinstance(part, Name)}, covering)
+
+    def _with_cases(self, keys: dict[str, int], lines: Sequence[tuple[Distributed, Mapping[str, Term]]]) -> Node:
+        cases = [
+            (line.case and self.condition(substitute(line.case, index)), self.ground(substitute(line.law, index)))
+            for line, index in lines
+        ]
+        parents = self.variables(*(term for case in cases for term in case if term))
+        return Node(keys, parents, cases, lines[0][0].place)
+
+    def _component(self, key: str, name: str, index: Expr) -> Node:
+        """A list with one law, such as Dirichlet, is one node, which holds the components asked about."""
+        if name not in self.nodes:
+            self.nodes[name] = self._with_cases({}, [(line, {}) for line in self.model.clauses[name]])
+        node = self.nodes[name]
+        self._require_index(name, index, Range(S.One, self.scope.length(name)))
+        node.keys[key], node.is_vector = int(index) - 1 if index.is_Integer else -len(node.keys) - 1, True
+        return node
+
+    def _covering(self, name: str, index: Expr) -> list[tuple[Distributed, dict[str, Term]]]:
+        """The lines that define this element, each with its loop's index."""
+        sure: list[tuple[Distributed, dict[str, Term]]] = []
+        unsure = sure.copy()
+        for line in self.model.clauses[name]:
+            (position,) = (target.children[1] for target in targets(line) if base(target) == name)
+            if not line.loop:
+                sure += [(line, {})] if self.scope.number(position) == index else []
+                continue
+            at = index - self.scope.binding({line.loop[0]: S.Zero}).number(position)
+            found = line, {line.loop[0]: INDEX if at == POSITION else write(at)}
+            span = self.scope.value(line.loop[1])
+            region = () if at == POSITION else settled(membership(at, span))
+            if region is not None and (region := unsettled(region, self.scope.known)) is not None:
+                (unsure if region else sure).append(found)
+        if not sure and not unsure:
+            raise BadInput("values.no-such-index", term=Name(name), index=write(index))
+        for line, found_index in [] if sure else unsure:
+            assert line.loop
+            self._require_index(name, self.scope.number(found_index[line.loop[0]]), self.scope.value(line.loop[1]))
+        return sure or unsure
+
+    def _require_index(self, name: str, index: Expr, span: Range) -> None:
+        region = settled(membership(index, span))
+        if region is None:
+            raise BadInput("values.no-such-index", term=Name(name), index=write(index))
+        self.requirements += region
+
+    def define(self, term: Term, name: Term | None = None) -> Name:
+        """A variable that is the value of a ground term."""
+        if isinstance(term, Name) and name is None and term.name in self.terms:
+            return term
+        key = self.key(name or self.written(term))
+        if name is not None or key.name not in self.nodes:
+            law = op("table", op(":", term, write(S.One)))
+            self.nodes[key.name] = Node({key.name: 0}, self.variables(term), [(None, law)])
+        return key
+
+    def ancestors(self, keys: Iterable[str], stop: Collection[str] = ()) -> list[str]:
+        """These variables and their ancestors, parents first, going no further than any in `stop`."""
+        order: dict[str, None] = {}
+        path: dict[str, None] = {}
+        stack = [(key, False) for key in reversed(list(keys))]
+        while stack:
+            key, is_done = stack.pop()
+            if is_done:
+                del path[key]
+                order[key] = None
+            elif key in path:
+                cycle = [self.terms[step] for step in list(path)[list(path).index(key) :]]
+                raise BadInput("model.cycle", self.node(key).place, names=cycle)
+            elif key not in order:
+                limits.within("variables", len(order) + len(path))
+                path[key] = None
+                stack.append((key, True))
+                stack += [
+                    (parent, False)
+                    for parent in reversed(() if key in stop or key in self.fixed else self.node(key).parents)
+                ]
+        return list(order)
+
+    def domain(self, key: str) -> tuple[Value, ...] | None:
+        """A finite variable's values. Its node's rows must have been worked out."""
+        if key not in self.domains:
+            node = self.node(key)
+            listed = [row.result.values(node.keys[key]) for row in _distinct(node.rows or ())]
+            values = None if None in listed else list(dict.fromkeys(value for some in listed for value in some or ()))
+            if values and not any(isinstance(value, str) for value in values):
+                values = ascending(values, self.scope.known)
+            self.domains[key] = None if values is None else tuple(values)
+        return self.domains[key]
+
+    def is_enumerated(self, key: str) -> bool:
+        return key not in self.observed and self.domain(key) is not None
+
+    def size(self, keys: Iterable[str]) -> int:
+        """How many rows a table over the finite ones of these has."""
+        return prod(len(self.domain(key) or ()) for key in keys if self.is_enumerated(key))
+
+    def support(self, key: str) -> Region:
+        """Relations that hold almost surely of a variable that is not enumerated, and of those that bound it."""
+        value = self.value(key)
+        if key in self.fixed or not isinstance(value, Expr) or value.is_number:
+            return ()
+        if key in (node := self.node(key)).supports:
+            return node.supports[key]
+        regions = []
+        for row in _distinct(node.rows or ()):
+            law = row.result
+            together = [key] if law.discrete else node.keys
+            for piece in law.pieces(*self.point(node, law, {other: self.value(other) for other in together})):
+                region = piece.region if law.discrete else tuple(map(_strict, piece.region))
+                regions.append((*region, *[whole(value)] * self.is_counted(key, law)))
+        shared = [relation for relation in (regions or [()])[0] if all(relation in region for region in regions)]
+        if len(regions) > 1 and value.is_Symbol:
+            spans = [
+                narrow(self.known(node.parents), region).bounds(value) for region in regions[: limits.SIZES["cases"]]
+            ]
+            low, high = (
+                min(spans, key=lambda s: (s.low, not s.low_closed)),
+                max(spans, key=lambda s: (s.high, s.high_closed)),
+            )
+            shared += inside(value, Interval(low.low, high.high, low.low_closed, high.high_closed))
+        mentioned = set().union(*(relation.expr.free_symbols for relation in shared))
+        node.supports[key] = (*(self.supports(node.parents) if mentioned - {value} else ()), *shared)
+        if all(not row.result.discrete for row in node.rows or ()) and len(regions) == 1:
+            node.supports |= dict.fromkeys(node.keys, node.supports[key])
+        return node.supports[key]
+
+    def is_counted(self, key: str, law: Law) -> bool:
+        """Whether the variable is an integer under this law."""
+        if not isinstance(law, Finite):
+            return law.discrete
+        node = self.node(key)
+        values = [point[node.keys[key]] for point, _ in law.outcomes()]
+        return all(isinstance(value, Expr) and self.known(node.parents).is_integer(value) for value in values)
+
+    def point(self, node: Node, law: Law, values: Mapping[str, Value]) -> list[Value]:
+        """The arguments of `law.pieces`, given these of its variables; the others are left out where they can be."""
+        if law.size is not None and not law.size.is_Integer:
+            return list(values.values())
+        point = [None] * int(law.size or 1)
+        for key, at in node.keys.items():
+            point[at] = values.get(key, None if law.has_marginals else symbol(key))
+        return point
+
+    def known(self, parents: Iterable[str]) -> Known:
+        supports = self.supports(parents)
+        return narrow(self.scope.known, supports) if supports else self.scope.known
+
+    def supports(self, keys: Iterable[str]) -> Region:
+        return tuple(
+            dict.fromkeys(relation for key in keys if not self.is_enumerated(key) for relation in self.support(key))
+        )
+
+    def tabulate(self, parents: Sequence[str], work: Callable[[ModelScope], T], known: Known) -> list[Row[T]]:
+        """The result of some work at each value of the finite parents, and in each case that it needs told apart."""
+        finite = [key for key in parents if self.is_enumerated(key)]
+        limits.within("enumerated-rows", self.size(finite))
+        outer = self.scope.binding({key: self.value(key) for key in parents if key not in finite})
+        rows = []
+        for values in product(*(self.domain(key) or () for key in finite)):
+            point = dict(zip(finite, values, strict=True))
+            scope = outer.binding(point)
+            cases = split(lambda known, scope=scope: work(scope.knowing(known)), known)  # type: ignore[misc]
+            rows += [Row(point, region, result) for region, result in cases]
+        return rows
+
+
+def _distinct(rows: Iterable[Row[Law]]) -> Iterable[Row[Law]]:
+    return {id(row.result): row for row in rows}.values()
+
+
+def _strict(relation: Relation) -> Relation:
+    return Relation(relation.expr, ">") if relation.op == ">=" else relation

@@ -1,0 +1,223 @@
+"""Grounding: a term about lists and lets becomes a term about single random variables.
+
+Each of those has a key, such as `X[3]` or `max(X)`, which stands in the ground term as a name.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from sympy import Expr, S
+
+from symbayes.algebra.evaluate import unknown
+from symbayes.algebra.lists import REDUCERS
+from symbayes.algebra.values import POSITION, Range, Value, Vector
+from symbayes.algebra.write import write
+from symbayes.errors import BadInput, CannotDerive
+from symbayes.model.scope import ModelScope, as_mean, is_list, length
+from symbayes.model.vocabulary import QUESTIONS, outcomes
+from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, call, minus, number, op, substitute, walk
+
+INDEX = Name("#")  # the position in a reduction's item; no problem can spell it
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """`kind` (sum, max, all, ...) of `item` as INDEX runs from low to high. The terms are not ground yet."""
+
+    kind: str
+    item: Term
+    low: Term
+    high: Term
+
+    def at(self, index: Term) -> Term:
+        return substitute(self.item, {INDEX.name: index})
+
+
+class Grounding:
+    def __init__(self, scope: ModelScope) -> None:
+        self.scope, self.model = scope.binding({INDEX.name: POSITION}), scope.model
+        self.terms: dict[str, Term] = {}  # each key as it is written
+        self.elements: dict[str, tuple[str, Expr]] = {}  # the list and the index
+        self.reductions: dict[str, Reduction] = {}
+
+    def key(self, term: Term) -> Name:
+        key = term.name if isinstance(term, Name) and term.name.isidentifier() else str(term)
+        self.terms.setdefault(key, term)
+        return Name(key)
+
+    def variables(self, *terms: Term) -> list[str]:
+        """The keys in ground terms."""
+        found = (part for term in terms for part in walk(term) if isinstance(part, Name) and not part.quoted)
+        return list(dict.fromkeys(part.name for part in found if part.name in self.terms))
+
+    def written(self, term: Term) -> Term:
+        return substitute(term, self.terms)
+
+    def is_random(self, term: Term) -> bool:
+        """Whether a term that is not ground yet has anything to ground."""
+        model = self.model
+        if isinstance(term, Name):
+            mean = as_mean(term, model)
+            return term.name in model.random or term.name in model.asking or bool(mean and self.is_random(mean))
+        return (isinstance(term, Call) and term.name in QUESTIONS) or any(map(self.is_random, term.children))
+
+    def ground(self, term: Term) -> Term:
+        if not self.is_random(term):
+            return term
+        match term:
+            case Name(name):
+                return self._name(term, name)
+            case Call(name) if name in QUESTIONS:
+                return self.ground(write(self.scope.value(term)))
+            case Call(name, (argument,)) if name in REDUCERS and (reduction := self.reduction(name, argument)):
+                if name == "mean":
+                    size = op("+", minus(reduction.high, reduction.low), number(1))
+                    return op("/", self.ground(call("sum", argument)), self.ground(size))
+                key = self.key(term)
+                self.reductions.setdefault(key.name, reduction)
+                return key
+            case Op("index", (collection, index)):
+                return self._index(term, collection, index)
+            case Op("for", (body, Name(name), collection)) if not self.is_random(collection):
+                if isinstance(members := self.scope.value(collection), Range) and not members.is_finite:
+                    return self._series(term, name)
+                return op("list", *(self.ground(substitute(body, {name: write(member)})) for member in members))
+            case Chain(_, ("=" | "!=",)) | Op("in", (_, Op("set"))):
+                term = self._own_labels(term)
+        if shadowed := [name for name in bound(term) if self.is_random(Name(name))]:
+            term = _renamed(term, {name: Name(f"{name}_") for name in shadowed})
+        return term.map(lambda part: part if _is_label(part, self) else self.ground(part))
+
+    def condition(self, term: Term) -> Term:
+        """A list of conditions, as an event, means all of them."""
+        return self.ground(call("all", term) if self.is_random(term) and self._span(term) else term)
+
+    def element(self, name: str, index: Value) -> Name:
+        if not isinstance(index, Expr) or (index.is_number and not (index.is_Integer and index >= 1)):
+            raise BadInput("values.no-such-index", term=Name(name), index=write(index))
+        key = self.key(op("index", Name(name), write(index)))
+        self.elements[key.name] = name, index
+        return key
+
+    def _name(self, term: Name, name: str) -> Term:
+        if name in self.model.lets:
+            return self.ground(self.model.lets[name])
+        if name not in self.model.random:
+            return self.ground(as_mean(term, self.model) or term)
+        if not is_list(name, self.model):
+            return self.key(term)
+        return self._slice(name, Range(S.One, self.scope.length(name)), term)
+
+    def _slice(self, name: str, span: Range, term: Term) -> Term:
+        if not span.is_finite:
+            raise CannotDerive("values.symbolic-list", term.place, term=term)
+        return op("list", *(self.element(name, index) for index in span))
+
+    def _series(self, term: Term, index: str) -> Term:
+        if any(isinstance(part, Call) and part.name in QUESTIONS for part in walk(term)):
+            raise CannotDerive("values.symbolic-list", term.place, term=term)
+        return term.map(lambda part: part if part == Name(index) else self.ground(part))
+
+    def _index(self, term: Term, collection: Term, index: Term) -> Term:
+        position = self.ground(index)
+        is_fixed = not self.variables(position)
+        if isinstance(collection, Name) and is_list(collection.name, self.model) and is_fixed:
+            where = self.scope.value(position)
+            return (
+                self._slice(collection.name, where, term)
+                if isinstance(where, Range)
+                else self.element(collection.name, where)
+            )
+        items = self.ground(collection)
+        if isinstance(items, Op) and items.head == "list" and is_fixed:
+            picked = self.scope.index(list(items.args), self.scope.value(position), term)
+            return op("list", *picked) if isinstance(picked, list) else picked
+        return Op("index", (items, position), place=term.place)
+
+    def _own_labels(self, term: Term) -> Term:
+        """A variable's own labels come before any other meaning of a name, and it is compared with no other."""
+        sides = term.children
+        subject = next((side for side in sides if self.is_random(side) and any(outcomes(side, self.model))), None)
+        if subject is None:
+            return term
+        labels = list(dict.fromkeys(outcomes(subject, self.model)))
+
+        def label(part: Term) -> Term:
+            if isinstance(part, Op) and part.head in ("set", "list"):
+                return part.map(label)
+            if not isinstance(part, Name) or part is subject:
+                return part
+            if part.name in labels:
+                return replace(part, quoted=True)
+            if self.model.defines(part.name) or part.name in self.model.lists:
+                return part
+            error = unknown("model.unknown-label", part.name, labels, variable=subject)
+            error.place = part.place
+            raise error
+
+        return term.map(label)
+
+    def reduction(self, kind: str, argument: Term) -> Reduction | None:
+        """sum(X^2) is the sum of X[i]^2 for i in 1..n."""
+        span = self._span(argument)
+        return Reduction(kind, self._item(argument, span), *span) if span else None
+
+    def _span(self, term: Term) -> tuple[Term, Term] | None:
+        """The first and last index of the first random list that the term works through, if there is one."""
+        model = self.model
+        match term:
+            case Name(name) if name in model.lets and name in model.random:
+                return self._span(model.lets[name])
+            case Name(name) if is_list(name, model):
+                return number(1), length(name, model)
+            case Op("index", (Name(name), Op("..", (low, high)))) if is_list(name, model):
+                return low, high
+            case Op("for", (body, _, Op("..", (low, high)))):
+                indexed = (part.args[0] for part in walk(body) if isinstance(part, Op) and part.head == "index")
+                return (low, high) if any(map(self.is_random, indexed)) else None
+            case Op("index" | "for" | "list" | "tuple" | "set" | "table"):
+                return None
+            case Call(name) if name in REDUCERS or name in QUESTIONS:
+                return None
+        return next(filter(None, map(self._span, term.children)), None)
+
+    def _item(self, term: Term, span: tuple[Term, Term]) -> Term:
+        """The term's value at INDEX, where INDEX runs over the span."""
+
+        def position(low: Term, high: Term) -> Term:
+            sizes = [self.scope.number(b) - self.scope.number(a) + 1 for a, b in (span, (low, high))]
+            if sizes[0] != sizes[1]:
+                raise BadInput("values.lengths-differ", term.place, term=term, lengths=list(map(write, sizes)))
+            shift = self.scope.number(low) - self.scope.number(span[0])
+            return op("+", INDEX, write(shift)) if shift != 0 else INDEX
+
+        if not self.is_random(term):
+            value = self.scope.value(term)
+            if not isinstance(value, list | Vector):
+                return term
+            size = number(len(value)) if isinstance(value, list) else write(value.length)
+            return op("index", term, position(number(1), size))
+        match term, self._span(term):
+            case Name(name), (_, _) if name in self.model.lets:
+                return self._item(self.model.lets[name], span)
+            case ((Name(name) | Op("index", (Name(name), _))), (low, high)):
+                return op("index", Name(name), position(low, high))
+            case Op("for", (body, Name(name), _)), (low, high):
+                return substitute(body, {name: position(low, high)})
+            case Op("list", items), _:
+                return op("index", term, position(number(1), number(len(items))))
+            case _, None:
+                return term
+            case Op("in", (item, collection)), _:
+                return op("in", self._item(item, span), collection)
+        return term.map(lambda part: self._item(part, span))
+
+
+def _is_label(term: Term, grounding: Grounding) -> bool:
+    """A quoted name that is a label here, though a variable has that name too."""
+    return isinstance(term, Name) and term.quoted and term.name in grounding.model.labels
+
+
+def _renamed(term: Term, names: dict[str, Name]) -> Term:
+    return names.get(term.name, term) if isinstance(term, Name) else term.map(lambda part: _renamed(part, names))

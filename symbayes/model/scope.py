@@ -1,0 +1,118 @@
+"""The meaning of a problem's names. A random variable that has been given no value stands as a symbol."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from sympy import Expr, Integer
+
+from symbayes.algebra.cases import Undecided
+from symbayes.algebra.evaluate import Scope
+from symbayes.algebra.values import POSITION, Value, Vector, element, symbol
+from symbayes.algebra.write import write
+from symbayes.errors import BadInput
+from symbayes.families.reading import LAWS, read_law
+from symbayes.model.model import Model
+from symbayes.model.vocabulary import QUESTIONS, base, targets, vector_law
+from symbayes.notation.term import Call, Name, Op, Term, call, names, substitute
+
+
+class NeedsAnswer(Exception):
+    """A statement holds a question, so it can be checked only when something is derived."""
+
+
+def _cannot_ask(question: Term) -> Value:
+    raise NeedsAnswer
+
+
+@dataclass(kw_only=True)
+class ModelScope(Scope):
+    model: Model
+    ask: Callable[[Term], Value] = _cannot_ask
+
+    def name(self, term: Name) -> Value:
+        model, name = self.model, term.name
+        if name in model.data:
+            return model.data[name]
+        if name in model.lets:
+            return self.let(name)
+        if name in model.labels or (term.quoted and name not in model.symbols):
+            return name
+        if name in model.lists:
+            return Vector(element(name), self.number(model.lists[name]))
+        if is_list(name, model):
+            return Vector(element(name), self.length(name))
+        if (mean := as_mean(term, model)) is not None:
+            return self.value(mean)
+        return symbol(str(term)) if name in model.symbols or name in model.random else super().name(term)
+
+    def let(self, name: str) -> Value:
+        """A constant is worked out once, and apart from the local names of whatever mentions it."""
+        model = self.model
+        if ("let", name) not in model.memo and name not in model.asking:
+            with suppress(Undecided):
+                model.memo["let", name] = ModelScope(model.known, {}, model=model).value(model.lets[name])
+        if ("let", name) in model.memo:
+            return model.memo["let", name]
+        return ModelScope(self.known, {}, model=model, ask=self.ask).value(model.lets[name])
+
+    def length(self, name: str) -> Expr:
+        """How many elements a list of random variables has."""
+        return self.number(length(name, self.model))
+
+    def index(self, collection: Value, index: Value, term: Term) -> Value:
+        if isinstance(collection, list) and index == POSITION and isinstance(term.children[0], Name):
+            return element(term.children[0].name)
+        return super().index(collection, index, term)
+
+    def call(self, term: Call) -> Value:
+        if term.name in QUESTIONS:
+            return self.ask(
+                substitute(term, {name: write(self.values[name]) for name in names(term) if name in self.values})
+            )
+        if term.name in LAWS:
+            return read_law(term, self)
+        if term.name == "length":
+            value = self.value(term.args[0])
+            if not isinstance(value, list | Vector):
+                raise BadInput("values.not-a-list", term=term.args[0])
+            return value.length if isinstance(value, Vector) else Integer(len(value))
+        return super().call(term)
+
+    def callables(self) -> list[str]:
+        return [*super().callables(), *LAWS, *QUESTIONS]
+
+
+def as_mean(term: Name, model: Model) -> Term | None:
+    """x̄ is mean(x) where x is a list."""
+    name = term.name.removesuffix("bar")
+    is_mean = name != term.name and not model.defines(term.name) and term.name not in model.symbols
+    return call("mean", Name(name)) if is_mean and (name in model.lists or model.defines(name)) else None
+
+
+def is_list(name: str, model: Model) -> bool:
+    if name not in model.clauses:
+        return False
+    line = model.clauses[name][0]
+    return Name(name) not in targets(line) or (line.target == Name(name) and bool(vector_law(line.law, model.lets)))
+
+
+def length(name: str, model: Model) -> Term:
+    """The length of a list of random variables: its last index."""
+    ends = []
+    for line in model.clauses[name]:
+        if line.target == Name(name) and (law := vector_law(line.law, model.lets)):
+            return law.args[-1] if law.name == "Draw" else call("length", law.args[-1])
+        (index,) = (target.children[1] for target in targets(line) if base(target) == name)
+        match line.loop:
+            case (position, Op("..", (_, high))):
+                ends.append(substitute(index, {position: high}))
+            case (position, collection):
+                ends.append(call("max", Op("for", (index, Name(position), collection))))
+            case _:
+                ends.append(index)
+    ends = list(dict.fromkeys(ends))
+    looped = [end for end in ends if names(end)]
+    return looped[0] if len(looped) == 1 else ends[0] if len(ends) == 1 else call("max", *ends)

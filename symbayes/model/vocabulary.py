@@ -1,0 +1,185 @@
+"""What a name that nothing defines is: an event, a label, a symbolic list or a symbol."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+
+from symbayes.algebra.functions import FUNCTIONS
+from symbayes.errors import BadInput
+from symbayes.model.model import Model
+from symbayes.notation.statement import Assume, Distributed, Fact, Find, Independent, Let, Loss, Statement
+from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, names, number, op, walk
+
+QUESTIONS = (
+    *("P", "density", "update", "odds", "independent", "E", "Var", "SD", "Cov", "Cor", "quantile"),
+    *("likelihood", "loglikelihood", "Fisher", "MLE", "MAP", "decide", "threshold", "risk"),
+    *("solve", "argmax", "argmin"),
+)
+
+
+def terms_of(statement: Statement) -> list[Term]:
+    match statement:
+        case Distributed(target, law, case, loop):
+            inner = op("list", target, law, *([case] if case and case != Name("otherwise") else []))
+            return [op("for", inner, Name(loop[0]), loop[1]) if loop else inner]
+        case Let(_, value):
+            return [value]
+        case Assume(conditions):
+            return list(conditions)
+        case Fact(probability, value):
+            return [probability, value]
+        case Independent(events, given):
+            return [*events, *given]
+        case Loss(_, action, state, cost):
+            return [action, state, cost]
+        case Find(question, _, at):
+            return [question, *(value for _, value in at)]
+    return []
+
+
+def free_names(term: Term) -> Iterator[Name]:
+    if isinstance(term, Name):
+        yield term
+    local = bound(term)
+    for child in term.children if not isinstance(term, Call) else (*term.args, *term.given, *_settings(term)):
+        yield from (name for name in free_names(child) if name.name not in local)
+
+
+def _settings(term: Call) -> list[Term]:
+    """The values of options, less `loss = L`, which names a loss."""
+    return [value for option, value in term.options if option != "loss"]
+
+
+def targets(statement: Distributed) -> list[Term]:
+    target = statement.target
+    return list(target.args) if isinstance(target, Op) and target.head == "tuple" else [target]
+
+
+def base(variable: Term) -> str:
+    """X, for X and for X[i]."""
+    match variable:
+        case Name(name) | Op("index", (Name(name), _)):
+            return name
+    raise BadInput("model.not-a-variable", variable.place, term=variable)
+
+
+def events(statements: Iterable[Statement]) -> Iterator[Name]:
+    for statement in statements:
+        match statement:
+            case Fact(Call(_, args, given), _) | Independent(args, given):
+                for condition in (*args, *given):
+                    yield from _events(condition)
+
+
+def _events(condition: Term) -> Iterator[Name]:
+    match condition:
+        case Name():
+            yield condition
+        case Op("and" | "or" | "not", parts):
+            for part in parts:
+                yield from _events(part)
+        case Chain((Name() as name, value), ("=",)) if value in (number(0), number(1)):
+            yield name
+        case _:
+            raise BadInput("model.not-an-event", condition.place, term=condition)
+
+
+def labels(statements: Sequence[Statement], parts: Sequence[Term], defined: Collection[str]) -> set[str]:
+    """Keys, members of sets and actions, unless arithmetic or an assumption makes them symbols."""
+    keys = [s.action for s in statements if isinstance(s, Loss) and not set(names(s.action)) & set(names(s.cost))]
+    numeric = [term for s in statements if isinstance(s, Assume) for term in walk(op("list", *s.conditions))]
+    quoted = []
+    for part in parts:
+        match part:
+            case Op(":", (key, _)):
+                keys.append(key)
+            case Op("set", members) | Call("Choice" | "Draw", (Op("list", members), *_)):
+                keys += members
+            case Op("+" | "*" | "/" | "^" | "neg" | "mod" | "..", operands):
+                numeric += operands
+            case Call(name, operands) if name in FUNCTIONS:
+                numeric += operands
+            case Name(name, quoted=True):
+                quoted.append(name)
+    keys = [part for key in keys for part in (key.args if isinstance(key, Op) and key.head == "tuple" else [key])]
+    local = {name for part in parts for name in bound(part)}
+    found = {key.name for key in keys if isinstance(key, Name)} - {n.name for n in numeric if isinstance(n, Name)}
+    return {
+        name
+        for name in (*found, *quoted)
+        if name not in defined and (name not in local or name not in _local_keys(parts))
+    }
+
+
+def _local_keys(parts: Sequence[Term]) -> set[str]:
+    """Indices that serve as keys inside their own loop, as in {i: 1/2, 0: 1/2} for i in 1..n."""
+    return {
+        name
+        for part in parts
+        for name in bound(part)
+        for inner in walk(part)
+        if isinstance(inner, Op)
+        and inner.head in (":", "set")
+        and Name(name) in inner.args[: 1 if inner.head == ":" else None]
+    }
+
+
+def symbolic_lists(parts: Sequence[Term], lengths: Mapping[str, Term], undefined: Collection[str]) -> dict[str, Term]:
+    """Names that are observed as a random list's data, indexed or reduced, each with its length."""
+    found: dict[str, Term] = {}
+    for part in parts:
+        match part:
+            case Chain((Name(left), Name(right)), ("=",)):
+                found |= {data: lengths[name] for name, data in ((left, right), (right, left)) if name in lengths}
+            case Op("for", (body, Name(index), Op("..", (_, high)))):
+                for inner in walk(body):
+                    match inner:
+                        case Op("index", (Name(name), position)) if index in names(position):
+                            found.setdefault(name, high)
+    for part in parts:
+        match part:
+            case Op("index", (Name(name), _)) | Call("sum" | "prod" | "mean" | "min" | "max" | "median", (Name(name),)):
+                found.setdefault(name, Name("n"))
+    return {name: length for name, length in found.items() if name in undefined}
+
+
+def vector_law(law: Term, lets: Mapping[str, Term]) -> Call | None:
+    """The call that makes this the law of a whole list, if it is one."""
+    match law:
+        case Call("Draw" | "Multinomial" | "Dirichlet" | "MultivariateNormal", (_, *_)):
+            return law
+        case Op("if", (then, _, _)):
+            return vector_law(then, lets)
+        case Name(name) if name in lets:
+            return vector_law(lets[name], lets)
+    return None
+
+
+def outcomes(term: Term, model: Model) -> Iterator[str]:
+    """The labels that a variable, an expression or a law can take."""
+    parts: Sequence[Term] = ()
+    match term:
+        case Name(name) if name in model.network.variables:
+            yield from (state for state in model.network.variables[name].states if isinstance(state, str))
+        case Name(name) if name in model.labels:
+            yield name
+        case Name(name) if name in model.clauses:
+            yield from _own_labels(name, model)
+        case Name(name) if name in model.lets:
+            parts = [model.lets[name]]
+        case Op("if", (then, _, otherwise)):
+            parts = [then, otherwise]
+        case Op("set" | "list" | "tuple" | "table", items):
+            parts = items
+        case Op("index", (Name(name), _)) if isinstance(table := model.lets.get(name), Op) and table.head == "table":
+            parts = [entry.children[1] for entry in table.args]
+        case Op(":" | "+" | "index", (first, *_)) | Call("Choice" | "Weights" | "Draw", (first, *_)):
+            parts = [first]
+    for part in parts:
+        yield from outcomes(part, model)
+
+
+def _own_labels(name: str, model: Model) -> list[str]:
+    if ("labels", name) not in model.memo:
+        model.memo["labels", name] = []  # a chain's law mentions the list itself
+        found = [label for line in model.clauses[name] for label in outcomes(line.law, model)]
+        model.memo["labels", name] = list(dict.fromkeys(found))
+    return model.memo["labels", name]

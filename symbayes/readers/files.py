@@ -1,0 +1,46 @@
+"""A file's text, and the model that it states."""
+
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from symbayes import limits
+from symbayes.algebra.values import Value
+from symbayes.errors import BadInput
+from symbayes.model.build import build
+from symbayes.model.model import Model
+from symbayes.notation.problem import read_problem
+from symbayes.notation.statement import Statement
+
+
+def read_text(path: str | Path, encoding: str = "utf-8") -> str:
+    """The text of a file, or of standard input for `-`, with its line ends as they are."""
+    most = limits.SIZES["file-bytes"]
+    try:
+        with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
+            content = file.read(most + 1)
+        limits.within("file-bytes", len(content))
+        return content.decode(encoding)
+    except OSError as error:
+        raise BadInput("files.unreadable", path=str(path), reason=error.strerror) from None
+    except UnicodeError:
+        raise BadInput("files.encoding", path=str(path), encoding=encoding.upper()) from None
+    except LookupError:
+        raise BadInput("files.unknown-encoding", encoding=encoding) from None
+
+
+def is_network(text: str) -> bool:
+    """BIF is told by its first block, so that it can come from standard input too."""
+    return bool(
+        re.match(r'\ufeff?(\s|//[^\n]*|/\*.*?\*/)*+(network|variable)\s+("[^"]*"|[^\s{~|=]+)\s*\{', text, re.DOTALL)
+    )
+
+
+def read_model(text: str, more: Sequence[Statement] = (), data: Mapping[str, Value] | None = None) -> Model:
+    """The model of a problem or a network, with more statements, and values for some of its names."""
+    if is_network(text):
+        from symbayes.readers.bif import read_bif
+
+        return build(more, data, read_bif(text))
+    return build([*read_problem(text), *more], data)
