@@ -115,6 +115,8 @@ CLOSED_FORMS = [
     sympy.ceiling(2 * t) - a,
     a / (1 + exp(-t)) - b,
     bell(a, 4) - b * bell(c, 3),
+    Phi(t / 4) - Phi(-t / 4) - a / 3,
+    Phi(t / 4 - a) + Phi(t / 4 - b) - 1,
 ]
 NUMERIC = [
     t**5 + a * t**2 + b * t + c,
@@ -185,6 +187,16 @@ def test_quantiles(cdf, top, oracle):
     assert float(root) == pytest.approx(oracle.ppf(0.05), rel=1e-10)
 
 
+def test_a_bounded_range_is_searched_whole():
+    expr = sympy.sin(3 * t) - t / 4 + sympy.atan(t) ** 2 / 5
+    known = Known().given(compare(t, ">=", -2), compare(t, "<=", 5))
+    agrees(expr, ">", solve((compare(expr, ">", 0),), t, known), {}, lambda x: bool(-2 <= x <= 5))
+
+
+def test_a_shifted_power_is_seen_when_multiplied_out():
+    assert roots(sympy.expand(2 * (1 - t) ** 3 - 1), t, Known()) == [1 - sympy.cbrt(S.Half)]
+
+
 def test_a_double_root_comes_once():
     assert roots(t * exp(-t) - exp(-1), t, Known()) == [1]
     assert roots(sympy.expand((t - 2) ** 2 * (t + 1)), t, Known()) == [-1, 2]
@@ -204,6 +216,8 @@ def test_it_refuses_when_it_cannot_list_every_root(expr):
         (99**t / (99**t + 999 * 2**t) - Rational(99, 100), oo, lambda n: 99**n - 99 * 999 * 2**n),
         (Rational(1, 2) ** t * (1 + t) - Rational(3, 16), oo, lambda n: 16 * (1 + n) - 3 * 2**n),
         (factorial(t) - 720, oo, lambda n: prod(range(1, n + 1)) - 720),
+        (binomial(t, 2) - 45, oo, lambda n: n * (n - 1) // 2 - 45),
+        (sympy.harmonic(t) - 3, oo, lambda n: sum(Fraction(1, i) for i in range(1, n + 1)) - 3),
         (8**t / factorial(t) - 100, oo, lambda n: 8**n - 100 * prod(range(1, n + 1))),
         (
             factorial(365) / factorial(365 - t) / 365**t - S.Half,

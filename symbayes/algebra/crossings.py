@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterator
 from itertools import count, islice, pairwise
 
 import sympy
-from flint import fmpq, fmpq_poly
+from flint import ctx, fmpq, fmpq_poly
 from sympy import Add, Dummy, Expr, Mul, Rational, S, Symbol, binomial, exp, factorial, log, oo
 
 from symbayes import limits
 from symbayes.algebra.intervals import integers, point, restrict
-from symbayes.algebra.numeric import ball, constant_sign, exact_ends
+from symbayes.algebra.numeric import ball, constant_sign, enclose, exact_ends
 from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.shapes import DOMAINS, INVERSES, nodes, terms
 from symbayes.algebra.signs import Known
@@ -27,9 +27,10 @@ Chart = list[tuple[Interval, int]]  # ascending cells, each with the sign that t
 
 SMOOTH = (sympy.Pow, *INVERSES, *DOMAINS, sympy.erfc, sympy.sinh, sympy.cosh, sympy.sin, sympy.cos)
 SMOOTH_IF_POSITIVE = (sympy.gamma, sympy.loggamma, sympy.polygamma, sympy.lowergamma, sympy.uppergamma)
-COUNTING = (sympy.Sum, sympy.Product, factorial, binomial)
+COUNTING = (sympy.Sum, sympy.Product, sympy.harmonic, factorial, binomial)
 LARGEST = 600  # operations in a function that is still worth differentiating
 HIGHEST_ISOLATED = 120  # degree
+MOST_PARTS = 200
 MOST_LISTED = 2_000  # integers tried one by one
 
 
@@ -81,9 +82,10 @@ def _between(low: Expr, high: Expr) -> Rational:
 def _ends(number: Expr, bits: int) -> tuple[Rational, Rational]:
     if number.is_Rational:
         return number, number
-    if (ends := exact_ends(ball(number, bits))) is None:
-        raise Unsettled
-    return _rational(ends[0]), _rational(ends[1])
+    for precision in (bits, 4 * bits, 16 * bits):
+        if ends := exact_ends(ball(number, precision)):
+            return _rational(ends[0]), _rational(ends[1])
+    raise Unsettled
 
 
 def _rational(number: fmpq) -> Rational:
@@ -117,6 +119,8 @@ def _zeros(function: Expr, t: Symbol, span: Interval, solve: Solver) -> list[Exp
             not isinstance(node, SMOOTH_IF_POSITIVE) or solve(node.args[-1], "<=", span)
         ):
             raise Unsettled
+    if (found := _subdivided(function, t, span)) is not None:
+        return found
     # As exponentials, 0⁰ and ∞⁰ at an end are seen to have no value.
     towers = (node for node in nodes(function, t) if node.is_Pow and all(t in x.free_symbols for x in node.args))
     scaled = _rescaled(function.xreplace({node: exp(node.exp * log(node.base)) for node in towers}), t)
@@ -132,6 +136,32 @@ def _zeros(function: Expr, t: Symbol, span: Interval, solve: Solver) -> list[Exp
         if bracket := _bracket(scaled, slope, t, run):
             zeros.append(_enclosed(function, t, *bracket))
     return zeros
+
+
+def _subdivided(function: Expr, t: Symbol, span: Interval) -> list[Expr] | None:
+    """Halve a bounded span until balls show that each part has no zero or is monotone, if they soon do."""
+    if span.low == -oo or span.high == oo:
+        return None
+    slope, zeros = _slope(function, t), []
+    low, high = _ends(span.low, 64)[0], _ends(span.high, 64)[1]
+    waiting = [(low, high) if low == span.low and high == span.high else (sympy.floor(low), sympy.ceiling(high))]
+    for _ in range(MOST_PARTS):
+        limits.tick()
+        low, high = waiting.pop()
+        with ctx.workprec(128):
+            part = {t: enclose(low, {}).union(enclose(high, {}))}
+            height, rate = enclose(function, part), enclose(slope, part)
+        if height.is_finite() and (rate > 0 or rate < 0):
+            if (side := _sign(function, t, low)) and side != _sign(function, t, high):
+                zeros.append(_enclosed(function, t, low, high))
+        elif not (height > 0 or height < 0):
+            if (high - low) * 2**20 < 1:
+                return None
+            middle = _between(low, high)
+            waiting += [(middle, high), (low, middle)]
+        if not waiting:
+            return [zero for zero in zeros if restrict(span, "=", zero, Known())]
+    return None
 
 
 def _slope(function: Expr, t: Symbol) -> Expr:
@@ -263,6 +293,8 @@ def _next(expr: Expr, t: Symbol, solve: Solver, span: Interval) -> Expr:
         if plain and not solve(high + 1 - low, "<", span):
             new = expr.function.xreplace({index: high + 1})
             return expr + new if isinstance(expr, sympy.Sum) else expr * new
+    if expr == sympy.harmonic(t):
+        return expr + 1 / (t + 1)
     if isinstance(expr, factorial | binomial):
         top, *chosen = expr.args
         ratio = S.One

@@ -56,8 +56,9 @@ def _simplest(relation: Relation, known: Known) -> Relation:
         if fixed := known.sign(factor):
             direction *= fixed ** abs(power)
         elif power > 0 or (ordered and power % 2):
-            if isinstance(factor, log):
-                factor = _simplest(Relation(factor.args[0] - 1, ">"), known).expr
+            logs = [term.as_coeff_Mul() for term in sympy.Add.make_args(factor)]
+            if all(isinstance(term, log) and abs(times) == 1 for times, term in logs):
+                factor = _simplest(Relation(Mul(*(term.args[0] ** times for times, term in logs)) - 1, ">"), known).expr
             elif factor.is_Pow and factor.exp.is_Rational and factor.exp > 0:
                 factor = _simplest(Relation(factor.base, ">"), known).expr
             kept.append(factor**2 if ordered and power % 2 == 0 else factor)
@@ -162,7 +163,12 @@ def integers(intervals: list[Interval], known: Known) -> list[Range]:
     for interval in intervals:
         low = ceiling(interval.low, known) if interval.low_closed else floor(interval.low, known) + 1
         high = floor(interval.high, known) if interval.high_closed else ceiling(interval.high, known) - 1
-        if low == -oo or high == oo or ask(high, ">=", low, known):
+        # One rounded end is enough to tell if an integer lies between, and the question is plainer with only one.
+        if low.has(sympy.floor, sympy.ceiling):
+            question = high, ">=" if interval.low_closed else ">", interval.low
+        else:
+            question = interval.high, ">=" if interval.high_closed else ">", low
+        if low == -oo or high == oo or ask(*question, known):
             ranges.append(Range(ranges.pop().low if ranges and ranges[-1].high + 1 == low else low, high))
     return ranges
 

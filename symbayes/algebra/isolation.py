@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import reduce
 from typing import NamedTuple
 
 import sympy
-from sympy import Abs, Add, Dummy, Expr, Max, Min, Mul, Pow, S, Symbol, exp, log, oo, sqrt
+from sympy import Abs, Add, Dummy, Expr, Max, Min, Mul, Pow, S, Symbol, binomial, exp, log, oo, sqrt
 
 from symbayes import limits
 from symbayes.algebra import crossings
@@ -25,12 +24,13 @@ from symbayes.algebra.intervals import (
     sign,
     union,
 )
-from symbayes.algebra.peeling import peel
-from symbayes.algebra.polynomials import coefficients, factors
+from symbayes.algebra.peeling import peel, peel_both
+from symbayes.algebra.polynomials import SMALL, coefficients, factors
 from symbayes.algebra.shapes import (
     DOMAINS,
     INVERSES,
     atoms,
+    centred,
     composed,
     multiples,
     nodes,
@@ -70,6 +70,8 @@ class Isolation:
     def narrow(self, left: Expr, op: str, right: Expr, spans: Spans) -> Spans:
         """The parts of the spans on which the comparison is defined and holds."""
         expr = left - right
+        if counts := [node for node in nodes(expr, self.t) if node.func is binomial and node.args[1] in range(SMALL)]:
+            expr = expr.xreplace({node: sympy.expand_func(node) for node in counts})
         for node in dict.fromkeys((*nodes(left, self.t), *nodes(right, self.t))):
             if node.is_Pow and self.t not in node.base.free_symbols and spans and ask(node.base, "=", 0, self.known):
                 spans = [part for span in spans for part in self.aside(node.exp, ">=", span)]
@@ -99,7 +101,9 @@ class Isolation:
         return Isolation(self.t, self.known, self.depth).solve(expr, op, span)
 
     def record(self, rule: str, left: Expr, op: str, right: Expr | int, span: Interval) -> None:
-        self.forms.append(Form(rule, left, op, S.Zero + right, span))
+        form = Form(rule, left, op, S.Zero + right, span)
+        if not self.forms or self.forms[-1][1:] != form[1:]:
+            self.forms.append(form)
 
     def step(self, rule: str, left: Expr, op: str, right: Expr | int, span: Interval) -> Spans:
         self.record(rule, left, op, right, span)
@@ -276,11 +280,9 @@ class Isolation:
             return None
         if len(found) == 3:
             return self._quadratic(found, op, span)
-        step = reduce(sympy.igcd, (degree for degree, c in enumerate(found) if c != 0))
-        if step == 1 or len(found) > 2 * step + 1:
-            return None
         u = Dummy("u", real=True)
-        return self._through(Add(*(c * u**k for k, c in enumerate(found[::step]))), u, self.t**step, op, span)
+        outer = centred(found, self.t, u)
+        return outer and self._through(outer[0], u, outer[1], op, span)
 
     def _quadratic(self, found: list[Expr], op: str, span: Interval) -> Spans:
         c, b, a = found
@@ -383,6 +385,7 @@ class Isolation:
 
 RULES: list[Callable[[Isolation, Expr, str, Interval], Spans | None]] = [
     peel,
+    peel_both,
     Isolation._at_point,
     Isolation._logs,
     Isolation._combined,

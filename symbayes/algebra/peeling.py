@@ -17,12 +17,14 @@ from symbayes.algebra.intervals import (
     sign,
     union,
 )
+from symbayes.algebra.polynomials import is_zero
 from symbayes.algebra.shapes import (
     DOMAINS,
     INVERSES,
     is_invertible,
     terms,
 )
+from symbayes.algebra.special import Phi
 from symbayes.algebra.tidy import tidy
 from symbayes.algebra.values import Interval, Range
 
@@ -57,6 +59,27 @@ def peel(work: Isolation, expr: Expr, op: str, span: Interval) -> Spans | None:
     if outer.func is sympy.ceiling:
         inner, op, level = -inner, FLIPPED[op], -level
     return _floor(work, inner, op, level, span)
+
+
+def peel_both(work: Isolation, expr: Expr, op: str, span: Interval) -> Spans | None:
+    """f(g) op f(h), for an increasing f. Since Φ(-z) is 1 - Φ(z), either Φ may be reflected to get there."""
+    parts = terms(expr, work.t)
+    constant = parts.pop(S.One, S.Zero)
+    if len(parts) != 2:
+        return None
+    (one, a), (other, b) = sorted(parts.items(), key=lambda term: term[1].could_extract_minus_sign())
+    if one.func is not other.func or one.func not in INVERSES:
+        return None
+    g, h = one.args[0], other.args[0]
+    if one.func is Phi and is_zero(g + h):
+        return work.step("roots.reflect", (a - b) * one, op, -constant - b, span)
+    if one.func is Phi and is_zero(a - b):
+        constant, b, h = constant + b, -b, -h
+    if not (is_zero(a + b) and is_zero(constant)):
+        return None
+    if direction := sign(a, work.known):
+        return work.step(INVERSES[one.func][0], g, op if direction > 0 else FLIPPED[op], h, span)
+    return work.solve(S.Zero, op, span)
 
 
 def _power(work: Isolation, power: Expr, op: str, level: Expr, span: Interval) -> Spans | None:

@@ -96,6 +96,19 @@ def composed(expr: Expr, t: Symbol, u: Symbol) -> tuple[Expr, Expr] | None:
     return (outer, inner) if is_invertible(inner, t) else None
 
 
+def centred(polynomial: list[Expr], t: Symbol, u: Symbol) -> tuple[Expr, Expr] | None:
+    """A polynomial, given by its coefficients, as a line or quadratic in u and a power (t - c)ᵏ to put for u."""
+    degree = len(polynomial) - 1
+    centre = sympy.cancel(-polynomial[-2] / (degree * polynomial[-1]))
+    if not centre.is_number:  # the leading coefficient might be zero
+        return None
+    shifted = coefficients(Add(*(c * (u + centre) ** k for k, c in enumerate(polynomial))), u) or []
+    step = reduce(sympy.igcd, (k for k, c in enumerate(shifted) if c != 0), 0)
+    if degree > 2 * step:
+        return None
+    return Add(*(c * u**k for k, c in enumerate(shifted[::step]))), (t - centre) ** step
+
+
 def radical_parts(expr: Expr, base: Expr) -> tuple[Expr, Expr] | None:
     """The a and b that make the expression a + b √base."""
     u = sympy.Dummy("u", real=True)
