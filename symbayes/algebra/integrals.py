@@ -258,7 +258,8 @@ def _inner_functions(f: Integrand) -> Iterator[Expr]:
         *high,
         *sympy.ordered(kernel.atoms(Phi, log, atan, sin, cos)),
     ]
-    found += [*f.shape.exponentials, *sympy.ordered(part for base in f.core for part in base.atoms(exp, sympy.Pow))]
+    inner = (part for base in f.core for part in base.atoms(exp, sympy.Pow) if not is_natural(part.exp))
+    found += [*f.shape.exponentials, *sympy.ordered(inner)]
     found += [base ** (S.One / power.q) for base in f.lines if (power := f.shape.powers[base]).is_Rational]
     return (g for g in found if f.t in g.free_symbols and not line(g, f.t))
 
