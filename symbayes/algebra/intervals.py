@@ -12,6 +12,7 @@ from sympy import Expr, Mul, S, log, oo
 from symbayes.algebra.numeric import approximate, constant_sign
 from symbayes.algebra.polynomials import factors
 from symbayes.algebra.relation import Region, Relation, compare
+from symbayes.algebra.shapes import radical_parts
 from symbayes.algebra.signs import Known
 from symbayes.algebra.special import Root
 from symbayes.algebra.values import Interval, Range
@@ -37,6 +38,13 @@ def ask(left: Expr, op: str, right: Expr | int, known: Known) -> bool:
     verdict = known.holds(relation)
     if verdict is not None:
         return verdict
+    radicals = [power for power in difference.atoms(sympy.Pow) if power.exp == S.Half and not power.is_number]
+    if len(radicals) == 1 and (parts := radical_parts(difference, radicals[0].base)):
+        # a + b√r, asked without the radical: conditions are then polynomials, as a textbook gives them.
+        a, b = parts
+        if side := known.sign(b):
+            agree = 1 if ask(side * a, ">=", 0, known) else -1
+            return ask(side * (b**2 * radicals[0].base + agree * a**2), op, 0, known)
     simplest = _simplest(relation, known)
     return ask(simplest.expr, simplest.op, 0, known) if simplest.expr.is_number else known.decide(simplest)
 
