@@ -1,4 +1,6 @@
-import json, sys, time, traceback
+import json
+import sys
+import traceback
 from pathlib import Path
 
 
@@ -16,11 +18,26 @@ def main():
             for k, find in enumerate(model.finds, 1):
                 try:
                     d = derive(model, find, str(k), 10)
-                    out["answers"].append({"error": str(d.error)} if d.error else {"answer": str(d.answer), "steps": [1]})
+                    out["answers"].append(
+                        {"error": str(d.error)} if d.error else {"answer": str(d.answer), "steps": [1]}
+                    )
                 except Exception as e:
-                    out["answers"].append({"error": "CRASH " + repr(e)[:100] + " ".join(f"{Path(x.filename).name}:{x.lineno}" for x in traceback.extract_tb(e.__traceback__)[-4:])})
+                    out["answers"].append(
+                        {
+                            "error": "CRASH "
+                            + repr(e)[:100]
+                            + " ".join(
+                                f"{Path(x.filename).name}:{x.lineno}"
+                                for x in traceback.extract_tb(e.__traceback__)[-4:]
+                            )
+                        }
+                    )
         except Error as e:
             out["error"] = str(e)
         except Exception as e:
-            out["error"] = "CRASH " + repr(e)[:100] + " ".join(f"{Path(x.filename).name}:{x.lineno}" for x in traceback.extract_tb(e.__traceback__)[-4:])
+            out["error"] = (
+                "CRASH "
+                + repr(e)[:100]
+                + " ".join(f"{Path(x.filename).name}:{x.lineno}" for x in traceback.extract_tb(e.__traceback__)[-4:])
+            )
         print(json.dumps(out), flush=True)

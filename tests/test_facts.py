@@ -10,7 +10,7 @@ from scipy.optimize import linprog
 from sympy import Rational, S, cbrt, sqrt
 
 from symbayes.algebra.relation import compare
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Between, symbol
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.model.facts import Facts, Given

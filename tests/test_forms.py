@@ -14,13 +14,13 @@ from sympy import Abs, Max, Min, Rational, S, beta, binomial, erf, exp, factoria
 
 from symbayes.algebra import statistics
 from symbayes.algebra.cases import Cases
+from symbayes.algebra.forms.tidy import expand_log, tidy
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.polynomials import Ring, TooLarge, coefficients, factors, is_zero
 from symbayes.algebra.relation import Condition, Relation, compare
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.special import Phi, Root
-from symbayes.algebra.tidy import expand_log, tidy
 from symbayes.algebra.values import POSITION, Interval, Range, Set, Smallest, Statistic, element, symbol
-from symbayes.algebra.write import write
 from symbayes.notation.reader import read
 from symbayes.notation.term import Call, Chain, Name, Number, Op
 

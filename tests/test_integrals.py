@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Abs, Rational, S, atan, cos, exp, log, nan, oo, pi, sin, sqrt
 
+from symbayes.algebra.calculus.heuristics import attempt, limit
+from symbayes.algebra.calculus.integrals import integrate
+from symbayes.algebra.calculus.kernel import shape
 from symbayes.algebra.cases import split
-from symbayes.algebra.heuristics import attempt, limit
-from symbayes.algebra.integrals import integrate
-from symbayes.algebra.kernel import shape
 from symbayes.algebra.relation import compare
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.special import Phi
 from symbayes.algebra.values import symbol
 from symbayes.limits import OutOfTime, deadline

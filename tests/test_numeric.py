@@ -5,10 +5,10 @@ import pytest
 import sympy
 from sympy import Integral, Mod, Rational, S, Sum, exp, log, oo, pi, sqrt
 
-from symbayes.algebra.numeric import approximate, ball, constant_sign, decimal
+from symbayes.algebra.numbers.balls import approximate, ball, constant_sign, decimal
 from symbayes.algebra.relation import Relation, compare
-from symbayes.algebra.sample import sample
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.signs.sample import sample
 from symbayes.algebra.special import Phi, Phiinv, Root
 from symbayes.algebra.values import Total, element, symbol
 

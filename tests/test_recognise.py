@@ -5,7 +5,7 @@ from sympy import Rational, S, binomial, exp, factorial, oo
 
 from symbayes.algebra.polynomials import is_zero
 from symbayes.algebra.relation import compare
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Interval, Range, symbol
 from symbayes.families.catalogue import FAMILIES
 from symbayes.families.recognise import recognise

@@ -14,10 +14,10 @@ from scipy import stats
 from sympy import Abs, Max, Min, Rational, S, binomial, digamma, exp, factorial, log, oo, pi, sqrt
 
 from symbayes.algebra.cases import split
-from symbayes.algebra.inequalities import integers, isolate, solve
 from symbayes.algebra.relation import compare
-from symbayes.algebra.roots import roots, solve_system
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.solving.inequalities import integers, isolate, solve
+from symbayes.algebra.solving.roots import roots, solve_system
 from symbayes.algebra.special import Phi, Phiinv
 from symbayes.algebra.values import Interval, Range, symbol
 from symbayes.errors import CannotDerive

@@ -6,7 +6,7 @@ from sympy import Abs, Max, Min, Mod, Rational, S, binomial, ceiling, exp, floor
 
 from symbayes.algebra.cases import Undecided, split
 from symbayes.algebra.relation import Relation, compare
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.special import Phi, Phiinv, Root
 from symbayes.algebra.values import Interval, Largest, Median, Product, Smallest, Total, element, symbol
 from symbayes.errors import CannotDerive

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from sympy import Rational, S
 
 from symbayes.algebra.relation import Relation
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.special import Phi
 from symbayes.algebra.values import Largest, Median, Product, Smallest, Total, element, symbol
 

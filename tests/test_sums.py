@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Rational, S, beta, binomial, exp, factorial, gamma, nan, oo
 
+from symbayes.algebra.calculus.sums import summate
 from symbayes.algebra.cases import split
 from symbayes.algebra.relation import compare
-from symbayes.algebra.signs import Known
-from symbayes.algebra.sums import summate
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import symbol
 from symbayes.errors import CannotDerive
 

@@ -13,7 +13,7 @@ from symbayes.algebra.relation import Region, Relation, whole_value
 from symbayes.algebra.values import Value
 
 if TYPE_CHECKING:
-    from symbayes.algebra.signs import Known
+    from symbayes.algebra.signs.known import Known
 
 T = TypeVar("T")
 

@@ -88,4 +88,4 @@ def _product(factors: list[flint.fmpq]) -> Expr:
     """In pairs, so that the work grows with the result's length and not with its square."""
     while len(factors) > 1:
         factors = [*map(mul, factors[::2], factors[1::2]), *factors[len(factors) // 2 * 2 :]]
-    return Rational(int(factors[0].p), int(factors[0].q), 1) if factors else sympy.S.One
+    return Rational.from_coprime_ints(int(factors[0].p), int(factors[0].q)) if factors else sympy.S.One

@@ -17,11 +17,11 @@ from sympy import Dummy, Expr, Rational, S
 from symbayes import limits
 from symbayes.algebra import lists
 from symbayes.algebra.cases import decide, split
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import ARGUMENTS, FUNCTIONS, is_undefined, power
 from symbayes.algebra.relation import Region, compare, inside, settled, whole
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Between, Interval, Range, Set, Statistic, Value, Vector, symbol
-from symbayes.algebra.write import write
 from symbayes.errors import BadInput, CannotDerive, Error
 from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, conjuncts
 
@@ -57,7 +57,7 @@ class Scope:
         try:
             match term:
                 case Number(value):
-                    return Rational(value.numerator, value.denominator, 1)
+                    return Rational.from_coprime_ints(value.numerator, value.denominator)
                 case Name(name):
                     return self.values[name] if name in self.values else self.name(term)
                 case Op():
@@ -260,7 +260,7 @@ class Scope:
         )
 
     def call(self, term: Call) -> Value:
-        from symbayes.algebra import calculus
+        from symbayes.algebra import operators
 
         name, args = term.name, term.args
         if term.given or term.options:
@@ -269,9 +269,9 @@ class Scope:
             if len(args) not in (counts := ARGUMENTS.get(name, (1,))):
                 raise BadInput("values.argument-count", name=name, expected=counts[0], count=len(args))
             return self.apply(FUNCTIONS[name], [self.value(arg) for arg in args], term)
-        if name in calculus.OPERATORS:
-            return calculus.OPERATORS[name](term, self)
-        if name == "sum" and (series := calculus.series(term, self)) is not None:
+        if name in operators.OPERATORS:
+            return operators.OPERATORS[name](term, self)
+        if name == "sum" and (series := operators.series(term, self)) is not None:
             return series
         if name in lists.REDUCERS and args:
             values = self.value(args[0]) if len(args) == 1 else [self.value(arg) for arg in args]

@@ -12,10 +12,10 @@ from sympy import Dummy, Expr, Integer, S
 
 from symbayes import limits
 from symbayes.algebra import statistics
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Region, compare
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Element, Range, Set, Statistic, Value, Vector, symbol
-from symbayes.algebra.write import write
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.notation.term import Name, Term, op
 

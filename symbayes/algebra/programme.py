@@ -16,7 +16,7 @@ from sympy import QQ, Add, Expr, S, Symbol, construct_domain
 from sympy.polys.polyerrors import CoercionFailed
 
 from symbayes import limits
-from symbayes.algebra.numeric import constant_sign
+from symbayes.algebra.numbers.balls import constant_sign
 from symbayes.errors import CannotDerive
 
 Form: TypeAlias = Mapping[int, Expr]  # a linear form: the coefficient of each weight

@@ -66,6 +66,6 @@ class Root(Expr):
         return self if old == self.args[1] and not isinstance(new, Dummy) else None
 
     def _eval_evalf(self, precision: int) -> Expr | None:
-        from symbayes.algebra.numeric import approximate
+        from symbayes.algebra.numbers.balls import approximate
 
         return approximate(self, precision) if self.is_number else None

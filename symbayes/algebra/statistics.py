@@ -9,12 +9,12 @@ from typing import TypeAlias
 
 from sympy import Abs, Add, Expr, Mul, Pow, S, bernoulli, default_sort_key, exp, factorial, log
 
+from symbayes.algebra.forms.products import Power, expand_log, is_nonnegative, lean, multiply, positive_powers, powers
+from symbayes.algebra.forms.size import shortest, size
+from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.polynomials import SMALL, Ring, TooLarge
-from symbayes.algebra.products import Power, expand_log, is_nonnegative, lean, multiply, positive_powers, powers
 from symbayes.algebra.relation import Relation
-from symbayes.algebra.signs import Known
-from symbayes.algebra.size import shortest, size
-from symbayes.algebra.tidy import tidy
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Element, Largest, Mean, Median, Product, Smallest, Statistic, Total
 
 Terms: TypeAlias = dict[Expr, Expr]  # what varies along the list -> its coefficient

@@ -11,9 +11,9 @@ from sympy import Expr
 from symbayes import limits
 from symbayes.algebra.cases import decide, narrow, verdict
 from symbayes.algebra.evaluate import unknown
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Relation, settled, whole
 from symbayes.algebra.values import Value, Vector
-from symbayes.algebra.write import write
 from symbayes.derivation import Grid, Step
 from symbayes.derive.branches import Branch, Gathered, branches, gather
 from symbayes.derive.context import Answer, Context

@@ -9,10 +9,10 @@ from itertools import pairwise
 from sympy import Expr
 
 from symbayes.algebra.cases import Cases, narrow, split
+from symbayes.algebra.forms.write import write, write_region
 from symbayes.algebra.relation import Condition, Region, compare
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Value
-from symbayes.algebra.write import write, write_region
 from symbayes.derivation import Step
 from symbayes.derive.context import Answer, Context
 from symbayes.errors import BadInput, CannotDerive, Error

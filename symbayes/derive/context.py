@@ -11,12 +11,12 @@ from sympy import Expr
 
 from symbayes import limits
 from symbayes.algebra.cases import narrow, verdict
+from symbayes.algebra.forms.tidy import tidy
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Relation, compare
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.statistics import textbook
-from symbayes.algebra.tidy import tidy
 from symbayes.algebra.values import Statistic, Value
-from symbayes.algebra.write import write
 from symbayes.derivation import Step
 from symbayes.derive.rules import RULES
 from symbayes.errors import BadInput, CannotDerive, Error, located

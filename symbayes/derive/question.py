@@ -5,11 +5,11 @@ from symbayes.derivation import Derivation
 from symbayes.derive.branches import Gathered, branches, gather
 from symbayes.derive.context import Context, Override
 from symbayes.errors import BadInput, Error, located
-from symbayes.model.build import including
+from symbayes.model.build import bind, implied_lengths, including
 from symbayes.model.model import Model
-from symbayes.model.vocabulary import QUESTIONS
+from symbayes.model.vocabulary import QUESTIONS, free_names
 from symbayes.notation.statement import Find
-from symbayes.notation.term import Call, Name, walk
+from symbayes.notation.term import Call, walk
 
 
 def derive(
@@ -29,17 +29,24 @@ def derive(
 
 def _answer(model: Model, find: Find, override: Override | None) -> Gathered:
     question, context = find.question, Context(model, model.known, override)
-    if not any(
-        (isinstance(p, Call) and p.name in QUESTIONS) or (isinstance(p, Name) and p.name in model.asking)
-        for p in walk(question)
-    ):
-        for name in (part for part in walk(question) if isinstance(part, Name) and part.name in model.random):
-            from symbayes.model.vocabulary import free_names
-
-            if name in free_names(question):
-                raise BadInput("derive.random-question", name.place, name=name)
-    if find.at:
+    _check_not_random(question, model)
+    values = {name: context.scope.value(term) for name, term in find.at}
+    lengths = implied_lengths(model, [question], values)
+    if values:
         from symbayes.derive.at import answer_at
 
-        return answer_at(question, {name: context.scope.value(term) for name, term in find.at}, context)
-    return gather(question, branches(lambda fresh: fresh.ask(question), context), model.known)
+        return answer_at(question, values | lengths, context)
+    if lengths:
+        model = bind(model, lengths)
+    return gather(
+        question, branches(lambda fresh: fresh.ask(question), Context(model, model.known, override)), model.known
+    )
+
+
+def _check_not_random(question: Term, model: Model) -> None:
+    """`find X + 1` has no answer, though the slope of a likelihood may mention a random parameter."""
+    if not any(isinstance(part, Call) and part.name in QUESTIONS for part in walk(question)):
+        mentioned = list(free_names(question))
+        for name in () if any(name.name in model.asking for name in mentioned) else mentioned:
+            if name.name in model.random:
+                raise BadInput("derive.random-question", name.place, name=name)

@@ -8,18 +8,18 @@ from dataclasses import dataclass, replace
 import sympy
 from sympy import Expr, S, Symbol
 
-from symbayes.algebra import inequalities
-from symbayes.algebra.calculus import local_function, total
 from symbayes.algebra.cases import Cases, narrow
 from symbayes.algebra.evaluate import Scope
+from symbayes.algebra.forms.tidy import tidy
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import is_undefined
-from symbayes.algebra.numeric import ball
+from symbayes.algebra.numbers.balls import ball
+from symbayes.algebra.operators import local_function, total
 from symbayes.algebra.relation import Piece, Region, compare, inside, whole
-from symbayes.algebra.sample import sample
-from symbayes.algebra.signs import Known
-from symbayes.algebra.tidy import tidy
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.signs.sample import sample
+from symbayes.algebra.solving import inequalities
 from symbayes.algebra.values import Interval, Range, Value
-from symbayes.algebra.write import write
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.families.law import LISTED, Law
 from symbayes.notation.term import Call, Term, call, op

@@ -10,10 +10,10 @@ from sympy import Expr
 
 from symbayes.algebra.cases import narrow, split
 from symbayes.algebra.evaluate import Scope, as_number, membership
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Piece, Region, Relation, settled
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Interval, Range, Value, symbol
-from symbayes.algebra.write import write
 from symbayes.errors import BadInput
 from symbayes.families.law import LISTED, Law
 from symbayes.notation.reader import read

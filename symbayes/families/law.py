@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import sympy
 from sympy import Expr, S
 
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Piece, Region, compare, settled
 from symbayes.algebra.values import Value
-from symbayes.algebra.write import write
 from symbayes.notation.term import Term
 
 if TYPE_CHECKING:

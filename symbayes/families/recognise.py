@@ -9,12 +9,12 @@ from itertools import product
 
 from sympy import Abs, Add, Dummy, Expr, Mul, S, Symbol, log
 
-from symbayes.algebra.integrand import Integrand
-from symbayes.algebra.kernel import Terms, invert, line, shape
+from symbayes.algebra.calculus.integrand import Integrand
+from symbayes.algebra.calculus.kernel import Terms, invert, line, shape
+from symbayes.algebra.calculus.series import series, term_ratio
+from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.polynomials import coefficients, factors, is_zero
-from symbayes.algebra.series import series, term_ratio
-from symbayes.algebra.signs import Known
-from symbayes.algebra.tidy import tidy
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Interval, Range
 from symbayes.families.catalogue import FAMILIES
 from symbayes.families.family import Family

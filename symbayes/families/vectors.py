@@ -11,10 +11,10 @@ import sympy
 from sympy import Add, Expr, Mul, S
 
 from symbayes.algebra.evaluate import membership
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import binomial, factorial, gamma, power
 from symbayes.algebra.relation import Piece, Region, compare, settled
 from symbayes.algebra.values import Range, Value
-from symbayes.algebra.write import write
 from symbayes.errors import CannotDerive
 from symbayes.families.law import LISTED, Law, is_plain
 from symbayes.notation.term import Term, call

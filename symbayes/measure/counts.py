@@ -10,10 +10,10 @@ import flint
 from sympy import Add, Expr, Integer, Rational, S
 
 from symbayes import limits
+from symbayes.algebra.forms.tidy import tidy
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import binomial, power
-from symbayes.algebra.tidy import tidy
 from symbayes.algebra.values import Value
-from symbayes.algebra.write import write
 from symbayes.errors import CannotDerive
 from symbayes.families.catalogue import FAMILIES
 from symbayes.families.family import Named
@@ -113,7 +113,9 @@ def polynomial_power(rest: Rest, law: Law, scope: ModelScope) -> Law:
     counts = flint.fmpz_poly([ways.get(at, 0) for at in range(max(ways) + 1)]) ** int(size)
     whole = flint.fmpz(denominator) ** int(size)
     masses = ((at, flint.fmpq(count, whole)) for at, count in enumerate(counts.coeffs()) if count)
-    return Finite({low * size + Rational(at, step): Rational(int(mass.p), int(mass.q), 1) for at, mass in masses})
+    return Finite(
+        {low * size + Rational(at, step): Rational.from_coprime_ints(int(mass.p), int(mass.q)) for at, mass in masses}
+    )
 
 
 @plate_rule("distinct")

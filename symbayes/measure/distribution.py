@@ -8,17 +8,17 @@ from itertools import pairwise
 
 from sympy import Add, Dummy, Expr, S, Symbol
 
-from symbayes.algebra import inequalities
+from symbayes.algebra.calculus.iterated import Record, sum_out
+from symbayes.algebra.calculus.kernel import shape
 from symbayes.algebra.cases import decide
+from symbayes.algebra.forms.tidy import tidy
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import is_undefined
-from symbayes.algebra.iterated import Record, sum_out
-from symbayes.algebra.kernel import shape
 from symbayes.algebra.lists import ascending
 from symbayes.algebra.relation import Piece, compare, inside, whole_value
-from symbayes.algebra.signs import Known
-from symbayes.algebra.tidy import tidy
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.solving import inequalities
 from symbayes.algebra.values import Interval, Range, Value
-from symbayes.algebra.write import write
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.families.density import Density
 from symbayes.families.law import Finite, Law

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 
 from sympy import Add, Dummy, Symbol
 
+from symbayes.algebra.calculus.iterated import Record, sum_out
 from symbayes.algebra.cases import decide
-from symbayes.algebra.iterated import Record, sum_out
 from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.relation import Piece
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Value, symbol
 from symbayes.measure.factors import Factor, as_factor, collected, multiplied
 from symbayes.measure.tables import Elimination, Table, eliminate, multiply

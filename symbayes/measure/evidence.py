@@ -7,7 +7,7 @@ from sympy import Expr, S, Symbol
 from symbayes.algebra.cases import narrow, unsettled
 from symbayes.algebra.evaluate import as_key
 from symbayes.algebra.relation import Region, Relation
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Element, Value, symbol
 from symbayes.measure.factors import Factor
 from symbayes.model.graph import Graph

@@ -7,11 +7,11 @@ from itertools import product
 
 from sympy import Dummy, Expr, S
 
-from symbayes.algebra.calculus import total
 from symbayes.algebra.cases import narrow, split
+from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.functions import factorial
+from symbayes.algebra.operators import total
 from symbayes.algebra.relation import Piece, compare
-from symbayes.algebra.tidy import tidy
 from symbayes.families.density import Density
 from symbayes.families.family import Named
 from symbayes.families.law import Finite, Law

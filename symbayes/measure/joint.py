@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from sympy import Add, Expr, S, Symbol
 
+from symbayes.algebra.calculus.iterated import Record
 from symbayes.algebra.cases import unsettled
-from symbayes.algebra.iterated import Record
 from symbayes.algebra.relation import Piece, Region
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Value, symbol
 from symbayes.derivation import Step
 from symbayes.families.law import Law

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from symbayes import limits
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.values import Value
-from symbayes.algebra.write import write
 from symbayes.derivation import Step
 from symbayes.errors import CannotDerive
 from symbayes.families.law import Law

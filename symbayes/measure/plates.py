@@ -13,9 +13,9 @@ from functools import cached_property
 from sympy import Expr, S
 
 from symbayes import limits
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import compare
 from symbayes.algebra.values import POSITION, Range, Value
-from symbayes.algebra.write import write
 from symbayes.derivation import Step
 from symbayes.errors import CannotDerive
 from symbayes.families.law import Law

@@ -11,10 +11,10 @@ from sympy import Expr, Integer, S
 from symbayes.algebra import statistics
 from symbayes.algebra.cases import narrow
 from symbayes.algebra.columns import on_columns
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import power
 from symbayes.algebra.relation import Piece, Relation, settled, whole_value
 from symbayes.algebra.values import POSITION, Element, Value, Vector, element
-from symbayes.algebra.write import write
 from symbayes.derivation import Step
 from symbayes.errors import BadInput
 from symbayes.families.law import Law

@@ -5,15 +5,15 @@ from contextlib import suppress
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
-from sympy import S
+from sympy import Integer, S
 
 from symbayes import limits
 from symbayes.algebra.cases import Undecided, narrow, unsettled
 from symbayes.algebra.evaluate import CONSTANTS
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Region, compare, settled, whole
 from symbayes.algebra.values import Range, Value
-from symbayes.algebra.write import write
-from symbayes.errors import BadInput, CannotDerive, located
+from symbayes.errors import BadInput, CannotDerive, Error, located
 from symbayes.model import vocabulary
 from symbayes.model.compact import prepare
 from symbayes.model.graph import Graph
@@ -22,7 +22,7 @@ from symbayes.model.network import Network
 from symbayes.model.scope import ModelScope, NeedsAnswer, is_list, length
 from symbayes.model.vocabulary import QUESTIONS, base, free_names, targets, terms_of
 from symbayes.notation.statement import Assume, Distributed, Fact, Find, Independent, Let, Statement
-from symbayes.notation.term import Call, Name, Op, Term, joined, names, op, substitute, walk
+from symbayes.notation.term import Call, Chain, Name, Op, Term, joined, names, op, substitute, walk
 
 CHECKED_ELEMENTS = 50  # of each line with a loop; the others are checked when a question needs them
 
@@ -42,6 +42,24 @@ def including(model: Model, find: Find) -> Model:
     if find in model.statements or all(model.defines(n) or n in model.labels or n in model.lists for n in asked):
         return model
     return build([*model.statements, find], model.data, model.network)
+
+
+def implied_lengths(model: Model, terms: Sequence[Term], values: Mapping[str, Value]) -> dict[str, Value]:
+    """`X = [2, 5, 3]` says that n is 3, where X has n elements."""
+    found = {}
+    asked = [*terms, *(model.lets[name] for name in model.asking)]
+    for part in (part for term in asked for part in walk(term) if isinstance(part, Chain) and part.links == ("=",)):
+        for variable, data in (part.terms, part.terms[::-1]):
+            size = (
+                length(variable.name, model) if isinstance(variable, Name) and is_list(variable.name, model) else None
+            )
+            if isinstance(size, Name) and size.name in model.symbols - values.keys():
+                with suppress(Error, NeedsAnswer, Undecided):
+                    if not Graph(_scope(model)).is_random(data) and isinstance(
+                        items := _scope(model).binding(values).value(data), list
+                    ):
+                        found[size.name] = Integer(len(items))
+    return found
 
 
 def bind(model: Model, values: Mapping[str, Value]) -> Model:

@@ -11,11 +11,11 @@ from sympy import Add, Dummy, Expr, S, Symbol
 
 from symbayes import limits
 from symbayes.algebra.cases import Undecided
-from symbayes.algebra.numeric import constant_sign
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.numbers.balls import constant_sign
 from symbayes.algebra.polynomials import is_zero
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Between
-from symbayes.algebra.write import write
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.model import events
 from symbayes.model.events import Constraint, Formula, Independence, Leaf, Mixture, Probability, connect, formula
@@ -238,7 +238,7 @@ def _solve_symbols(constraints: Sequence[Constraint], known: Known) -> dict[Symb
 def _candidates(equations: Sequence[Expr], known: Known) -> Iterator[tuple[list[Symbol], list[list[Expr]]]]:
     """Symbols with all the numbers that they can be: by each equation alone, and then by all together."""
     for system in [*([equation] for equation in equations), *([equations] if len(equations) > 1 else [])]:
-        from symbayes.algebra.roots import solve_system
+        from symbayes.algebra.solving.roots import solve_system
 
         unknowns = sorted({symbol for equation in system for symbol in equation.free_symbols}, key=str)
         if 0 < len(unknowns) <= len(system):

@@ -13,11 +13,11 @@ from sympy import Expr, S
 from symbayes import limits
 from symbayes.algebra.cases import narrow, split, unsettled
 from symbayes.algebra.evaluate import membership
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import ascending
 from symbayes.algebra.relation import Region, Relation, inside, settled, whole
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Interval, Range, Value, symbol
-from symbayes.algebra.write import write
 from symbayes.errors import BadInput, Place
 from symbayes.families.law import Finite, Law
 from symbayes.model.ground import INDEX, Grounding

@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from sympy import Expr, S
 
 from symbayes.algebra.evaluate import unknown
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.values import POSITION, Range, Value, Vector
-from symbayes.algebra.write import write
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.model.scope import ModelScope, as_mean, is_list, length
 from symbayes.model.vocabulary import QUESTIONS, outcomes

@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from sympy import Expr, S
 
 from symbayes import limits
-from symbayes.algebra import inequalities
 from symbayes.algebra.cases import narrow, split, unsettled
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.relation import Region, Relation, compare, settled, whole_value
-from symbayes.algebra.sample import sample
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.signs.sample import sample
+from symbayes.algebra.solving import inequalities
 from symbayes.algebra.values import POSITION, Value, symbol
-from symbayes.algebra.write import write
 from symbayes.errors import BadInput
 from symbayes.families.family import Named
 from symbayes.families.law import Law

@@ -14,10 +14,10 @@ from typing import NamedTuple, TypeAlias
 from sympy import Dummy, Expr, S
 
 from symbayes import limits
-from symbayes.algebra.numeric import constant_sign
+from symbayes.algebra.numbers.balls import constant_sign
 from symbayes.algebra.programme import Cone, Form
 from symbayes.algebra.relation import compare
-from symbayes.algebra.signs import Known
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Between
 from symbayes.errors import CannotDerive
 from symbayes.model import events
@@ -177,7 +177,7 @@ class Solution:
 
     def _candidates(self, event: Event, given: Event) -> list[Expr] | None:
         """The values that P(event | given) can take under all the unused independence, if they are few."""
-        from symbayes.algebra.roots import roots
+        from symbayes.algebra.solving.roots import roots
 
         unknown = Dummy(real=True)
         products = (

@@ -10,8 +10,8 @@ from sympy import Expr, Integer
 
 from symbayes.algebra.cases import Undecided
 from symbayes.algebra.evaluate import Scope
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.values import POSITION, Value, Vector, element, symbol
-from symbayes.algebra.write import write
 from symbayes.errors import BadInput
 from symbayes.families.reading import LAWS, read_law
 from symbayes.model.model import Model

@@ -332,3 +332,12 @@ def _spelled(subscript: Term) -> str:
         case Number(_, text) if text and text.isdigit():
             return text
     return ""
+
+
+def canonical(name: str) -> str:
+    """The one spelling of a name that comes from outside a problem: θ is theta. Any other text stays as it is."""
+    try:
+        term = Name(name) if name.isascii() else read(name)
+    except BadInput:
+        return name
+    return term.name if isinstance(term, Name) else name

@@ -1,0 +1,188 @@
+"""The last resort: SymPy's heuristics, in a worker that can be stopped, and believed only once confirmed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import TimeoutError as Late
+from functools import partial
+from typing import Any
+
+import mpmath
+import sympy
+from sympy import Dummy, Expr, Function, S, Symbol, oo, sqrt
+from sympy.functions.elementary.hyperbolic import HyperbolicFunction, InverseHyperbolicFunction
+
+from symbayes import limits
+from symbayes.algebra.calculus.growth import Approach, Unclear
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.relation import Relation
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.signs.sample import sample
+from symbayes.algebra.special import Phi
+from symbayes.algebra.values import Statistic
+from symbayes.errors import CannotDerive
+
+SECONDS = 4.0
+POINTS = 4
+FUNCTIONS = {"exp", "log", "Abs", "floor", "ceiling", "factorial", "binomial", "gamma", "beta", "Phi", "Phiinv"}
+FUNCTIONS |= {"sin", "cos", "tan", "atan"}
+
+Point = dict[Symbol, Expr]
+
+
+def attempt(function: Callable[..., Any], *args: object) -> Any:
+    """function(*args) in a worker process; None if it fails, or takes more than a few seconds."""
+    from loky import get_reusable_executor
+
+    limits.tick()
+    worker = get_reusable_executor(max_workers=1, timeout=60)
+    try:
+        # Starting the worker is not counted against the function.
+        worker.submit(_quietly, int).result(max(min(limits.remaining(), limits.SECONDS), 0))
+        return worker.submit(_quietly, function, *args).result(max(min(limits.remaining(), SECONDS), 0))
+    except Late:
+        worker.shutdown(kill_workers=True)
+        limits.tick()
+    except RuntimeError:  # the worker died, or another thread stopped it
+        pass
+    return None
+
+
+def _quietly(function: Callable[..., Any], *args: object) -> Any:
+    try:
+        return function(*args)
+    except Exception:  # SymPy gives up with errors of every kind
+        return None
+
+
+def integral(weight: Expr, t: Symbol, low: Expr, high: Expr, known: Known) -> Expr | None:
+    """SymPy's value for an integral that is known to converge."""
+    return _confirmed(_integral, _quadrature, (weight, t, low, high), known)
+
+
+def summation(weight: Expr, k: Symbol, low: Expr, high: Expr, known: Known) -> Expr | None:
+    return _confirmed(_summation, _series, (weight, k, low, high), known)
+
+
+def limit(expr: Expr, t: Symbol, to: Expr, known: Known, side: int = 0) -> Expr:
+    """The limit from above (side 1), from below (-1), or from each side that `known` allows; nan if they differ."""
+    if to.is_infinite:
+        sides = [-1 if to is oo else 1]
+    else:
+        sides = [side] if side else [way for way in (1, -1) if not known.holds(Relation(way * (to - t), ">="))]
+    values = {_one_sided(expr, t, to, way, known) for way in sides or (1, -1)}
+    return values.pop() if len(values) == 1 else S.NaN
+
+
+def _one_sided(expr: Expr, t: Symbol, to: Expr, side: int, known: Known) -> Expr:
+    try:
+        return Approach(t, to, side, known).limit(expr)
+    except Unclear:
+        value = _confirmed(_limit, _nearby, (expr, t, to, S(side)), known)
+    if value is None:
+        raise CannotDerive("calculus.no-limit", expression=write(expr), variable=write(t), to=write(to))
+    return value
+
+
+def _confirmed(
+    heuristic: Callable[..., Expr], numerically: Callable[..., Any], problem: tuple[Expr, ...], known: Known
+) -> Expr | None:
+    whole = sympy.Tuple(*problem)
+    if whole.has(Statistic):
+        return None
+    t = problem[1]
+    signed = {x: _signed(x, known) for x in whole.free_symbols - {t}}
+    points = sample(known, sorted(signed, key=str), POINTS) if signed else [{}]
+    points = [{signed[x]: point[x] for x in signed} for point in points]
+    value = attempt(_check, heuristic, numerically, whole.xreplace(signed), points) if points else None
+    if value is None:
+        return None
+    value = value.xreplace({dummy: x for x, dummy in signed.items()})
+    # Sample points miss the special values at which a formula divides by zero.
+    divisors = [power.base for power in value.atoms(sympy.Pow) if power.exp.is_negative]
+    return value if all(known.decide(Relation(divisor, "!=")) for divisor in divisors) else None
+
+
+def _signed(x: Symbol, known: Known) -> Dummy:
+    facts = {
+        "positive": known.holds(Relation(x, ">")),
+        "negative": known.holds(Relation(-x, ">")),
+        "nonnegative": known.holds(Relation(x, ">=")),
+        "integer": known.is_integer(x),
+    }
+    return Dummy(x.name, real=True, **{fact: True for fact, holds in facts.items() if holds})
+
+
+def _check(
+    heuristic: Callable[..., Expr], numerically: Callable[..., Any], problem: sympy.Tuple, points: list[Point]
+) -> Expr | None:
+    """Runs in the worker, since quadrature too may take for ever."""
+    problem = problem.replace(Phi, lambda z: Phi(z).rewrite(sympy.erf))
+    value = _in_our_functions(heuristic(*problem))
+    if value.has(sympy.Integral, sympy.Sum, sympy.Limit, sympy.AccumBounds, S.ImaginaryUnit, S.NaN, S.Catalan):
+        return None
+    if any(type(function).__name__ not in FUNCTIONS for function in value.atoms(Function)):
+        return None
+    with mpmath.workdps(30):
+        for point in points:
+            expr, t, *rest = problem.xreplace(point)
+            expected = numerically(partial(_evaluated, expr, t), *map(_number, rest))
+            found = _number(value.xreplace(point))
+            if mpmath.isinf(found):
+                agrees = heuristic is _limit and expected * mpmath.sign(found) > 50
+            else:
+                agrees = mpmath.almosteq(found, expected, 1e-10, 1e-14 if found == 0 else 0)
+            if not agrees:
+                return None
+    return value
+
+
+def _number(expr: Expr) -> Any:
+    return mpmath.mpmathify(float(expr) if expr.is_infinite else expr.evalf(mpmath.mp.dps))
+
+
+def _evaluated(expr: Expr, t: Symbol, x: Any) -> Any:
+    if expr == t:
+        return x
+    if t not in expr.free_symbols:
+        return _number(expr)
+    name = type(expr).__name__
+    values = [_evaluated(part, t, x) for part in expr.args]
+    if expr.is_Add or expr.is_Mul:
+        return mpmath.fsum(values) if expr.is_Add else mpmath.fprod(values)
+    return getattr(mpmath, {"Pow": "power", "Abs": "fabs", "ceiling": "ceil"}.get(name, name))(*values)
+
+
+def _in_our_functions(value: Expr) -> Expr:
+    value = value.replace(lambda part: isinstance(part, HyperbolicFunction), lambda part: part.rewrite(sympy.exp))
+    value = value.replace(lambda part: isinstance(part, InverseHyperbolicFunction), lambda f: f.rewrite(sympy.log))
+    value = value.replace(sympy.erfc, lambda z: 1 - sympy.erf(z)).replace(sympy.erf, lambda z: 2 * Phi(sqrt(2) * z) - 1)
+    value = value.replace(sympy.acos, lambda z: S.Pi / 2 - sympy.asin(z))
+    return value.replace(sympy.asin, lambda z: 2 * sympy.atan(z / (1 + sqrt(1 - z**2))))
+
+
+def _integral(weight: Expr, t: Symbol, low: Expr, high: Expr) -> Expr:
+    return sympy.integrate(weight, (t, low, high), conds="none")
+
+
+def _quadrature(f: Callable[[Any], Any], low: Any, high: Any) -> Any:
+    return mpmath.quad(f, [low, *(x for x in (-10, -1, 0, 1, 10) if low < x < high), high])
+
+
+def _summation(weight: Expr, k: Symbol, low: Expr, high: Expr) -> Expr:
+    index = Dummy("k", integer=True)
+    return sympy.summation(weight.xreplace({k: index}), (index, low, high))
+
+
+def _series(f: Callable[[Any], Any], low: Any, high: Any) -> Any:
+    return mpmath.nsum(f, [low, high]) if mpmath.isinf(high) else mpmath.fsum(map(f, mpmath.arange(low, high + 1)))
+
+
+def _limit(expr: Expr, t: Symbol, to: Expr, side: Expr) -> Expr:
+    return sympy.limit(expr, t, to, "+" if side > 0 else "-")
+
+
+def _nearby(f: Callable[[Any], Any], to: Any, side: Any) -> Any:
+    with mpmath.workdps(300):
+        far = mpmath.mpf(10) ** 40
+        return f(-side * far if mpmath.isinf(to) else to + side / far)

@@ -1,0 +1,305 @@
+"""Definite integrals: cut at poles and corners, test the ends for divergence, then try one ordered list of rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
+
+import sympy
+from sympy import Abs, Add, Dummy, Expr, Mul, S, Symbol, atan, cos, exp, log, oo, sin
+from sympy.simplify.fu import TR8
+
+from symbayes import limits
+from symbayes.algebra.calculus import heuristics, identities
+from symbayes.algebra.calculus.growth import Unclear, infinite, sign_of, singular
+from symbayes.algebra.calculus.identities import between
+from symbayes.algebra.calculus.integrand import Integrand, Worked, diverging, total_of
+from symbayes.algebra.calculus.kernel import invert, is_natural, line, shape
+from symbayes.algebra.calculus.sums import summate
+from symbayes.algebra.cases import Undecided
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.polynomials import SMALL, expand
+from symbayes.algebra.relation import Relation, compare
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.solving.roots import roots
+from symbayes.algebra.special import Phi
+from symbayes.errors import CannotDerive
+
+__all__ = ["Worked", "integrate"]
+
+DEEPEST = 6
+MOST_DEAD_ENDS = 20
+
+
+def integrate(weight: Expr, t: Symbol, low: Expr, high: Expr, known: Known) -> Worked:
+    """The integral from low to high: oo or -oo if it diverges, and nan if it is undefined."""
+    if weight == 0 or low == high:
+        return Worked(S.Zero, "constant")
+    f = Integrand(weight, t, low, high, known)
+    if f.shape.kernel == 1:
+        constant = f.shape.constant
+        value = infinite(constant, known) if low is -oo or high is oo else constant * (high - low)
+        return Worked(value, "constant", constant * t)
+    if worked := _inside_sum(f):
+        return worked
+    try:
+        ends = [low, *_cuts(f), high]
+    except Unclear:
+        raise _refusal(f) from None
+    if len(ends) == 2:
+        return _piece(f)
+    pieces = [_piece(replace(f, low=a, high=b)) for a, b in pairwise(ends)]
+    return Worked(total_of([piece.value for piece in pieces]), "pieces")
+
+
+def _refusal(f: Integrand) -> CannotDerive:
+    ends = {"low": write(f.low), "high": write(f.high)}
+    return CannotDerive("calculus.no-integral", expression=write(f.weight), variable=write(f.t), **ends)
+
+
+def _inside_sum(f: Integrand) -> Worked | None:
+    """∫ Σ = Σ ∫, for a finite sum that an earlier step left unevaluated."""
+    inner = next((part for part in sympy.ordered(f.weight.atoms(sympy.Sum)) if f.t in part.free_symbols), None)
+    if inner is None:
+        return None
+    mark, (k, first, last) = Dummy("sum", real=True), inner.limits[-1]
+    linear = line(f.weight.xreplace({inner: mark}), mark)
+    if not linear or len(inner.limits) > 1 or first.has(f.t) or last.has(f.t):
+        return None
+    index = Dummy(k.name, real=True)
+    known = f.known.given(compare(index, ">=", first), compare(index, "<=", last), integers=[index])
+    try:
+        each = integrate(linear[1] * inner.function.xreplace({k: index}), f.t, f.low, f.high, known).value
+    except Undecided as undecided:
+        raise _refusal(f) if undecided.relation.expr.has(index) else undecided from None
+    rest = integrate(linear[0], f.t, f.low, f.high, f.known).value
+    if any(value.has(oo, -oo, S.NaN) for value in (each, rest)):
+        raise _refusal(f)
+    return Worked(rest + summate(each.xreplace({index: k}), k, first, last, f.known).value, "linearity")
+
+
+def _cuts(f: Integrand) -> list[Expr]:
+    """The poles and corners between the ends, ascending."""
+    kernel = f.shape.kernel
+    corners = [part.args[0] for part in f.weight.atoms(Abs) | kernel.atoms(Abs) if f.t in part.free_symbols]
+    doubtful = [base for base in singular(kernel, f.t, f.inside) + corners if not f.inside.sign(base)]
+    return roots(Mul(*dict.fromkeys(doubtful)), f.t, f.inside) if doubtful else []
+
+
+def _without_corners(f: Integrand) -> Integrand:
+    """Between two cuts, what is inside an absolute value has the sign that it has at any one point."""
+    finite = [end.to + end.side for end in f.ends if not end.to.is_infinite]
+    point = {f.t: Add(*finite) / max(len(finite), 1)}
+
+    def opened(inside: Expr) -> Expr:
+        if f.t not in inside.free_symbols:
+            return Abs(inside)
+        return (f.inside.sign(inside) or sign_of(inside.xreplace(point), f.known)) * inside
+
+    return replace(f, weight=f.weight.replace(Abs, opened)) if f.weight.has(Abs) else f
+
+
+def _piece(f: Integrand) -> Worked:
+    f = _without_corners(f)
+    try:
+        divergence = _divergence(f)
+    except Unclear:
+        raise _refusal(f) from None
+    if divergence != 0:
+        return diverging(f, divergence)
+    if worked := _by_rule(f):
+        return Worked(S.NaN, worked.rule) if worked.value.has(S.ImaginaryUnit) else worked
+    value = None if _is_incomplete(f) else heuristics.integral(f.shape.kernel, f.t, f.low, f.high, f.known)
+    if value is not None:
+        return Worked(f.shape.constant * value, "sympy")
+    return Worked(f.shape.constant * sympy.Integral(f.shape.kernel, (f.t, f.low, f.high)), "unevaluated")
+
+
+def _divergence(f: Integrand) -> Expr:
+    """0 if the kernel's integral converges at both ends; else oo, -oo or nan."""
+    kernel = f.shape.kernel
+    mild = [base for base in f.lines if f.known.holds(Relation(f.shape.powers[base] + 1, ">"))]
+    may_have_pole = bool(singular(f.shape.without(mild), f.t, f.inside))
+    return Add(*(end.divergence(kernel) for end in f.ends if end.to.is_infinite or may_have_pole))
+
+
+def _converges(f: Integrand) -> bool:
+    try:
+        return bool(_divergence(f) == 0)
+    except Unclear:
+        return False
+
+
+def _is_incomplete(f: Integrand) -> bool:
+    """Whether it is an incomplete beta or gamma function, on which SymPy would spend seconds in vain."""
+    powers = f.shape.powers
+    if set(powers) != set(f.lines) or set(f.shape.exponentials) - {f.t}:
+        return False
+    return bool(f.shape.exponentials) or not all(power.is_Rational and power.q < 3 > power for power in powers.values())
+
+
+def _by_rule(f: Integrand) -> Worked | None:
+    limits.tick()
+    if f.shape.constant == 0:
+        return Worked(S.Zero, "constant", S.Zero)
+    for rule in RULES if f.depth <= DEEPEST and len(f.dead_ends) <= MOST_DEAD_ENDS else ():
+        with suppress(Unclear):
+            if (worked := rule(f)) and not (f.indefinite and worked.antiderivative is None):
+                return worked.times(f.shape.constant)
+    f.dead_ends.append(f.weight)
+    return None
+
+
+def _inner(f: Integrand, weight: Expr) -> Integrand:
+    return replace(f, weight=weight, depth=f.depth + 1)
+
+
+def _antiderivative(f: Integrand, weight: Expr) -> Expr | None:
+    worked = _by_rule(replace(_inner(f, weight), indefinite=True))
+    return worked.antiderivative if worked else None
+
+
+def _added(f: Integrand, terms: tuple[Expr, ...], rule: str) -> Worked | None:
+    """∫ (g + h) = ∫ g + ∫ h. Where the parts diverge, their antiderivatives are added before the ends go in."""
+    if len(terms) < 2:
+        return None
+    parts = [_inner(f, term) for term in terms]
+    if not (f.indefinite or all(map(_converges, parts))):
+        antiderivatives = [_antiderivative(f, term) for term in terms]
+        return None if None in antiderivatives else between(f, Add(*antiderivatives), rule)
+    worked = []
+    for part in parts:
+        if not (one := _by_rule(part)):
+            return None
+        worked.append(one)
+    antiderivatives = [one.antiderivative for one in worked]
+    return Worked(Add(*(one.value for one in worked)), rule, None if None in antiderivatives else Add(*antiderivatives))
+
+
+def linearity(f: Integrand) -> Worked | None:
+    """∫ (g + h) k = ∫ g k + ∫ h k"""
+    return _added(f, f.summands(), "linearity")
+
+
+def partial_fractions(f: Integrand) -> Worked | None:
+    """A rational function is a polynomial plus fractions, each over a power of one factor."""
+    terms = None if f.shape.exponentials else f.fractions()
+    return _added(f, terms, "partial-fractions") if terms else None
+
+
+def products_of_waves(f: Integrand) -> Worked | None:
+    """2 cos a cos b = cos(a - b) + cos(a + b), and its like."""
+    waves = [base for base in f.core if base.has(sin, cos) and is_natural(f.shape.powers[base])]
+    product = Mul(*(base ** f.shape.powers[base] for base in waves))
+    if not waves or (flat := TR8(product).expand()) == product:
+        return None
+    return _by_rule(_inner(f, flat * f.shape.without(waves)))
+
+
+def log_moment(f: Integrand) -> Worked | None:
+    """∫ u^a log(u) g dt is the derivative in a of ∫ u^a g dt, for a Beta or a Gamma integral."""
+    for base in f.core:
+        (sign, logarithm), m = base.as_coeff_Mul(), f.shape.powers[base]
+        if isinstance(logarithm, log) and m == 1 and line(logarithm.args[0], f.t):
+            if f.indefinite or not _converges(_inner(f, f.shape.without([base]))):
+                return None
+            step = Dummy("step", real=True)
+            moved = _inner(f, f.shape.without([base]) * logarithm.args[0] ** step)
+            if worked := identities.beta(moved) or identities.gamma(moved):
+                value = (moved.shape.constant * worked.value).rewrite(sympy.gamma)
+                return Worked(sign * value.diff(step).xreplace({step: S.Zero}), worked.rule)
+    return None
+
+
+def parts(f: Integrand) -> Worked | None:
+    """∫ g h' = g h - ∫ g' h, where g is a power of a log, an atan or a Φ."""
+    for base in f.core:
+        if isinstance(base.as_coeff_Mul()[1], log | atan | Phi) and is_natural(m := f.shape.powers[base]):
+            h = _antiderivative(f, f.shape.without([base])) if m < DEEPEST else None
+            if h is None or h.has(base.as_coeff_Mul()[1].func):
+                continue
+            rest = _inner(f, h * (base**m).diff(f.t))
+            if (whole := _antiderivative(f, rest.weight)) is not None:
+                return between(f, base**m * h - whole, "parts")
+            if not f.indefinite and _converges(rest) and (worked := _by_rule(rest)):
+                return Worked(between(f, base**m * h, "parts").value - worked.value, "parts")
+    return None
+
+
+def substitution(f: Integrand) -> Worked | None:
+    """∫ h(g(t)) g'(t) dt = ∫ h(u) du, for a monotone g."""
+    if f.substitutions >= 2:
+        return None
+    for g in dict.fromkeys(_inner_functions(f)):
+        way = f.inside.sign(slope := g.diff(f.t))
+        if not way:
+            continue
+        u = Dummy("u", real=True)
+        weight = _in_terms_of(f, g, slope, u)
+        if weight is None:
+            continue
+        ends = [end.limit(g) for end in f.ends][::way]
+        changed = replace(_inner(f, way * weight), t=u, low=ends[0], high=ends[1], substitutions=f.substitutions + 1)
+        if worked := _by_rule(changed):
+            back = None if worked.antiderivative is None else way * worked.antiderivative.xreplace({u: g})
+            return Worked(worked.value, "substitution", back)
+    return None
+
+
+def _inner_functions(f: Integrand) -> Iterator[Expr]:
+    """What is under a power, then the functions inside, then the roots of lines."""
+    kernel = f.shape.kernel
+    powers = [power for power in Mul.make_args(f.weight) + Mul.make_args(_regrouped(f)) if power.is_Pow]
+    high = [base for base in f.core if not is_natural(f.shape.powers[base]) or f.shape.powers[base] > SMALL]
+    found = [
+        *(power.base for power in powers if not is_natural(power.exp)),
+        *high,
+        *sympy.ordered(kernel.atoms(Phi, log, atan, sin, cos)),
+    ]
+    inner = (part for base in f.core for part in base.atoms(exp, sympy.Pow) if not is_natural(part.exp))
+    found += [*f.shape.exponentials, *sympy.ordered(inner)]
+    found += [base ** (S.One / power.q) for base in f.lines if (power := f.shape.powers[base]).is_Rational]
+    return (g for g in found if f.t in g.free_symbols and not line(g, f.t))
+
+
+def _in_terms_of(f: Integrand, g: Expr, slope: Expr, u: Symbol) -> Expr | None:
+    """The kernel over g', as a function of u = g(t)."""
+    forms = [form.xreplace({g: u}) for form in (f.weight / f.shape.constant, _regrouped(f), f.shape.kernel)]
+    for form in dict.fromkeys(forms):
+        rest = shape(form / slope, f.t, f.inside)
+        if rest.kernel == 1:
+            return rest.constant
+    # Solving for t always gives something, so it is tried only once on the way down.
+    inverse = None if f.substitutions else invert(g, u, f.t, f.inside)
+    form = next((form for form in forms[::-1] if form.has(u)), forms[-1])
+    return None if inverse is None else form.xreplace({f.t: inverse}) * inverse.diff(u)
+
+
+def _regrouped(f: Integrand) -> Expr:
+    """The kernel with the bases of one power joined again: (1 - t)^a (1 + t)^a is (1 - t²)^a."""
+    groups: dict[Expr, Expr] = {}
+    for base in f.core:
+        groups[f.shape.powers[base]] = expand(groups.get(f.shape.powers[base], S.One) * base)
+    return Mul(*(base**power for power, base in groups.items()), f.shape.without(f.core))
+
+
+RULES: tuple[Callable[[Integrand], Worked | None], ...] = (
+    identities.beta,
+    identities.power,
+    identities.gamma,
+    identities.exponential,
+    identities.gaussian,
+    identities.beta_prime,
+    identities.student,
+    identities.quadratic,
+    identities.probit,
+    identities.waves,
+    partial_fractions,
+    products_of_waves,
+    parts,
+    log_moment,
+    linearity,
+    substitution,
+)

@@ -1,0 +1,132 @@
+"""What a rule of integration or summation is given, and what it gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+
+from sympy import Add, Dummy, Expr, Mul, S, Symbol, apart, oo, resultant
+
+from symbayes.algebra.calculus.growth import Approach, infinite, is_nonzero
+from symbayes.algebra.calculus.kernel import Shape, is_natural, line, shape
+from symbayes.algebra.polynomials import SMALL, coefficients, expand, is_zero
+from symbayes.algebra.relation import compare
+from symbayes.algebra.signs.known import Known
+
+HIGHEST_DEGREE = 2_000
+
+
+@dataclass(frozen=True)
+class Worked:
+    """A value, and the name of the identity that gave it."""
+
+    value: Expr
+    rule: str
+    antiderivative: Expr | None = None
+
+    def times(self, constant: Expr) -> Worked:
+        antiderivative = None if self.antiderivative is None else constant * self.antiderivative
+        return Worked(constant * self.value, self.rule, antiderivative)
+
+
+@dataclass(frozen=True)
+class Integrand:
+    """A weight between two ends. Rules work on its kernel, and leave the constant to their caller."""
+
+    weight: Expr
+    t: Symbol
+    low: Expr
+    high: Expr
+    known: Known
+    counted: bool = False
+    indefinite: bool = False  # only the antiderivative is wanted
+    depth: int = 0  # how many rules are waiting for this one
+    substitutions: int = 0
+    dead_ends: list[Expr] = field(default_factory=list)  # shared by the whole search
+
+    @cached_property
+    def inside(self) -> Known:
+        op = "<=" if self.counted else "<"
+        ends = [(self.low, self.t), (self.t, self.high)]
+        relations = [compare(a, op, b) for a, b in ends if a is not -oo and b is not oo]
+        return self.known.given(*relations, integers=[self.t] if self.counted else [])
+
+    @property
+    def ends(self) -> tuple[Approach, Approach]:
+        return Approach(self.t, self.low, 1, self.known), Approach(self.t, self.high, -1, self.known)
+
+    @cached_property
+    def shape(self) -> Shape:
+        return shape(self.weight, self.t, self.inside)
+
+    @cached_property
+    def lines(self) -> dict[Expr, list[Expr]]:
+        """The bases a + b t, each with its [a, b]."""
+        return {base: found for base in self.shape.powers if (found := line(base, self.t))}
+
+    @cached_property
+    def core(self) -> list[Expr]:
+        """The bases whose powers are not polynomials."""
+        powers = self.shape.powers.items()
+        return [base for base, power in powers if not (is_natural(power) and base.is_polynomial(self.t))]
+
+    def vanishing(self, end: Expr) -> Expr | None:
+        """The linear base that is zero at this end."""
+        return next((base for base, (a, b) in self.lines.items() if is_zero(a + b * end)), None)
+
+    def polynomial(
+        self, without: Collection[Expr] = (), origin: Expr = S.Zero, scale: Expr = S.One
+    ) -> list[Expr] | None:
+        """The other powers, as the coefficients of a polynomial in u, where t = origin + scale × u."""
+        powers = {base: power for base, power in self.shape.powers.items() if base not in without}
+        if not powers:
+            return [S.One]
+        if any(base in self.core for base in powers) or sum(powers.values()) > HIGHEST_DEGREE:
+            return None
+        u = Dummy("u")
+        moved = {self.t: origin + scale * u}
+        return coefficients(Mul(*(base.xreplace(moved) ** power for base, power in powers.items())), u)
+
+    def fractions(self) -> tuple[Expr, ...] | None:
+        """The partial fractions of the powers, if they make a rational function whose poles are distinct."""
+        powers = self.shape.powers
+        if not self.core or not all(power.is_Integer and base.is_polynomial(self.t) for base, power in powers.items()):
+            return None
+        if sum(map(abs, powers.values())) > 4 * SMALL:
+            return None
+        if not all(is_nonzero(resultant(a, b, self.t), self.known) for a, b in combinations(self.core, 2)):
+            return None
+        return Add.make_args(apart(Mul(*(base**power for base, power in powers.items())), self.t))
+
+    def summands(self) -> tuple[Expr, ...]:
+        """The kernel, with the sums that are not polynomials multiplied out; failing those, the polynomials."""
+        scale, varying = self.weight.as_independent(self.t, as_Add=False)
+        if varying.is_Add:  # as it was given, since factoring puts unlike terms over one denominator
+            return tuple(scale / self.shape.constant * term for term in varying.args)
+        powers = self.shape.powers
+        sums = [base for base, power in powers.items() if base.is_Add and is_natural(power) and power <= SMALL]
+        sums = [base for base in sums if base in self.core] or sums
+        rest = self.shape.without(sums)
+        return tuple(term * rest for term in Add.make_args(expand(Mul(*(base ** powers[base] for base in sums)))))
+
+
+def polynomial_at(polynomial: list[Expr], x: Expr) -> Expr:
+    return Add(*(coefficient * x**power for power, coefficient in enumerate(polynomial)))
+
+
+def rising(x: Expr, count: int) -> Expr:
+    """x (x + 1) ... (x + count - 1)"""
+    return Mul(*(x + step for step in range(count)))
+
+
+def diverging(f: Integrand, divergence: Expr) -> Worked:
+    """The whole, where the kernel diverges. A constant of 0 leaves nothing to diverge."""
+    scale = infinite(f.shape.constant, f.known)
+    return Worked(divergence * scale, "divergent") if scale != 0 else Worked(S.Zero, "constant")
+
+
+def total_of(values: list[Expr]) -> Expr:
+    """A sum in which an infinite part swallows the finite ones, whatever their symbols."""
+    return Add(*([value for value in values if value in (oo, -oo, S.NaN)] or values))

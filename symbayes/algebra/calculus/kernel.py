@@ -1,0 +1,250 @@
+"""A weight as a constant times a kernel: powers of factors that are positive on the support, and exponentials."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import reduce
+from math import log10
+
+from sympy import Abs, Add, Expr, Mul, S, Symbol, beta, binomial, exp, factorial, gamma, log, loggamma
+
+from symbayes import limits
+from symbayes.algebra.forms.tidy import expand_log
+from symbayes.algebra.polynomials import SMALL, coefficients, expand, factors
+from symbayes.algebra.relation import Relation
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.special import Phi, Phiinv
+from symbayes.algebra.values import Statistic
+
+Terms = dict[Expr, Expr]  # a function of t, and its coefficient
+
+LARGEST_FACTORIAL = 50_000
+INVERSES = {exp: log, log: exp, Phi: Phiinv, Phiinv: Phi}
+
+
+class Shape:
+    """constant × Π base^power × Π base^(coefficient × statistic). `known` holds the range of t."""
+
+    def __init__(self, t: Symbol, known: Known) -> None:
+        self.t, self.known = t, known
+        self.constant: Expr = S.One
+        self.powers: Terms = {}
+        self.exponentials: dict[Expr, Terms] = {}  # statistic -> base -> coefficient
+
+    @property
+    def exponent(self) -> Terms:
+        """The exponentials as one exp(Σ coefficient × statistic)."""
+        return {
+            statistic: Add(*(coefficient * log_of(base, self.known) for base, coefficient in bases.items()))
+            for statistic, bases in self.exponentials.items()
+        }
+
+    @property
+    def statistics(self) -> Terms:
+        """The log of the kernel."""
+        found = self.exponent
+        for base, power in self.powers.items():
+            _add(found, loggamma(base.args[0]) if isinstance(base, gamma) else log(base), power)
+        return found
+
+    @property
+    def kernel(self) -> Expr:
+        return self.without(())
+
+    def without(self, bases: Collection[Expr]) -> Expr:
+        """The kernel, less the powers of these bases."""
+        return Mul(*(base**power for base, power in self.powers.items() if base not in bases), self.exponential)
+
+    @property
+    def exponential(self) -> Expr:
+        exponents: Terms = {}
+        for statistic, bases in self.exponentials.items():
+            for base, coefficient in bases.items():
+                _add(exponents, base, coefficient * statistic)
+        return Mul(*(base**exponent for base, exponent in exponents.items()))
+
+    def absorb(self, expr: Expr, power: Expr) -> None:
+        """Multiply by expr^power, where the power is free of t."""
+        if self.t not in expr.free_symbols:
+            self.constant *= raised(expr, power)
+        elif expr.is_Add or expr.is_Mul:
+            self._product(expr, power)
+        elif expr.is_Pow or isinstance(expr, exp):
+            self._power(expr, power)
+        elif isinstance(expr, Abs):
+            self._absolute(expr.args[0], power)
+        elif gammas := self._gammas(expr):
+            for argument, times in gammas:
+                self.absorb(gamma_of(expand(argument)), times * power)
+        elif power.is_Integer and not isinstance(expr, gamma):
+            self._product(expr, power)
+        else:
+            _add(self.powers, expr, power)
+
+    def _product(self, expr: Expr, power: Expr) -> None:
+        """(a b)^p = a^p b^p, if p is an integer or a >= 0."""
+        if expr.is_Mul and power.is_Integer:
+            for part in expr.args:
+                self.absorb(part, power)
+            return
+        rest, parts = factors(expr)
+        if rest not in (0, 1, -1):
+            self.constant *= raised(abs(rest), power)
+            rest /= abs(rest)
+        for factor, times in parts:
+            turned = self._nonnegative(factor)
+            if turned is None and not self.known.is_integer(power):
+                rest *= factor**times
+                continue
+            if turned not in (None, factor):
+                factor, rest = turned, rest * S.NegativeOne**times
+            if self.t in factor.free_symbols and (factor.is_Add or factor.is_Mul or factor in (expr, -expr)):
+                _add(self.powers, factor, times * power)
+            else:
+                self.absorb(factor, times * power)
+        if self.t in rest.free_symbols:
+            _add(self.powers, rest, power)
+        else:
+            self.constant *= rest**power
+
+    def _nonnegative(self, factor: Expr) -> Expr | None:
+        return next((side for side in (factor, -factor) if self.known.holds(Relation(side, ">="))), None)
+
+    def _power(self, expr: Expr, power: Expr) -> None:
+        base, exponent = expr.base, expr.exp
+        if not (power.is_Integer or base is S.Exp1 or self.known.holds(Relation(base, ">="))):
+            _add(self.powers, expr, power)
+        elif self.t not in exponent.free_symbols:
+            self.absorb(base, exponent * power)
+        elif self.t not in base.free_symbols:
+            self._exponential(base, exponent * power)
+        else:
+            _add(self.powers, expr, power)
+
+    def _exponential(self, base: Expr, exponent: Expr) -> None:
+        for statistic, coefficient in terms(exponent, self.t, self.known).items():
+            if statistic == 1:
+                self.constant *= raised(base, coefficient)
+            elif isinstance(statistic, log):
+                self.absorb(statistic.args[0], coefficient * log(base))
+            else:
+                _add(self.exponentials.setdefault(statistic, {}), base, coefficient)
+                if not self.exponentials[statistic]:
+                    del self.exponentials[statistic]
+
+    def _absolute(self, inside: Expr, power: Expr) -> None:
+        if (turned := self._nonnegative(inside)) is not None:
+            self.absorb(turned, power)
+        elif linear := line(inside, self.t):
+            self.constant *= Abs(linear[1]) ** power
+            _add(self.powers, Abs(self.t + linear[0] / linear[1]), power)
+        else:
+            _add(self.powers, Abs(inside), power)
+
+    def _gammas(self, expr: Expr) -> list[tuple[Expr, int]]:
+        if isinstance(expr, factorial):
+            return [(expr.args[0] + 1, 1)]
+        if isinstance(expr, beta):
+            a, b = expr.args
+            return [(a, 1), (b, 1), (a + b, -1)]
+        if isinstance(expr, binomial) and self.known.holds(Relation(expr.args[0] + 1, ">")):
+            n, k = expr.args
+            return [(n + 1, 1), (k + 1, -1), (n - k + 1, -1)]
+        return []
+
+
+def shape(weight: Expr, t: Symbol, known: Known) -> Shape:
+    found = Shape(t, known)
+    found.absorb(weight, S.One)
+    return found
+
+
+def terms(expr: Expr, t: Symbol, known: Known) -> Terms:
+    """The expression as Σ coefficient × statistic, multiplied out in t alone. The constant's statistic is 1."""
+    found: Terms = {}
+    if t not in expr.free_symbols:
+        return {S.One: expr}
+    if expr == t:
+        return {t: S.One}
+    if expr.is_Add:
+        for part in expr.args:
+            for statistic, coefficient in terms(part, t, known).items():
+                _add(found, statistic, coefficient)
+        return found
+    if expr.is_Mul:
+        return reduce(_times, (terms(part, t, known) for part in expr.args))
+    if expr.is_Pow and expr.exp.is_Integer and 0 < expr.exp.p <= SMALL:
+        return reduce(_times, [terms(expr.base, t, known)] * expr.exp.p)
+    if isinstance(expr, log):
+        inside = shape(expr.args[0], t, known)
+        if all(known.holds(Relation(base, ">=")) for base in inside.powers):
+            return {S.One: log(inside.constant), **inside.statistics}
+        return {expr: S.One}
+    whole = shape(expr, t, known)
+    if whole.kernel.is_Add:
+        return _times({S.One: whole.constant}, terms(whole.kernel, t, known))
+    return {whole.kernel: whole.constant}
+
+
+def _times(left: Terms, right: Terms) -> Terms:
+    limits.tick()
+    products = defaultdict(list)
+    for a, first in left.items():
+        for b, second in right.items():
+            products[a * b].append(first * second)
+    return {statistic: total for statistic, parts in products.items() if (total := Add(*parts)) != 0}
+
+
+def _add(found: Terms, key: Expr, amount: Expr) -> None:
+    found[key] = found.get(key, S.Zero) + amount
+    if found[key] == 0:
+        del found[key]
+
+
+def line(expr: Expr, t: Symbol) -> list[Expr] | None:
+    """[a, b] where the expression is a + b t."""
+    if any(part.is_Pow and t in part.free_symbols for term in Add.make_args(expr) for part in Mul.make_args(term)):
+        return None
+    found = coefficients(expr, t)
+    return found if found and len(found) == 2 else None
+
+
+def is_natural(expr: Expr) -> bool:
+    return bool(expr.is_Integer and expr.p >= 0)
+
+
+def raised(base: Expr, power: Expr) -> Expr:
+    """base^power, refused before it fills the memory."""
+    if base.is_Rational and power.is_Rational:
+        limits.within("digits", min(abs(power.p) // power.q, 10**18) * log10(max(abs(base.p), base.q)))
+    return base**power
+
+
+def log_of(x: Expr, known: Known) -> Expr:
+    """log x, where log Π xᵢ is Σ log xᵢ."""
+    return expand_log(x, known) if x.has(Statistic) else log(x)
+
+
+def gamma_of(x: Expr) -> Expr:
+    """Γ(x), left as it is where the number would be huge."""
+    return gamma(x, evaluate=not (x.is_Rational and x > LARGEST_FACTORIAL))
+
+
+def invert(expr: Expr, value: Expr, x: Symbol, known: Known) -> Expr | None:
+    """The x at which expr = value, by undoing one function at a time. What is under a power must have one sign."""
+    if expr == x:
+        return value
+    varying = [part for part in expr.args if x in part.free_symbols]
+    if len(varying) != 1:
+        return None
+    inner = varying[0]
+    if expr.is_Add or expr.is_Mul:
+        rest = expr.func(*(part for part in expr.args if part is not inner))
+        return invert(inner, value - rest if expr.is_Add else value / rest, x, known)
+    if expr.is_Pow and inner is expr.exp:
+        return invert(inner, log(value) / log(expr.base), x, known)
+    if expr.is_Pow:
+        sign = 1 if expr.exp == -1 else known.sign(inner)
+        return invert(inner, sign * (sign**expr.exp * value) ** (1 / expr.exp), x, known) if sign else None
+    return invert(inner, INVERSES[expr.func](value), x, known) if expr.func in INVERSES else None

@@ -1,0 +1,253 @@
+"""Sums over a range of integers: test for divergence, then try one ordered list of rules.
+
+Each rule gives the sum of the kernel, or None if it does not fit. P is a polynomial.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import product
+
+import sympy
+from flint import fmpq
+from sympy import Add, Expr, Integer, Rational, S, Symbol, factorial, log, oo, zoo
+
+from symbayes import limits
+from symbayes.algebra.calculus import heuristics
+from symbayes.algebra.calculus.growth import Unclear, infinite, is_nonzero, singular, without_zero_powers
+from symbayes.algebra.calculus.integrand import Integrand, Worked, diverging, rising, total_of
+from symbayes.algebra.calculus.kernel import gamma_of, is_natural, raised
+from symbayes.algebra.calculus.series import Series, by_ratio, series, whole
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.polynomials import SMALL, is_zero
+from symbayes.algebra.relation import Relation
+from symbayes.algebra.signs.known import Known
+from symbayes.errors import CannotDerive
+
+FEW = 12
+MOST_FORMULAS = 500
+MOST_NUMBERS = 50_000
+
+
+def summate(weight: Expr, k: Symbol, low: Expr, high: Expr, known: Known) -> Worked:
+    """The sum from low to high inclusive: oo or -oo if it diverges, and nan if it does not converge absolutely."""
+    if low is -oo:
+        left = summate(weight.xreplace({k: -k}), k, S.One if high is oo else -high, oo, known)
+        if high is not oo:
+            return left
+        return Worked(total_of([left.value, summate(weight, k, S.Zero, oo, known).value]), left.rule)
+    if k not in weight.free_symbols:
+        return Worked(infinite(weight, known) if high is oo else weight * (high - low + 1), "constant")
+    if (high - low).is_Integer and high - low < FEW:
+        return Worked(without_zero_powers(_term_by_term(weight, k, low, high), known), "finite")
+    f = Integrand(weight, k, low, high, known, counted=True)
+    if high is oo and (terms := series(f)) and (stops := terms.edges(-1, known)):
+        some = known.decide(Relation(stops[0] - low, ">="))
+        return summate(weight, k, low, stops[0], known) if some else Worked(S.Zero, "finite")
+    divergence = _divergence(f) if high is oo else S.Zero
+    if divergence is None:
+        raise _refusal(f)
+    if divergence != 0:
+        return diverging(f, divergence)
+    worked = _by_rule(f) or _listed(f) or _last_resort(f)
+    return Worked(without_zero_powers(worked.value, known), worked.rule)
+
+
+def _refusal(f: Integrand) -> CannotDerive:
+    ends = {"low": write(f.low), "high": write(f.high)}
+    return CannotDerive("calculus.no-sum", expression=write(f.weight), variable=write(f.t), **ends)
+
+
+def _term_by_term(weight: Expr, k: Symbol, low: Expr, high: Expr) -> Expr:
+    number, others = fmpq(), []
+    for step in range(int(high - low) + 1):
+        limits.tick()
+        term = weight.xreplace({k: low + step})
+        if term.is_Rational:
+            number += fmpq(term.p, term.q)
+        else:
+            others.append(S.NaN if term.has(zoo) else term)
+    return Add(Rational.from_coprime_ints(int(number.p), int(number.q)), *others)
+
+
+def _listed(f: Integrand) -> Worked | None:
+    if not (count := f.high - f.low + 1).is_Integer:
+        return None
+    if f.low.is_Integer and (terms := series(f)) and (value := by_ratio(terms, f.low, f.high)) is not None:
+        return Worked(f.shape.constant * value, "finite")
+    numbers = f.shape.kernel.xreplace({f.t: f.high}).is_Rational
+    if count > (MOST_NUMBERS if numbers else MOST_FORMULAS):
+        return None
+    constant, varying = f.weight.as_independent(f.t, as_Add=False)
+    return Worked(constant * _term_by_term(varying, f.t, f.low, f.high), "finite")
+
+
+def _last_resort(f: Integrand) -> Worked:
+    constant, varying = f.weight.as_independent(f.t, as_Add=False)
+    # Part of a series that the rules know whole is a tail probability, which has no closed form.
+    hopeless = f.high is not oo and (series(f) or (f.high - f.low).is_Integer)
+    if not hopeless and (value := heuristics.summation(varying, f.t, f.low, f.high, f.known)) is not None:
+        return Worked(constant * value, "sympy")
+    if f.high is oo:
+        raise _refusal(f)
+    return Worked(constant * sympy.Sum(varying, (f.t, f.low, f.high)), "unevaluated")
+
+
+def _divergence(f: Integrand) -> Expr | None:
+    """0 if the kernel's sum converges absolutely; else oo, -oo or nan; None if that is unclear."""
+    if (terms := series(f)) and (terms.edges(-1, f.known) or all(slope > 0 for slope, _ in terms.gammas)):
+        return terms.divergence(f.known)
+    try:
+        if all(f.inside.sign(base) for base in singular(f.shape.kernel, f.t, f.inside)):
+            return f.ends[1].divergence(f.shape.kernel)  # the integral test
+    except Unclear:
+        pass
+    return None
+
+
+def _inner(f: Integrand, weight: Expr) -> Integrand:
+    return replace(f, weight=weight, depth=f.depth + 1)
+
+
+def _by_rule(f: Integrand) -> Worked | None:
+    limits.tick()
+    if terms := series(f):
+        for series_rule in SERIES_RULES:
+            if worked := series_rule(f, terms):
+                return worked.times(f.shape.constant)
+    for rule in RULES if f.depth < 3 else ():
+        if worked := rule(f):
+            return worked.times(f.shape.constant)
+    return None
+
+
+def geometric(f: Integrand, terms: Series) -> Worked | None:
+    """P(k) z^k is the difference of z^k Σ (-z)^j Δ^j P(k)/(z - 1)^(j + 1); at z = 1, Σ C(k, j) = C(n + 1, j + 1)."""
+    if terms.gammas:
+        return None
+    z, count = terms.z, f.high - f.low + 1
+    top, bottom = z.as_numer_denom()
+    if f.high is not oo and not is_nonzero(top - bottom, f.known):
+        parts = (d * rising(count - j, j + 1) / factorial(j + 1) for j, d in enumerate(terms.differences(f.low)))
+        return Worked(Add(*parts), "polynomial")
+
+    def tail(k: Expr) -> Expr:
+        return raised(z, k) * Add(*(z**j * d / (1 - z) ** (j + 1) for j, d in enumerate(terms.differences(k))))
+
+    return Worked(tail(f.low) - (S.Zero if f.high is oo else tail(f.high + 1)), "geometric")
+
+
+def hockey_stick(f: Integrand, terms: Series) -> Worked | None:
+    """Γ(k + a)/Γ(k + b) is the difference of Γ(k + a)/((a - b + 1) Γ(k + b - 1)); P goes into Γ(k + a)."""
+    above, below = list((+terms.gammas).elements()), list((-terms.gammas).elements())
+    if terms.z != 1 or [slope for slope, _ in above + below] != [1, 1] or len(above) != 1:
+        return None
+    (_, a), (_, b), total = above[0], below[0], S.Zero
+    for j, d in enumerate(terms.differences(-a, -1)):
+        if d == 0:
+            continue
+        if not is_nonzero(a + j - b + 1, f.known):
+            return None
+        ends = [S.Zero if k is oo else gamma_of(k + a + j) / gamma_of(k + b - 1) for k in (f.low, f.high + 1)]
+        total += (-1) ** j * d / factorial(j) * (ends[1] - ends[0]) / (a + j - b + 1)
+    return Worked(total, "telescoping")
+
+
+def logarithmic(f: Integrand, terms: Series) -> Worked | None:
+    """Σ z^j/j = -log(1 - z), over j >= 1."""
+    a = min((offset for _, offset in terms.gammas if offset.is_Integer), default=S.Zero)
+    if f.high is not oo or len(terms.polynomial) > 1 or dict(terms.gammas) != {(1, a): 1, (1, a + 1): -1}:
+        return None
+    head = summate(terms.z**f.t / f.t, f.t, S.One, f.low + a - 1, f.known).value
+    return Worked(terms.polynomial[0] * (-log(1 - terms.z) - head) / terms.z**a, "log-series")
+
+
+def completed(f: Integrand, terms: Series) -> Worked | None:
+    """A series that is known whole, less the terms that the range leaves out."""
+    starts, stops = terms.edges(1, f.known), terms.edges(-1, f.known)
+    for start, stop in product([*starts, f.low], [*stops, f.high]):
+        gaps = [f.low - start, S.Zero if f.high is oo else stop - f.high]
+        gaps = [S.Zero if f.known.holds(Relation(-gap, ">=")) else gap for gap in gaps]
+        if f.high is not oo and not all(is_natural(gap) and gap <= SMALL for gap in gaps):
+            continue
+        if worked := whole(terms, start, stop, f.known):
+            left_out = _term_by_term(terms.at(f.t), f.t, stop - gaps[1] + 1, stop) if gaps[1] != 0 else S.Zero
+            return Worked(worked.value - _head(f, terms, start, gaps[0]) - left_out, worked.rule)
+    return None
+
+
+def _head(f: Integrand, terms: Series, start: Expr, count: Expr) -> Expr:
+    if not f.known.decide(Relation(count, ">")):
+        return S.Zero
+    if count.is_Integer and count <= SMALL:
+        return _term_by_term(terms.at(f.t), f.t, start, start + count - 1)
+    return summate(terms.at(f.t), f.t, start, start + count - 1, f.known).value
+
+
+def _parts(f: Integrand) -> tuple[Expr, ...]:
+    """The kernel as a sum: in partial fractions, or multiplied out."""
+    fractions = f.fractions()
+    return tuple(part * f.shape.exponential for part in fractions) if fractions else f.summands()
+
+
+def telescoping(f: Integrand) -> Worked | None:
+    """Σ Σ cᵢ g(k + dᵢ) leaves only terms near the ends, where the cᵢ add to 0."""
+    k, parts = f.t, _parts(f)
+    if len(parts) < 2:
+        return None
+    balances: dict[Expr, Expr] = {}
+    near_end = []
+    for part in parts:
+        g, shift, scale = _shifted(part, list(balances), k)
+        balances[g] = balances.get(g, S.Zero) + scale
+        steps = range(min(shift, 0), max(shift, 0))
+        near_end += [(scale if shift > 0 else -scale) * g.xreplace({k: k + step}) for step in steps]
+    if not all(map(is_zero, balances.values())):
+        return None
+    edge = Add(*near_end)
+    top = heuristics.limit(edge, k, oo, f.known) if f.high is oo else edge.xreplace({k: f.high + 1})
+    value = top - edge.xreplace({k: f.low})
+    return None if value.has(zoo, S.NaN) or not _is_regular(f) else Worked(value, "telescoping")
+
+
+def _is_regular(f: Integrand) -> bool:
+    return all(f.inside.sign(base) or f.known.holds(Relation(f.shape.powers[base], ">=")) for base in f.core)
+
+
+def _shifted(part: Expr, others: list[Expr], k: Symbol) -> tuple[Expr, int, Expr]:
+    """g, d and c such that part = c g(k + d), with g one of the others if possible."""
+    scale, varying = part.as_independent(k, as_Add=False)
+    for g, shift in product(others, sorted(range(-FEW, FEW + 1), key=abs)):
+        if is_zero(varying - g.xreplace({k: k + Integer(shift)})):
+            return g, shift, scale
+    return varying, 0, scale
+
+
+def linearity(f: Integrand) -> Worked | None:
+    """Σ (g + h) = Σ g + Σ h, where each converges."""
+    parts = [_inner(f, part) for part in _parts(f)]
+    if len(parts) < 2 or (f.high is oo and any(_divergence(part) != 0 for part in parts)):
+        return None
+    total = S.Zero
+    for part in parts:
+        if not (worked := _by_rule(part)):
+            return None
+        total += worked.value
+    return Worked(total, "linearity")
+
+
+def reflection(f: Integrand) -> Worked | None:
+    """A finite sum may be taken backwards."""
+    if f.high is oo or f.depth or not f.shape.kernel.has(sympy.gamma):
+        return None
+    return _by_rule(replace(_inner(f, f.shape.kernel.xreplace({f.t: -f.t})), low=-f.high, high=-f.low))
+
+
+SERIES_RULES: tuple[Callable[[Integrand, Series], Worked | None], ...] = (
+    geometric,
+    hockey_stick,
+    logarithmic,
+    completed,
+)
+RULES: tuple[Callable[[Integrand], Worked | None], ...] = (telescoping, linearity, reflection)

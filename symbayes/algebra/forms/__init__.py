@@ -1,0 +1,1 @@
+"""A result in the form that a textbook prints."""

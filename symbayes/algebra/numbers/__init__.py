@@ -1,0 +1,1 @@
+"""Guaranteed digits, by ball arithmetic."""

@@ -1,0 +1,116 @@
+"""The operators that bind a variable: `diff`, `integral`, `limit`, `root` and sums over a symbolic range."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+import sympy
+from sympy import Dummy, Expr, Symbol
+
+from symbayes.algebra.cases import decide, split
+from symbayes.algebra.functions import is_undefined
+from symbayes.algebra.relation import Piece, compare, inside, whole
+from symbayes.algebra.special import Root
+from symbayes.algebra.values import Interval, Range, Vector
+from symbayes.errors import BadInput
+from symbayes.notation.term import Call, Name, Op, Term, walk
+
+if TYPE_CHECKING:
+    from symbayes.algebra.evaluate import Scope
+
+
+def local_function(
+    body: Term, ranges: Sequence[Term], scope: Scope
+) -> tuple[dict[Symbol, Interval | Range], list[Piece]]:
+    """`f, x in (0, 1), y in (0, x)` as its local variables with their ranges, and the pieces of f."""
+    variables: dict[Symbol, Term] = {}
+    for part in ranges:
+        match part:
+            case Op("in", (Name(name), ends)):
+                variables[variable := Dummy(name, real=True)] = ends
+                scope = scope.binding({name: variable})
+            case _:
+                raise BadInput("values.expected-range", part.place, term=part)
+    supports = {variable: scope.value(ends) for variable, ends in variables.items()}
+    for variable, support in supports.items():
+        if not isinstance(support, Interval | Range):
+            raise BadInput("values.expected-range", variables[variable].place, term=variables[variable])
+    region = tuple(bound for variable, support in supports.items() for bound in inside(variable, support))
+    counted = frozenset(variable for variable, support in supports.items() if isinstance(support, Range))
+    known = scope.known.given(*region, integers=counted)
+    cases = split(lambda known: scope.knowing(known).number(body), known, lambda expr: expr.has(*variables))
+    return supports, [Piece(weight, region + case, counted=counted) for case, weight in cases if weight != 0]
+
+
+def total(pieces: Sequence[Piece], variables: Sequence[Symbol], scope: Scope) -> Expr:
+    """The integral or sum of pieces over these variables."""
+    from symbayes.algebra.calculus.iterated import sum_out
+
+    left = sum_out(pieces, variables, scope.known)
+    return sympy.Add(*(piece.weight for piece in left if piece.order == 0 and decide(piece.region, scope.known)))
+
+
+def _defined(value: Expr, term: Term) -> Expr:
+    if is_undefined(value):
+        raise BadInput("values.undefined", term=term)
+    return value
+
+
+def integral(term: Call, scope: Scope) -> Expr:
+    match term.args:
+        case (body, Op("in", (name, Op(head, (low, high))))) if head != ".." and scope.decide(
+            compare(scope.number(low), ">", scope.number(high))
+        ):
+            return -integral(Call(term.name, (body, Op("in", (name, Op(head, (high, low)))))), scope)
+        case (body, _, *_):
+            supports, pieces = local_function(body, term.args[1:], scope)
+            return _defined(total(pieces, list(supports), scope), term)
+    raise BadInput("values.usage", usage="integral(f, t in (a, b))")
+
+
+def series(term: Call, scope: Scope) -> Expr | None:
+    """`sum(f for k in a..b)` where the range is symbolic or endless and f reads no list."""
+    match term.args:
+        case (Op("for", (body, name, ends)),) if isinstance(span := scope.value(ends), Range) and not span.is_finite:
+            indexed = (part.args[0] for part in walk(body) if isinstance(part, Op) and part.head == "index")
+            if any(isinstance(scope.value(part), Vector) for part in indexed):
+                return None
+            integers = [end for end in (span.low, span.high) if not scope.known.holds(whole(end)) and end.is_finite]
+            scope = scope.knowing(scope.known.given(integers=integers))
+            supports, pieces = local_function(body, [Op("in", (name, ends))], scope)
+            return _defined(total(pieces, list(supports), scope), term)
+    return None
+
+
+def diff(term: Call, scope: Scope) -> Expr:
+    if len(term.args) < 2 or not all(scope.number(name).is_Symbol for name in term.args[1:]):
+        raise BadInput("values.usage", usage="diff(f, t)")
+    return scope.number(term.args[0]).diff(*map(scope.number, term.args[1:]))
+
+
+def limit(term: Call, scope: Scope) -> Expr:
+    from symbayes.algebra.calculus import heuristics
+
+    match term.args:
+        case (body, Op("->", (name, to))) if (variable := scope.number(name)).is_Symbol:
+            return _defined(heuristics.limit(scope.number(body), variable, scope.number(to), scope.known), term)
+    raise BadInput("values.usage", usage="limit(f, n -> inf)")
+
+
+def root(term: Call, scope: Scope) -> Expr:
+    from symbayes.algebra.solving.roots import roots
+
+    if len(term.args) != 2:
+        raise BadInput("values.usage", usage="root(f, t in (a, b))")
+    supports, pieces = local_function(term.args[0], term.args[1:], scope)
+    ((variable, ends),) = supports.items()
+    if len(pieces) == 1 and pieces[0].weight.free_symbols - {variable}:
+        return Root(pieces[0].weight, variable, ends.low, ends.high)
+    found = [zero for piece in pieces for zero in roots(piece.weight, variable, scope.known.given(*piece.region))]
+    if len(found) != 1:
+        raise BadInput("values.not-one-root", term=term, count=len(found))
+    return found[0]
+
+
+OPERATORS: dict[str, Callable[[Call, Scope], Expr]] = {"integral": integral, "diff": diff, "limit": limit, "root": root}

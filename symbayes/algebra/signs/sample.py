@@ -1,0 +1,104 @@
+"""Rational points at which everything known holds. The first ones are fit to show to a student."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable
+from functools import cache
+from random import Random
+
+from sympy import Dummy, Expr, Rational, Symbol, default_sort_key, oo
+
+from symbayes import limits
+from symbayes.algebra.relation import Region, compare
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.values import Interval, Statistic
+
+MOST_FAILURES = 40
+TRIES = 12  # values for one symbol, before starting again
+
+
+def sample(known: Known, symbols: Iterable[Expr], count: int, seed: int = 0) -> list[dict[Symbol, Rational]]:
+    """Up to `count` different points. A statistic counts as one more symbol, kept within its proved bounds."""
+    wanted = sorted(symbols, key=default_sort_key)
+    exprs = [*wanted, *(relation.expr for relation in known.relations)]
+    statistics = sorted({atom for expr in exprs for atom in expr.atoms(Statistic)}, key=default_sort_key)
+    names = {atom: Dummy(real=True) for atom in statistics}
+    region = tuple(relation.at(names) for relation in known.relations)
+    region += tuple(relation for atom, name in names.items() for relation in _within(name, known.bounds(atom)))
+    integers = {expr.xreplace(names) for expr in (*known.integers, *filter(known.is_integer, statistics))}
+    order, region = _linked([symbol.xreplace(names) for symbol in wanted], region)
+    order.sort(key=lambda symbol: symbol not in integers)
+    knowing = cache(lambda relations: Known().given(*relations, integers=integers))
+    random, failures = Random(seed), 0
+    points: list[dict[Symbol, Rational]] = []
+    while len(points) < count and failures < MOST_FAILURES + count:
+        limits.tick()
+        found = _point(order, region, knowing, random, len(points) + failures)
+        point = None if found is None else {symbol: found[names.get(symbol, symbol)] for symbol in wanted}
+        if point is None or point in points:
+            failures += 1
+        else:
+            points.append(point)
+    return points
+
+
+def _within(symbol: Symbol, ends: Interval) -> Region:
+    low = compare(symbol, ">=" if ends.low_closed else ">", ends.low)
+    high = compare(symbol, "<=" if ends.high_closed else "<", ends.high)
+    return tuple(relation for relation in (low, high) if relation.expr is not oo)
+
+
+def _linked(symbols: list[Symbol], region: Region) -> tuple[list[Symbol], Region]:
+    """These symbols and those that relations tie to them, with the relations on them."""
+    order = list(symbols)
+    for symbol in order:
+        tied = {other for r in region if symbol in r.expr.free_symbols for other in r.expr.free_symbols}
+        order += sorted(tied.difference(order), key=default_sort_key)
+    return order, tuple(relation for relation in region if relation.expr.free_symbols <= set(order))
+
+
+def _point(
+    order: list[Symbol], region: Region, knowing: Callable[[Region], Known], random: Random, boldness: int
+) -> dict[Symbol, Rational] | None:
+    point: dict[Symbol, Rational] = {}
+    nothing = knowing(())
+    for symbol in random.sample(order, len(order)) if boldness % 4 == 3 else order:
+        known = knowing(_linked([symbol], region)[1])
+        values = _candidates(known.bounds(symbol), symbol in known.integers, random, boldness)
+        if boldness < 3:  # a coincidence can hide a difference
+            values.sort(key=lambda value: (value in point.values()) + (abs(value) in (0, 1, Rational(1, 2))))
+        for value in values[:TRIES]:
+            left = [relation.at({symbol: value}) for relation in region]
+            if all(nothing.holds(relation) for relation in left if relation.expr.is_number):
+                point[symbol], region = value, tuple(relation for relation in left if not relation.expr.is_number)
+                break
+        else:
+            return None
+    whole = (expr.xreplace(point) for expr in nothing.integers if expr.free_symbols <= point.keys())
+    return point if not region and all(map(nothing.is_integer, whole)) else None
+
+
+def _candidates(ends: Interval, whole: bool, random: Random, boldness: int) -> list[Rational]:
+    """Simple numbers in an interval, shuffled. With boldness they get larger and finer, and the ends come in."""
+    low, high = ends.low, ends.high
+    reach = 5 + boldness if whole or boldness < 2 else random.choice([1, 5 + boldness])
+    if low == high:
+        return [low]
+    if high - low > 2 * reach and (boldness % 2 == 0 or high - low is oo):
+        centre = min(max(low, Rational(0)), high)
+        low, high = max(low, centre - reach), min(high, centre + reach)
+    denominators = [1] if whole else list(range(1, 6 + boldness))
+    if not whole and high - low < 1:
+        tens = 10 ** max(0, math.floor(math.log10((high - low).q) - math.log10((high - low).p)))
+        denominators += [10 * tens, 20 * tens]
+    values: dict[Rational, None] = {}
+    for q in denominators:
+        first, last = -(-low.p * q // low.q), high.p * q // high.q
+        picks = range(first, last + 1) if last - first < TRIES else [random.randint(first, last) for _ in range(TRIES)]
+        for value in (Rational(p, q) for p in picks):
+            if (value != ends.low or ends.low_closed) and (value != ends.high or ends.high_closed):
+                values[value] = None
+        if len(values) >= (3 if boldness < 2 else TRIES + boldness):
+            break
+    return random.sample(list(values), len(values))

@@ -1,0 +1,1 @@
+"""The one solver of equations and inequalities."""

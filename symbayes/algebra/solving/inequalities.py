@@ -1,0 +1,54 @@
+"""Solving relations for one symbol, exactly and completely, within the range that is known for it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import sympy
+from sympy import Expr, S, Symbol
+
+from symbayes.algebra.relation import Region, Relation
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.solving.intervals import LINE, integers
+from symbayes.algebra.solving.isolation import Form, Isolation
+from symbayes.algebra.values import Interval
+
+__all__ = ["Form", "Solution", "integers", "isolate", "solve"]
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Where a comparison holds, and the equivalent forms that it took on the way."""
+
+    intervals: list[Interval]
+    forms: list[Form]
+
+
+def solve(region: Region, t: Symbol, known: Known) -> list[Interval]:
+    """The t in its known range at which every relation is defined and holds: disjoint intervals, ascending.
+
+    If t is known to be an integer, the intervals are exact at the integers, and `integers` rounds them.
+    """
+    isolation, spans = Isolation(t, known), [LINE]
+    # Simple bounds come first: they settle signs that the other relations would have to ask for.
+    for relation in (*_simple_first(_range(t, known), t), *_simple_first(region, t)):
+        spans = isolation.narrow(relation.expr, relation.op, S.Zero, spans)
+    return spans
+
+
+def isolate(left: Expr, op: str, right: Expr, t: Symbol, known: Known) -> Solution:
+    """Solve `left op right`, keeping the working. The op is one of `<`, `<=`, `>`, `>=`, `=` and `!=`."""
+    isolation = Isolation(t, known)
+    return Solution(isolation.narrow(left, op, right, solve((), t, known)), isolation.forms)
+
+
+def _range(t: Symbol, known: Known) -> Region:
+    return tuple(relation for relation in known.relations if t in relation.expr.free_symbols)
+
+
+def _simple_first(region: Region, t: Symbol) -> list[Relation]:
+    def difficulty(relation: Relation) -> int:
+        holding = [term for term in sympy.Add.make_args(relation.expr) if t in term.free_symbols]
+        return sum(1 if term.as_coeff_Mul()[1] == t else 3 for term in holding)
+
+    return sorted(region, key=difficulty)

@@ -1,0 +1,204 @@
+"""Intervals whose ends may be symbolic. Every order that matters is asked of the `Known`, in its simplest form."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cmp_to_key
+from itertools import combinations
+
+import sympy
+from sympy import Expr, Mul, S, log, oo
+
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.numbers.balls import approximate, constant_sign
+from symbayes.algebra.polynomials import factors
+from symbayes.algebra.relation import Region, Relation, compare
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.solving.shapes import radical_parts
+from symbayes.algebra.special import Root
+from symbayes.algebra.values import Interval, Range
+from symbayes.errors import CannotDerive
+
+LINE = Interval(-oo, oo)
+FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "=": "=", "!=": "!="}
+SIGNS = {">": (1,), ">=": (0, 1), "<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1)}  # that satisfy `op 0`
+
+
+def ask(left: Expr, op: str, right: Expr | int, known: Known) -> bool:
+    """Whether a comparison of constants holds. One that may go either way is left for the caller to split on."""
+    difference = S.Zero if left == right else left - right
+    if difference.is_Number:
+        return (1 if difference.is_extended_positive else 0 if difference.is_zero else -1) in SIGNS[op]
+    if difference.is_number:
+        found = constant_sign(_unified(difference, known))
+        if found is None:
+            raise CannotDerive("roots.too-close", left=write(left), right=write(S.Zero + right))
+        return found in SIGNS[op]
+    relation = compare(difference, op, 0)
+    verdict = known.holds(relation)
+    if verdict is not None:
+        return verdict
+    radicals = [power for power in difference.atoms(sympy.Pow) if power.exp == S.Half and not power.is_number]
+    if len(radicals) == 1 and (parts := radical_parts(difference, radicals[0].base)):
+        # a + b√r, asked without the radical: conditions are then polynomials, as a textbook gives them.
+        a, b = parts
+        if side := known.sign(b):
+            agree = 1 if ask(side * a, ">=", 0, known) else -1
+            return ask(side * (b**2 * radicals[0].base + agree * a**2), op, 0, known)
+    simplest = _simplest(relation, known)
+    return ask(simplest.expr, simplest.op, 0, known) if simplest.expr.is_number else known.decide(simplest)
+
+
+def sign(expr: Expr, known: Known) -> int:
+    if expr.is_Rational:
+        return (expr.p > 0) - (expr.p < 0)
+    return known.sign(expr) or (1 if ask(expr, ">", 0, known) else -1 if ask(expr, "<", 0, known) else 0)
+
+
+def _simplest(relation: Relation, known: Known) -> Relation:
+    """The same relation, less its factors of known sign."""
+    scale, parts = factors(relation.expr)
+    ordered = ">" in relation.op
+    direction, kept = sympy.sign(scale), []
+    for factor, power in parts:
+        if fixed := known.sign(factor):
+            direction *= fixed ** abs(power)
+        elif power > 0 or (ordered and power % 2):
+            logs = [term.as_coeff_Mul() for term in sympy.Add.make_args(factor)]
+            if all(isinstance(term, log) and abs(times) == 1 for times, term in logs):
+                factor = _simplest(Relation(Mul(*(term.args[0] ** times for times, term in logs)) - 1, ">"), known).expr
+            elif factor.is_Pow and factor.exp.is_Rational and factor.exp > 0:
+                factor = _simplest(Relation(factor.base, ">"), known).expr
+            kept.append(factor**2 if ordered and power % 2 == 0 else factor)
+    return Relation(Mul(direction, *kept), relation.op)
+
+
+def _unified(difference: Expr, known: Known) -> Expr:
+    """No precision can tell that two enclosures hold the same root, so give it one spelling."""
+    for one, other in combinations(difference.atoms(Root), 2):
+        low, high = other.args[2:]
+        if one.args[:2] == other.args[:2] and ask(one, ">", low, known) and ask(one, "<", high, known):
+            difference = difference.xreplace({one: other})
+    return difference
+
+
+def point(value: Expr) -> Interval:
+    return Interval(value, value, True, True)
+
+
+def bounds(interval: Interval, t: Expr) -> Region:
+    """The relations that put t in the interval."""
+    return tuple(compare(t, op, end) for op, end in sides(interval))
+
+
+def sides(interval: Interval) -> list[tuple[str, Expr]]:
+    """The comparisons that a member of the interval satisfies."""
+    if interval.low == interval.high:
+        return [("=", interval.low)]
+    both = (">=" if interval.low_closed else ">", interval.low), ("<=" if interval.high_closed else "<", interval.high)
+    return [(op, end) for op, end in both if end not in (oo, -oo)]
+
+
+def restrict(span: Interval, op: str, bound: Expr, known: Known) -> list[Interval]:
+    """The members t of the span with `t op bound`."""
+    if op == "=":
+        return [point(bound)] if all(ask(bound, side, end, known) for side, end in sides(span)) else []
+    if op == "!=":
+        if not restrict(span, "=", bound, known):
+            return [span]
+        return restrict(span, "<", bound, known) + restrict(span, ">", bound, known)
+    closed = "=" in op
+    if ">" in op:
+        if not _tightens(bound, closed, ">", span.low, span.low_closed, known):
+            return [span]
+        span = Interval(bound, span.high, closed, span.high_closed)
+    else:
+        if not _tightens(bound, closed, "<", span.high, span.high_closed, known):
+            return [span]
+        span = Interval(span.low, bound, span.low_closed, closed)
+    if span.low == -oo or span.high == oo:
+        return [span]
+    return [span] if ask(span.high, ">=" if span.low_closed and span.high_closed else ">", span.low, known) else []
+
+
+def _tightens(bound: Expr, closed: bool, inward: str, end: Expr, end_closed: bool, known: Known) -> bool:
+    """Whether a new bound takes an end's place. At a tie the open one wins; if they are alike, either will do."""
+    if end in (oo, -oo):
+        return True
+    if end_closed and not closed:
+        return ask(bound, inward + "=", end, known)
+    if end_closed == closed and not (bound - end).is_Number and known.holds(compare(bound, inward + "=", end)):
+        return True
+    return ask(bound, inward, end, known)
+
+
+def meet(span: Interval, other: Interval, known: Known) -> list[Interval]:
+    if span == LINE:
+        return [other]
+    spans = [span]
+    for op, end in sides(other):
+        spans = [part for whole in spans for part in restrict(whole, op, end, known)]
+    return spans
+
+
+def join(ascending: Iterable[Interval]) -> list[Interval]:
+    """Disjoint intervals in order, with those that touch made one."""
+    joined: list[Interval] = []
+    for interval in ascending:
+        if joined and joined[-1].high == interval.low and (joined[-1].high_closed or interval.low_closed):
+            last = joined.pop()
+            interval = Interval(last.low, interval.high, last.low_closed, interval.high_closed)
+        joined.append(interval)
+    return joined
+
+
+def union(disjoint: Iterable[Interval], known: Known) -> list[Interval]:
+    """Disjoint intervals in any order, sorted and joined."""
+
+    def order(one: Interval, other: Interval) -> int:
+        if one.high == other.low or one.low == -oo or other.high == oo:
+            return -1
+        if other.high == one.low or other.low == -oo or one.high == oo:
+            return 1
+        return -1 if ask(one.high, "<=", other.low, known) else 1
+
+    return join(sorted(disjoint, key=cmp_to_key(order)))
+
+
+def integers(intervals: list[Interval], known: Known) -> list[Range]:
+    """The integers in the intervals. No range is empty, and neighbours are made one."""
+    ranges: list[Range] = []
+    for interval in intervals:
+        low = ceiling(interval.low, known) if interval.low_closed else floor(interval.low, known) + 1
+        high = floor(interval.high, known) if interval.high_closed else ceiling(interval.high, known) - 1
+        # One rounded end is enough to tell if an integer lies between, and the question is plainer with only one.
+        if low.has(sympy.floor, sympy.ceiling):
+            question = high, ">=" if interval.low_closed else ">", interval.low
+        else:
+            question = interval.high, ">=" if interval.high_closed else ">", low
+        if low == -oo or high == oo or ask(*question, known):
+            ranges.append(Range(ranges.pop().low if ranges and ranges[-1].high + 1 == low else low, high))
+    return ranges
+
+
+def floor(expr: Expr, known: Known) -> Expr:
+    return _rounded(expr, sympy.floor, known)
+
+
+def ceiling(expr: Expr, known: Known) -> Expr:
+    return _rounded(expr, sympy.ceiling, known)
+
+
+def _rounded(expr: Expr, rounding: type[sympy.Function], known: Known) -> Expr:
+    if expr.is_Number:
+        return rounding(expr)
+    if expr.is_number:
+        size = abs(int(approximate(expr, 64))).bit_length()
+        nearest = sympy.floor(sympy.Rational(approximate(expr, 64 + size)) + S.Half)
+        if rounding is sympy.floor:
+            return nearest - 1 if ask(expr, "<", nearest, known) else nearest
+        return nearest + 1 if ask(expr, ">", nearest, known) else nearest
+    if known.is_integer(expr):
+        return expr
+    whole = sympy.Add(*filter(known.is_integer, sympy.Add.make_args(expr)))
+    return whole + (_rounded(expr - whole, rounding, known) if whole != 0 else rounding(expr))

@@ -1,0 +1,142 @@
+"""Carrying a comparison inside its outer function: a log, a power, Φ, an absolute value, a floor or a cosine."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import sympy
+from sympy import Abs, Expr, S, log, pi
+
+from symbayes.algebra.forms.tidy import tidy
+from symbayes.algebra.polynomials import is_zero
+from symbayes.algebra.solving.intervals import (
+    FLIPPED,
+    SIGNS,
+    ask,
+    ceiling,
+    floor,
+    restrict,
+    sign,
+    union,
+)
+from symbayes.algebra.solving.shapes import (
+    DOMAINS,
+    INVERSES,
+    is_invertible,
+    terms,
+)
+from symbayes.algebra.special import Phi
+from symbayes.algebra.values import Interval, Range
+
+if TYPE_CHECKING:
+    from symbayes.algebra.solving.isolation import Isolation, Spans
+
+
+def peel(work: Isolation, expr: Expr, op: str, span: Interval) -> Spans | None:
+    """a f(g) + b op 0: undo f."""
+    parts = terms(expr, work.t)
+    constant = parts.pop(S.One, S.Zero)
+    outer, slope = next(iter(parts.items()))
+    if len(parts) > 1 or not is_invertible(outer, work.t):
+        return None
+    if constant == 0 and work.sign_on(outer, span):
+        return None
+    divided = work.divided(constant, slope, outer, op, span)
+    if not divided:
+        return work.solve(constant, op, span)
+    (op, level), inner = divided, outer.args[0]
+    if outer.is_Pow:
+        return _power(work, outer, op, level, span)
+    if outer.func is Abs:
+        return _distance(work, inner, op, level, span)
+    if outer.func in INVERSES:
+        rule, inverse, image = INVERSES[outer.func]
+        if not restrict(image, "=", level, work.known):
+            return [span] if (1 if ask(level, "<=", image.low, work.known) else -1) in SIGNS[op] else []
+        return work.step(rule, inner, op, tidy(inverse(level), work.known), span)
+    if outer.func in (sympy.cos, sympy.sin):
+        return _cosine(work, inner if outer.func is sympy.cos else inner - pi / 2, op, level, span)
+    if outer.func is sympy.ceiling:
+        inner, op, level = -inner, FLIPPED[op], -level
+    return _floor(work, inner, op, level, span)
+
+
+def peel_both(work: Isolation, expr: Expr, op: str, span: Interval) -> Spans | None:
+    """f(g) op f(h), for an increasing f. Since Φ(-z) is 1 - Φ(z), either Φ may be reflected to get there."""
+    parts = terms(expr, work.t)
+    constant = parts.pop(S.One, S.Zero)
+    if len(parts) != 2:
+        return None
+    (one, a), (other, b) = sorted(parts.items(), key=lambda term: term[1].could_extract_minus_sign())
+    if one.func is not other.func or one.func not in INVERSES:
+        return None
+    g, h = one.args[0], other.args[0]
+    if one.func is Phi and is_zero(g + h):
+        return work.step("roots.reflect", (a - b) * one, op, -constant - b, span)
+    if one.func is Phi and is_zero(a - b):
+        constant, b, h = constant + b, -b, -h
+    if not (is_zero(a + b) and is_zero(constant)):
+        return None
+    if direction := sign(a, work.known):
+        return work.step(INVERSES[one.func][0], g, op if direction > 0 else FLIPPED[op], h, span)
+    return work.solve(S.Zero, op, span)
+
+
+def _power(work: Isolation, power: Expr, op: str, level: Expr, span: Interval) -> Spans | None:
+    base, degree = power.args
+    if work.t in degree.free_symbols:
+        if ask(level, "<=", 0, work.known):
+            return [span] if 1 in SIGNS[op] else []
+        return work.step("roots.logs", degree * log(base), op, log(level), span)
+    if degree.is_Integer and degree % 2:
+        side = 1 if ask(level, ">=", 0, work.known) else -1
+        return work.step("roots.root", base, op, side * tidy((side * level) ** (1 / degree), work.known), span)
+    if not degree.is_Integer and work.known.is_integer(degree) and work.aside(base, "<", span):
+        return None
+    direction = sign(degree, work.known)
+    if not direction:
+        return work.solve(1 - level, op, span)
+    if ask(level, "<=" if direction < 0 or op in ("<", ">=") else "<", 0, work.known):
+        return [span] if 1 in SIGNS[op] else []
+    root = tidy(level ** (1 / degree), work.known) if level != 0 else level
+    if degree.is_Integer and work.sign_on(base, span) != 1:
+        work.record("roots.root", Abs(base, evaluate=False), op, root, span)
+        return _distance(work, base, op, root, span)
+    rule = "roots.power" if degree.is_Rational and degree.p == 1 else "roots.root"
+    return work.step(rule, base, op if direction > 0 else FLIPPED[op], root, span)
+
+
+def _distance(work: Isolation, inner: Expr, op: str, level: Expr, span: Interval) -> Spans:
+    """|inner| op level."""
+    if ask(level, "<=" if op in ("<", ">=") else "<", 0, work.known):
+        return [span] if 1 in SIGNS[op] else []
+    if op == "=" and ask(level, "=", 0, work.known):
+        return work.aside(inner, op, span)
+    below = work.aside(inner + level, FLIPPED[op], span)
+    if op in ("<", "<=", "!="):
+        return [part for piece in below for part in work.aside(inner - level, op, piece)]
+    return union(below + work.aside(inner - level, op, span), work.known)
+
+
+def _floor(work: Isolation, inner: Expr, op: str, level: Expr, span: Interval) -> Spans:
+    if op == "=":
+        return [part for s in _floor(work, inner, ">=", level, span) for part in _floor(work, inner, "<=", level, s)]
+    if op == "!=":
+        return union(_floor(work, inner, "<", level, span) + _floor(work, inner, ">", level, span), work.known)
+    end = ceiling(level, work.known) if op in (">=", "<") else floor(level, work.known) + 1
+    return work.aside(inner - end, ">=" if ">" in op else "<", span)
+
+
+def _cosine(work: Isolation, angle: Expr, op: str, level: Expr, span: Interval) -> Spans | None:
+    """cos(angle) op level, one half turn at a time."""
+    turns = [(angle / pi).xreplace({work.t: end}) for end in (span.low, span.high)]
+    if terms(angle, work.t).keys() - {S.One, work.t} or not all(end.is_number and end.is_finite for end in turns):
+        return None
+    if not restrict(DOMAINS[sympy.acos], "=", level, work.known):
+        return [span] if -sign(level, work.known) in SIGNS[op] else []
+    spans: Spans = []
+    for k in Range(*sorted(floor(end, work.known) for end in turns)):
+        crossing = (k + 1) * pi - sympy.acos(level) if k % 2 else k * pi + sympy.acos(level)
+        for piece in work.within(angle, Interval(k * pi, (k + 1) * pi, True), span):
+            spans += work.aside(angle - crossing, op if k % 2 else FLIPPED[op], piece)
+    return union(spans, work.known)

@@ -1,0 +1,183 @@
+"""A probability space, stated in text, in Python objects, or in both."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import sympy
+
+from symbayes import limits
+from symbayes.algebra.values import Value
+from symbayes.derive.question import derive
+from symbayes.errors import BadInput
+from symbayes.model.build import build, including
+from symbayes.model.model import Model
+from symbayes.model.network import Network
+from symbayes.notation.problem import read_find, read_problem
+from symbayes.notation.reader import canonical
+from symbayes.notation.statement import Assume, Distributed, Fact, Find, Independent, Let, Loss, Statement
+from symbayes.notation.term import Call, Name, Op, Term, joined
+from symbayes.readers.files import read_model, read_text
+from symbayes.space.expression import Expression, as_data, expression, local_names, operation, parse, span
+from symbayes.space.result import Result
+
+if TYPE_CHECKING:
+    from symbayes.check import Verdict
+
+
+class Space:
+    """Text is checked at once. What is added later is checked at the next question, since cases come one by one."""
+
+    def __init__(
+        self, text: str = "", *, data: Mapping[str, Iterable[Any]] | None = None, timeout: float = limits.SECONDS
+    ) -> None:
+        self.timeout = timeout
+        self._data: dict[str, Value] = (
+            {} if data is None else {canonical(str(name)): as_data(data[name]) for name in data}
+        )
+        with limits.deadline(timeout):
+            self._model: Model | None = read_model(text, data=self._data)
+        self._statements: list[Statement] = list(self._model.statements)
+        self._network: Network = self._model.network
+        self._symbols: dict[str, sympy.Symbol] = {}
+
+    @property
+    def model(self) -> Model:
+        if self._model is None:
+            with limits.deadline(self.timeout):
+                self._model = build(self._statements, dict(self._data), self._network)
+        return self._model
+
+    def add(self, text: str) -> None:
+        """More statements, in the problem language."""
+        self._state(*read_problem(text))
+
+    def variable(
+        self, name: str | Iterable[str], law: object, *, given: object = None, over: object = None, index: object = None
+    ) -> Any:
+        """`name | given ~ law`. Several names have a joint law, and come back as a tuple.
+
+        With `over`, a length or a range, it is a list; `law` and `given` may then be functions of the index. With
+        `index`, it is that one element. `given="otherwise"` covers the remaining cases.
+        """
+        variables = [expression(one) for one in ([name] if isinstance(name, str) else name)]
+        loop = None
+        if over is not None:
+            index = next((local_names(part)[0] for part in (law, given) if callable(part)), expression("i"))
+            law, given = (part(index) if callable(part) else part for part in (law, given))
+            is_collection = isinstance(term := self._term(over), Op) and term.head in ("..", "set", "list")
+            loop = str(index), term if is_collection else self._term(span(1, over))
+        targets = variables if index is None else [variable[index] for variable in variables]
+        target = targets[0] if len(targets) == 1 else operation("tuple", *targets)
+        case = joined("and", self._terms(given)) if given is not None else None
+        self._state(Distributed(self._term(target), self._term(law), case, loop))
+        return variables[0] if isinstance(name, str) else tuple(variables)
+
+    def events(self, names: str) -> tuple[Expression, ...]:
+        """Events to state facts about, named as in `space.events("D T")`."""
+        return tuple(map(expression, names.replace(",", " ").split()))
+
+    def fact(self, probability: object, value: object) -> None:
+        """`P(A | B) = value`."""
+        term = self._formula(probability)
+        if not isinstance(term, Call) or term.name != "P":
+            raise BadInput("values.usage", usage="space.fact(sb.P(A, given=B), 0.3)")
+        self._state(Fact(term, self._formula(value)))
+
+    def independent(self, *events: object, given: object = None) -> None:
+        self._state(Independent(self._terms(events), self._terms(given)))
+
+    def let(self, name: str, value: object) -> Expression:
+        named = expression(value)
+        if isinstance(named.term, Name) and named.term.name in named.data:
+            self._data[canonical(name)], self._model = named.data[named.term.name], None
+        else:
+            self._state(Let(canonical(name), self._term(named)))
+        return expression(name)
+
+    def assume(self, *conditions: object) -> None:
+        self._state(Assume(tuple(map(self._formula, conditions))))
+
+    def loss(self, name: str, action: object, state: object, cost: object) -> Expression:
+        """`loss name(action | state) = cost`."""
+        self._state(Loss(canonical(name), self._term(action), self._term(state), self._formula(cost)))
+        return expression(name)
+
+    def find(self, question: object, at: Mapping[Any, object] | None = None, **values: object) -> Result:
+        """The answer and its steps. `at`, or keywords, give symbols their values. Raises if there is no answer."""
+        find = self._find(question, {**(at or {}), **values})
+        return self._result(find, "1")
+
+    def solve(self) -> list[Result]:
+        """The result of every `find` in the problem's text."""
+        return [self._result(find, str(number)) for number, find in enumerate(self.model.finds, 1)]
+
+    def check(self, question: object, answer: object, *, hints: bool = False) -> Verdict:
+        """The verdict on an answer as a student typed it. The question may be the label of a `find`."""
+        from symbayes.check import check_answer
+
+        labelled = {find.label or str(number): find for number, find in enumerate(self.model.finds, 1)}
+        find = labelled[question] if isinstance(question, str) and question in labelled else self._find(question, {})
+        return check_answer(self.model, find, str(answer), seconds=self.timeout, hints=hints)
+
+    def _result(self, find: Find, label: str) -> Result:
+        model = including(self.model, find)
+        derivation = derive(model, find, label, self.timeout)
+        if derivation.error:
+            raise derivation.error
+        return Result(derivation, model, dict(self._symbols))
+
+    def _find(self, question: object, at: Mapping[Any, object]) -> Find:
+        find = read_find(question) if isinstance(question, str) else Find(self._term(question))
+        values = tuple((canonical(str(name)), self._formula(value)) for name, value in at.items())
+        return Find(find.question, find.label, find.at + values, place=find.place)
+
+    def _state(self, *statements: Statement) -> None:
+        self._statements += statements
+        self._model = None
+
+    def _term(self, value: object) -> Term:
+        """The value's term. Its data are bound, and its symbols' own assumptions, such as positive=True, are made."""
+        found = expression(value)
+        if not found.data.keys() <= self._data.keys():
+            self._data, self._model = {**self._data, **found.data}, None
+        for name, own in found.symbols.items():
+            if self._symbols.get(name) != own:
+                self._symbols[name] = own
+                self._state(
+                    *(Assume((test(expression(name)).term,)) for fact, test in ASSUMED.items() if getattr(own, fact))
+                )
+        return found.term
+
+    def _formula(self, value: object) -> Term:
+        return self._term(parse(value) if isinstance(value, str) else value)
+
+    def _terms(self, values: object) -> tuple[Term, ...]:
+        return (
+            () if values is None else tuple(map(self._term, values if isinstance(values, list | tuple) else [values]))
+        )
+
+    def __str__(self) -> str:
+        from symbayes.render import render_problem
+
+        return render_problem(self._statements, "text")
+
+    def _repr_markdown_(self) -> str:
+        from symbayes.render import render_problem
+
+        return render_problem(self._statements, "markdown")
+
+
+ASSUMED: dict[str, Callable[[Expression], Expression]] = {
+    "is_integer": lambda x: x.isin(span(-sympy.oo, sympy.oo)),
+    "is_nonnegative": lambda x: x >= 0,
+    "is_nonpositive": lambda x: x <= 0,
+    "is_nonzero": lambda x: x != 0,
+}
+
+
+def load(path: str | Path, *, encoding: str = "utf-8", **options: Any) -> Space:
+    """The space in a problem file or a BIF network. Other keywords are those of `Space`."""
+    return Space(read_text(path, encoding), **options)
