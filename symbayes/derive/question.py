@@ -9,7 +9,7 @@ from symbayes.model.build import bind, implied_lengths, including
 from symbayes.model.model import Model
 from symbayes.model.vocabulary import QUESTIONS, free_names
 from symbayes.notation.statement import Find
-from symbayes.notation.term import Call, walk
+from symbayes.notation.term import Call, Term, walk
 
 
 def derive(

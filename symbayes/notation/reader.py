@@ -334,7 +334,7 @@ def _spelled(subscript: Term) -> str:
     return ""
 
 
-def canonical(name: str) -> str:
+def spelled(name: str) -> str:
     """The one spelling of a name that comes from outside a problem: θ is theta. Any other text stays as it is."""
     try:
         term = Name(name) if name.isascii() else read(name)

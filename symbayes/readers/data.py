@@ -8,7 +8,7 @@ from sympy import Expr, Rational
 from symbayes import limits
 from symbayes.algebra.values import Value
 from symbayes.errors import BadInput, Place
-from symbayes.notation.reader import canonical
+from symbayes.notation.reader import spelled
 from symbayes.readers.sheet import Sheet, cleaned, read_sheet
 
 NUMBER = re.compile(r"([-+]?)(\d*)(?:[.,](\d*))?(?:[eE]([-+]?\d{1,4}))? ?(%?)(?:/([1-9]\d*))?", re.ASCII)
@@ -18,7 +18,7 @@ GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,. '])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d
 def read_data(text: str, wanted: Collection[str]) -> dict[str, list[Value]]:
     """The columns that have one of these names. A column may end early, but may have no gap."""
     sheet = read_sheet(text, wanted)
-    sheet.rows[sheet.header][:] = [canonical(cleaned(title)) for title in sheet.rows[sheet.header]]
+    sheet.rows[sheet.header][:] = [spelled(cleaned(title)) for title in sheet.rows[sheet.header]]
     body = [at for at in range(sheet.header + 1, len(sheet.rows)) if any(map(str.strip, sheet.rows[at]))]
     limits.within("list-length", len(body))
     width = len(sheet.rows[sheet.header])

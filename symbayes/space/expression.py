@@ -17,7 +17,7 @@ from sympy.core.relational import Relational
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.values import Value, symbol
 from symbayes.errors import BadInput
-from symbayes.notation.reader import canonical, read
+from symbayes.notation.reader import spelled, read
 from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, op
 
 LONGEST_WRITTEN = 50  # a longer list of numbers is bound as data, and not written into the question
@@ -157,7 +157,7 @@ def expression(value: object) -> Expression:
         case bool():
             return Expression(Name(str(value).lower()))
         case str():
-            return Expression(Name(canonical(value), quoted=not value.isidentifier()))
+            return Expression(Name(spelled(value), quoted=not value.isidentifier()))
         case sympy.Basic():
             return _from_sympy(value)
         case float() | Decimal() if math.isfinite(value) and not float(value).is_integer():
@@ -210,7 +210,7 @@ def exact(value: Any) -> sympy.Expr:
 
 def as_data(values: Iterable[Any]) -> list[Value]:
     items = listed(values)
-    distinct = {item: canonical(item) if isinstance(item, str) else exact(item) for item in dict.fromkeys(items)}
+    distinct = {item: spelled(item) if isinstance(item, str) else exact(item) for item in dict.fromkeys(items)}
     return list(map(distinct.__getitem__, items))
 
 
@@ -228,7 +228,7 @@ def _from_sympy(value: sympy.Basic) -> Expression:
         return expression(list(value) if 1 in value.shape else value.tolist())
     if isinstance(value, sympy.IndexedBase):
         return expression(value.name)
-    own = {canonical(part.name): part for part in value.atoms(sympy.Symbol)}
+    own = {spelled(part.name): part for part in value.atoms(sympy.Symbol)}
     ours = {part: symbol(str(Name(name, quoted=not name.isidentifier()))) for name, part in own.items()}
     ours |= {part: exact(float(part)) for part in value.atoms(sympy.Float)}
     ours |= {part: symbol(str(expression(part.base)[part.indices[0]])) for part in value.atoms(sympy.Indexed)}

@@ -16,7 +16,7 @@ from symbayes.model.build import build, including
 from symbayes.model.model import Model
 from symbayes.model.network import Network
 from symbayes.notation.problem import read_find, read_problem
-from symbayes.notation.reader import canonical
+from symbayes.notation.reader import spelled
 from symbayes.notation.statement import Assume, Distributed, Fact, Find, Independent, Let, Loss, Statement
 from symbayes.notation.term import Call, Name, Op, Term, joined
 from symbayes.readers.files import read_model, read_text
@@ -35,7 +35,7 @@ class Space:
     ) -> None:
         self.timeout = timeout
         self._data: dict[str, Value] = (
-            {} if data is None else {canonical(str(name)): as_data(data[name]) for name in data}
+            {} if data is None else {spelled(str(name)): as_data(data[name]) for name in data}
         )
         with limits.deadline(timeout):
             self._model: Model | None = read_model(text, data=self._data)
@@ -92,9 +92,9 @@ class Space:
     def let(self, name: str, value: object) -> Expression:
         named = expression(value)
         if isinstance(named.term, Name) and named.term.name in named.data:
-            self._data[canonical(name)], self._model = named.data[named.term.name], None
+            self._data[spelled(name)], self._model = named.data[named.term.name], None
         else:
-            self._state(Let(canonical(name), self._term(named)))
+            self._state(Let(spelled(name), self._term(named)))
         return expression(name)
 
     def assume(self, *conditions: object) -> None:
@@ -102,7 +102,7 @@ class Space:
 
     def loss(self, name: str, action: object, state: object, cost: object) -> Expression:
         """`loss name(action | state) = cost`."""
-        self._state(Loss(canonical(name), self._term(action), self._term(state), self._formula(cost)))
+        self._state(Loss(spelled(name), self._term(action), self._term(state), self._formula(cost)))
         return expression(name)
 
     def find(self, question: object, at: Mapping[Any, object] | None = None, **values: object) -> Result:
@@ -131,7 +131,7 @@ class Space:
 
     def _find(self, question: object, at: Mapping[Any, object]) -> Find:
         find = read_find(question) if isinstance(question, str) else Find(self._term(question))
-        values = tuple((canonical(str(name)), self._formula(value)) for name, value in at.items())
+        values = tuple((spelled(str(name)), self._formula(value)) for name, value in at.items())
         return Find(find.question, find.label, find.at + values, place=find.place)
 
     def _state(self, *statements: Statement) -> None:
