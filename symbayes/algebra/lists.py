@@ -113,6 +113,8 @@ def reduced(name: str, values: Value, scope: Scope, term: Term) -> Value:
         return not scope.truth(scope.negated(values, term), term)
     if isinstance(values, Vector | Each):
         return _statistic(name, values, scope.known, term)
+    if isinstance(values, Expr) and not values.is_number:
+        raise BadInput("values.not-a-list", term=term.children[0])
     members = items(values, term) if isinstance(values, list | Set | Range) else [values]
     if name == "count":
         return Integer(sum(scope.truth(member, term) for member in members))

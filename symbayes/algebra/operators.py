@@ -10,7 +10,7 @@ from sympy import Dummy, Expr, Symbol
 
 from symbayes.algebra.cases import decide, split
 from symbayes.algebra.functions import is_undefined
-from symbayes.algebra.relation import Piece, compare, inside, whole
+from symbayes.algebra.relation import Piece, compare, inside
 from symbayes.algebra.special import Root
 from symbayes.algebra.values import Interval, Range, Vector
 from symbayes.errors import BadInput
@@ -76,8 +76,9 @@ def series(term: Call, scope: Scope) -> Expr | None:
             indexed = (part.args[0] for part in walk(body) if isinstance(part, Op) and part.head == "index")
             if any(isinstance(scope.value(part), Vector) for part in indexed):
                 return None
-            integers = [end for end in (span.low, span.high) if not scope.known.holds(whole(end)) and end.is_finite]
-            scope = scope.knowing(scope.known.given(integers=integers))
+            scope = scope.knowing(
+                scope.known.given(integers=[end for end in (span.low, span.high) if end.free_symbols])
+            )
             supports, pieces = local_function(body, [Op("in", (name, ends))], scope)
             return _defined(total(pieces, list(supports), scope), term)
     return None

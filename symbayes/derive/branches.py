@@ -6,19 +6,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from sympy import Expr
+from sympy import Expr, Symbol, ceiling, floor
 
 from symbayes.algebra.cases import Cases, narrow, split
+from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write, write_region
-from symbayes.algebra.relation import Condition, Region, compare
+from symbayes.algebra.functions import is_undefined
+from symbayes.algebra.polynomials import coefficients
+from symbayes.algebra.relation import Condition, Region, Relation
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.values import Value
+from symbayes.algebra.values import Range, Value
 from symbayes.derivation import Step
 from symbayes.derive.context import Answer, Context
 from symbayes.errors import BadInput, CannotDerive, Error
 from symbayes.limits import OutOfTime
 from symbayes.notation.term import Term, equation, joined, op
 from symbayes.wording import Message
+
+FEW = 12
 
 
 @dataclass(frozen=True)
@@ -110,9 +115,7 @@ def _merged(found: list[Branch]) -> list[Branch]:
     """Two sides of a split become one case again where one's answer serves for both."""
     for at, (first, second) in enumerate(pairwise(found)):
         if first.region[:-1] == second.region[:-1] and len(first.region) == len(second.region):
-            for kept, other in sorted(
-                [(first, second), (second, first)], key=lambda pair: pair[0].region[-1].op == "="
-            ):
+            for kept, other in ((first, second), (second, first)):
                 if _serves(kept, other):
                     return _merged([*found[:at], replace(kept, region=kept.region[:-1]), *found[at + 2 :]])
     return found
@@ -126,12 +129,23 @@ def _serves(kept: Branch, other: Branch) -> bool:
     value, wanted = kept.outcome.value, other.outcome.value
     if value == wanted:
         return True
-    if not isinstance(value, Expr) or not isinstance(wanted, Expr) or other.region[-1].op != "=":
-        return False
-    known = other.context.known
-    divisors = [
-        power.base
-        for power in value.atoms() | value.find(lambda part: part.is_Pow)
-        if power.is_Pow and not power.exp.is_positive
-    ]
-    return all(known.sign(base) for base in divisors) and bool(known.holds(compare(value, "=", wanted)))
+    points = (
+        _points(other.region[-1], other.context.known) if isinstance(value, Expr) and isinstance(wanted, Expr) else []
+    )
+    differences = [(value.xreplace(point), wanted.xreplace(point)) for point in points]
+    return bool(points) and all(
+        not is_undefined(a) and (a == b or tidy(a - b, other.context.known) == 0) for a, b in differences
+    )
+
+
+def _points(relation: Relation, known: Known) -> list[dict[Symbol, Expr]]:
+    """The values that a case leaves to one of its symbols, if they are few."""
+    for name in sorted(relation.expr.free_symbols, key=str):
+        line, span = coefficients(relation.expr, name), known.bounds(name)
+        if relation.op == "=" and line and len(line) == 2 and line[1].is_Number:
+            return [{name: -line[0] / line[1]}]
+        if span.low == span.high:
+            return [{name: span.low}]
+        if known.is_integer(name) and span.high - span.low <= FEW:
+            return [{name: value} for value in Range(ceiling(span.low), floor(span.high))]
+    return []

@@ -6,7 +6,7 @@ from sympy import Expr, S, Symbol
 
 from symbayes.algebra.cases import narrow, unsettled
 from symbayes.algebra.evaluate import as_key
-from symbayes.algebra.relation import Region, Relation
+from symbayes.algebra.relation import Region, Relation, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Element, Value, symbol
 from symbayes.measure.factors import Factor
@@ -71,7 +71,8 @@ def confine(
         if any(key in seen for key in observed) or any(relation.expr.has(Element) for relation in shared):
             silent += shared
         elif first.order == 0 and any(getattr(graph.observed[key], "free_symbols", None) for key in observed):
-            spoken += shared
+            spoken += [relation for relation in shared if whole_value(relation) is None]
+            silent += [relation for relation in shared if whole_value(relation) is not None]
     known = graph.scope.known
     silent, spoken = ([r for r in dict.fromkeys(some) if unsettled((r,), known)] for some in (silent, spoken))
     if not silent and not spoken:

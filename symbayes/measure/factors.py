@@ -17,7 +17,8 @@ from symbayes.errors import BadInput
 from symbayes.families.law import Finite, Law
 from symbayes.measure.tables import Table
 from symbayes.model.graph import BINARY, Graph, Node, Row
-from symbayes.notation.term import Name, Op, Term, substitute
+from symbayes.model.ground import bare_conditions
+from symbayes.notation.term import Name, Term, names, substitute
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def _own_pieces(graph: Graph, node: Node, law: Law, keys: Sequence[str], finite:
 def term_factor(graph: Graph, term: Term, is_condition: bool) -> Factor:
     """A ground condition as 1 or 0, or a ground number as a weight."""
     parents = graph.variables(term)
-    for key in _used_as_conditions(term) if is_condition else ():
+    for key in names(*bare_conditions(term)) if is_condition else ():
         if key in parents and not (graph.is_enumerated(key) or key in graph.observed):
             raise BadInput("model.not-a-condition", term.place, name=graph.terms[key])
     known = narrow(
@@ -101,24 +102,18 @@ def term_factor(graph: Graph, term: Term, is_condition: bool) -> Factor:
     return Factor((), tuple(parents), scope, [_at(row, Piece(row.result)) for row in rows if row.result != 0])
 
 
-def _used_as_conditions(term: Term) -> list[str]:
-    if isinstance(term, Op) and term.head in ("and", "or", "not"):
-        return [key for part in term.args for key in _used_as_conditions(part)]
-    return [term.name] if isinstance(term, Name) else []
-
-
 def given_tables(graph: Graph, keys: Sequence[str]) -> list[Table]:
     """The tables that come ready made, from a network's file or from the given facts, at the observed values."""
     model, tables = graph.model, []
-    names = {key: term.name for key in keys if isinstance(term := graph.terms[key], Name)}
-    for key, name in names.items():
+    named = {key: term.name for key in keys if isinstance(term := graph.terms[key], Name)}
+    for key, name in named.items():
         if variable := model.network.variables.get(name):
             if ("table", name) not in model.memo:
                 scope = (*graph.node(key).parents, key)
                 domains = tuple(model.network.variables[other].states for other in (*variable.parents, name))
                 model.memo["table", name] = Table.of_integers(scope, domains, variable.numerators, variable.denominator)
             tables.append(model.memo["table", name])
-    if model.facts and (events := [name for name in names.values() if name in model.events]):
+    if model.facts and (events := [name for name in named.values() if name in model.events]):
         for scope, entries in model.facts.conditionals(events):
             scope = tuple(graph.key(Name(name)).name for name in scope)
             graph.domains |= dict.fromkeys(scope, BINARY)

@@ -93,7 +93,7 @@ def resolve(
     """Gives each reduction a node. Returns those that are now terms in other variables, and the steps."""
     definitions: dict[str, Term] = {}
     steps: list[Step] = []
-    while graph.reductions:
+    while graph.model.clauses:
         needed = graph.ancestors(roots, stop)
         pending = [key for key in needed if key in graph.reductions]
         if not pending:

@@ -11,6 +11,7 @@ from symbayes import limits
 from symbayes.algebra.cases import Undecided, narrow, unsettled
 from symbayes.algebra.evaluate import CONSTANTS
 from symbayes.algebra.forms.write import write
+from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.relation import Region, compare, settled, whole
 from symbayes.algebra.values import Range, Value
 from symbayes.errors import BadInput, CannotDerive, Error, located
@@ -22,7 +23,7 @@ from symbayes.model.network import Network
 from symbayes.model.scope import ModelScope, NeedsAnswer, is_list, length
 from symbayes.model.vocabulary import QUESTIONS, base, free_names, targets, terms_of
 from symbayes.notation.statement import Assume, Distributed, Fact, Find, Independent, Let, Statement
-from symbayes.notation.term import Call, Chain, Name, Op, Term, joined, names, op, substitute, walk
+from symbayes.notation.term import Call, Chain, Name, Op, Term, joined, names, number, op, substitute, walk
 
 CHECKED_ELEMENTS = 50  # of each line with a loop; the others are checked when a question needs them
 
@@ -39,9 +40,25 @@ def build(
 def including(model: Model, find: Find) -> Model:
     """The model, knowing what this question's own names mean. It is built again only if that changes something."""
     asked = {name.name for term in terms_of(find) for name in free_names(term)}
-    if find in model.statements or all(model.defines(n) or n in model.labels or n in model.lists for n in asked):
-        return model
-    return build([*model.statements, find], model.data, model.network)
+    if find not in model.statements and not all(model.defines(name) or name in model.labels for name in asked):
+        model = build([*model.statements, find], model.data, model.network)
+    if scalars := _scalar_here(asked & model.lists.keys(), find, model):
+        lists = {name: size for name, size in model.lists.items() if name not in scalars}
+        return replace(model, lists=lists, symbols=model.symbols | scalars, memo={})
+    return model
+
+
+def _scalar_here(candidates: set[str], find: Find, model: Model) -> set[str]:
+    """x may be the data in one question and a number in another."""
+    stated = [term for s in model.statements if candidates and not isinstance(s, Find) for term in terms_of(s)]
+    parts = [part for term in terms_of(find) if candidates for part in walk(term)]
+    reduced = [part for part in parts if isinstance(part, Call) and part.name in REDUCERS and len(part.args) == 1]
+    own = vocabulary.symbolic_lists(parts, _list_lengths(model), candidates) if candidates else {}
+    return candidates - {*names(*stated, *reduced), *own}
+
+
+def _list_lengths(model: Model) -> dict[str, Term]:
+    return {name: length(name, model) for name in model.clauses if is_list(name, model)}
 
 
 def implied_lengths(model: Model, terms: Sequence[Term], values: Mapping[str, Value]) -> dict[str, Value]:
@@ -99,8 +116,7 @@ def _with_undefined(model: Model) -> Model:
     labels = vocabulary.labels(model.statements, parts, defined) | ({"reject"} - defined)
     labels |= {state for state in states if isinstance(state, str)}
     undefined = {name.name for term in terms for name in free_names(term)} - defined - labels
-    lengths = {name: length(name, model) for name in model.clauses if is_list(name, model)}
-    lists = vocabulary.symbolic_lists(parts, lengths, undefined)
+    lists = vocabulary.symbolic_lists(parts, _list_lengths(model), undefined)
     means = {f"{name}bar" for name in (*lists, *defined)}
     symbols = undefined - set(lists) - means - (set(CONSTANTS) - _assumed_constants(model.statements))
     symbols |= {name for size in lists.values() for name in names(size)} - defined
@@ -206,13 +222,20 @@ def _assumptions(model: Model) -> Model:
 
 
 def _lengths(model: Model) -> Model:
-    for name in model.clauses:
-        if is_list(name, model) and not Graph(_scope(model)).is_random(term := length(name, model)):
-            with located(model.clauses[name][0].place):
+    """A length is a whole number, at least 1, and so is the n of any `for k in 1..n`."""
+    sizes: list[tuple[Term, Term]]
+    sizes = [(Name(name), size) for name, size in (dict(model.lists) | _list_lengths(model)).items()]
+    for part in (part for statement in model.statements for term in terms_of(statement) for part in walk(term)):
+        match part:
+            case Op("for", (_, _, Op("..", (low, Name(name))) as span)) if low == number(1) and name in model.symbols:
+                sizes.append((span, Name(name)))
+    for name, term in sizes:
+        if not Graph(_scope(model)).is_random(term):
+            with located(term.place):
                 size = _scope(model).number(term)
                 limits.within("list-length", size if size.is_Integer else 0)
                 region = () if size is S.Infinity else (whole(size), compare(size, ">=", 1))
-                model = _narrowed(model, region, BadInput("model.length", name=Name(name), length=write(size)))
+                model = _narrowed(model, region, BadInput("model.length", name=name, length=write(size)))
     return model
 
 

@@ -12,6 +12,7 @@ from symbayes.families.reading import LAWS
 from symbayes.model.graph import Graph, Node, Row
 from symbayes.model.laws import work_out
 from symbayes.model.scope import NeedsAnswer
+from symbayes.model.vocabulary import COLLECTIONS
 from symbayes.notation.term import Call, Chain, Op, Term, bound, call, minus, op
 
 WIDEST = 256  # rows in one table, beyond which a long sum is taken a term at a time
@@ -26,7 +27,8 @@ def prepare(graph: Graph, keys: Iterable[str]) -> None:
             with located(node.place):
                 node.cases = [(case and compact(case, graph), compact(law, graph)) for case, law in node.cases]
                 node.parents = graph.variables(*(term for case in node.cases for term in case if term))
-                work_out(graph, node)
+                if graph.node(key) is node:  # or it was floor(X), and has just been replaced
+                    work_out(graph, node)
 
 
 def compact(term: Term, graph: Graph) -> Term:
@@ -68,9 +70,8 @@ def _like(term: Term, parts: tuple[Term, ...]) -> Term:
 
 def _numbers(parts: tuple[Term, ...] | list[Term]) -> bool:
     """Whether none of these is a collection, which no variable can stand for."""
-    collections = ("list", "set", "table", "tuple", "..", "for")
     return not any(
-        (isinstance(part, Op) and (part.head in collections or (part.head != "index" and not _numbers(part.args))))
+        (isinstance(part, Op) and (part.head in COLLECTIONS or (part.head != "index" and not _numbers(part.args))))
         or (isinstance(part, Call) and part.name in LAWS)
         for part in parts
     )
@@ -90,7 +91,7 @@ def _prepared(graph: Graph, term: Term, name: Term) -> Term:
 def _floor(term: Term, graph: Graph) -> Term:
     """⌊X⌋ is the one integer k with k ≤ X < k + 1."""
     key, k, parents = graph.key(graph.written(call("floor", term))), symbol("k_"), graph.variables(term)
-    if key.name not in graph.nodes:
+    if key.name not in graph.nodes or graph.nodes[key.name].rows is None:
         rows = graph.tabulate(parents, lambda scope: scope.number(term), graph.known(parents))
         integers = {k: Range(-S.Infinity, S.Infinity)}
         laws = [

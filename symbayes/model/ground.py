@@ -13,7 +13,7 @@ from symbayes.algebra.evaluate import unknown
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.values import POSITION, Range, Value, Vector
-from symbayes.errors import BadInput, CannotDerive
+from symbayes.errors import BadInput, CannotDerive, located
 from symbayes.model.scope import ModelScope, as_mean, is_list, length
 from symbayes.model.vocabulary import QUESTIONS, outcomes
 from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, call, minus, number, op, substitute, walk
@@ -74,9 +74,9 @@ class Grounding:
                 if name == "mean":
                     size = op("+", minus(reduction.high, reduction.low), number(1))
                     return op("/", self.ground(call("sum", argument)), self.ground(size))
-                key = self.key(term)
-                self.reductions.setdefault(key.name, reduction)
-                return key
+                if str(term) not in self.terms:
+                    self.reductions[str(term)] = reduction
+                return self.key(term)
             case Op("index", (collection, index)):
                 return self._index(term, collection, index)
             case Op("for", (body, Name(name), collection)) if not self.is_random(collection):
@@ -91,6 +91,10 @@ class Grounding:
 
     def condition(self, term: Term) -> Term:
         """A list of conditions, as an event, means all of them."""
+        for name in bare_conditions(term):
+            if name.name in self.model.symbols:
+                with located(name.place):
+                    raise unknown("model.unknown-event", name.name, sorted(self.model.random))
         return self.ground(call("all", term) if self.is_random(term) and self._span(term) else term)
 
     def element(self, name: str, index: Value) -> Name:
@@ -152,9 +156,8 @@ class Grounding:
                 return replace(part, quoted=True)
             if self.model.defines(part.name) or part.name in self.model.lists:
                 return part
-            error = unknown("model.unknown-label", part.name, labels, variable=subject)
-            error.place = part.place
-            raise error
+            with located(part.place):
+                raise unknown("model.unknown-label", part.name, labels, variable=subject)
 
         return term.map(label)
 
@@ -212,6 +215,13 @@ class Grounding:
             case Op("in", (item, collection)), _:
                 return op("in", self._item(item, span), collection)
         return term.map(lambda part: self._item(part, span))
+
+
+def bare_conditions(term: Term) -> list[Name]:
+    """The names that stand as conditions on their own."""
+    if isinstance(term, Op) and term.head in ("and", "or", "not"):
+        return [name for part in term.args for name in bare_conditions(part)]
+    return [term] if isinstance(term, Name) else []
 
 
 def _is_label(term: Term, grounding: Grounding) -> bool:

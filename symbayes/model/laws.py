@@ -47,6 +47,8 @@ def _law(graph: Graph, node: Node, scope: ModelScope) -> Law | BadInput:
         variable = graph.terms[next(iter(node.keys))]
         if not holding:
             raise BadInput("model.missing-case", variable=variable, case=_where(graph, node, scope))
+        if len(holding) > 1 and not any(case for case, _ in holding):
+            raise BadInput("model.defined-twice", holding[1][1].place, name=variable)
         if len(holding) > 1:
             raise BadInput("model.overlap", holding[1][1].place, variable=variable, case=_where(graph, node, scope))
         term = holding[0][1]

@@ -13,6 +13,7 @@ QUESTIONS = (
     *("likelihood", "loglikelihood", "Fisher", "MLE", "MAP", "decide", "threshold", "risk"),
     *("solve", "argmax", "argmin"),
 )
+COLLECTIONS = ("list", "set", "table", "tuple", "..", "for")
 
 
 def terms_of(statement: Statement) -> list[Term]:
@@ -136,8 +137,12 @@ def symbolic_lists(parts: Sequence[Term], lengths: Mapping[str, Term], undefined
                             found.setdefault(name, high)
     for part in parts:
         match part:
-            case Op("index", (Name(name), _)) | Call("sum" | "prod" | "mean" | "min" | "max" | "median", (Name(name),)):
+            case Op("index", (Name(name), _)):
                 found.setdefault(name, Name("n"))
+            case Call("sum" | "prod" | "mean" | "min" | "max" | "median", (argument,)):
+                inner = {name.name.removesuffix("bar") for name in free_names(argument)}
+                if len(inner) == 1 and not any(isinstance(p, Op) and p.head in COLLECTIONS for p in walk(argument)):
+                    found.setdefault(inner.pop(), Name("n"))
     return {name: length for name, length in found.items() if name in undefined}
 
 

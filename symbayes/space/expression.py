@@ -17,7 +17,7 @@ from sympy.core.relational import Relational
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.values import Value, symbol
 from symbayes.errors import BadInput
-from symbayes.notation.reader import spelled, read
+from symbayes.notation.reader import read, spelled
 from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, op
 
 LONGEST_WRITTEN = 50  # a longer list of numbers is bound as data, and not written into the question
