@@ -1,0 +1,35 @@
+"""The `symbayes` command. Nothing here loads SymPy until a command runs, so that `--help` is quick."""
+
+import gc
+import os
+import signal
+import sys
+
+import typer
+
+from symbayes.cli.solve import solve
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(solve)
+
+
+@app.callback()
+def symbayes() -> None:
+    """Exact, step-by-step derivations for probability: posteriors, estimates and decisions.
+
+    Exit status: 0 all is well, 1 a mistake was found, 2 bad input, 3 a question could not be derived.
+    """
+
+
+def main() -> None:
+    for name in ("SIGINT", "SIGPIPE"):  # these end the process quietly, even inside FLINT
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.SIG_DFL)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # tables hold Python integers, so threads only cost time
+    gc.set_threshold(200_000)  # loading SymPy makes many objects and no garbage
+    try:
+        app(prog_name="symbayes")
+    finally:
+        gc.freeze()  # and none needs collecting at exit

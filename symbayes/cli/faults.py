@@ -1,0 +1,75 @@
+"""How a command reports what went wrong, and where."""
+
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import typer
+
+from symbayes.errors import CannotDerive, Error, Place
+from symbayes.notation.tokens import clean
+from symbayes.render.columns import width
+
+CONTEXT = 70  # of a long line, the characters shown on each side of a fault
+
+
+class Source(NamedTuple):
+    """A named text. Its lines are numbered from `first` on, so that several can make one problem."""
+
+    name: str
+    text: str = ""
+    first: int = 1
+
+    @property
+    def padded(self) -> str:
+        return "\n" * (self.first - 1) + self.text
+
+    def then(self, name: str, text: str) -> "Source":
+        return Source(name, text, self.first + self.text.count("\n") + self.text.count("\r") + 1)
+
+
+def locate(error: Error, *sources: Source) -> tuple[Source, Place | None]:
+    """The source that the error is in, and its place there."""
+    if not error.place:
+        return sources[0], None
+    source = [source for source in sources if source.first <= error.place.line][-1]
+    return source, Place(error.place.line - source.first + 1, error.place.column)
+
+
+def report(error: Error, lang: str, *sources: Source) -> None:
+    """Print file, line, column and message, then the line with a caret under the fault."""
+    source, place = locate(error, *sources or [Source("symbayes")])
+    text = ":".join(map(str, [source.name, *(place or ())])) + ": " + error.message.text(lang)
+    if place and (lines := clean(source.text).split("\n")[place.line - 1 : place.line]):
+        line, at = lines[0].replace("\t", " "), place.column - 1
+        before = "…" * (at > CONTEXT) + line[max(at - CONTEXT, 0) : at]
+        after = line[at : at + CONTEXT] + "…" * (len(line) > at + CONTEXT)
+        text += f"\n    {before}{after}\n    {' ' * width(before)}^"
+    print("".join(char if char.isprintable() or char == "\n" else "�" for char in text), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def guarded() -> Iterator[None]:
+    """A defect of our own becomes an ordinary failure, so that it stops nothing else."""
+    try:
+        yield
+    except (Error, typer.Exit):
+        raise
+    except Exception as defect:
+        frames = traceback.extract_tb(defect.__traceback__)[-4:]
+        where = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in reversed(frames))
+        raise CannotDerive("cli.internal", what=repr(defect)[:200], where=where) from None
+
+
+@contextmanager
+def fatal(lang: str, *sources: Source) -> Iterator[None]:
+    """Any failure in here is reported, and ends the command with its status."""
+    try:
+        with guarded():
+            yield
+    except Error as error:
+        report(error, lang, *sources)
+        raise typer.Exit(error.status) from None

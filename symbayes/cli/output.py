@@ -1,0 +1,35 @@
+"""Writing a result: whole or not at all, and never over an input."""
+
+import os
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from symbayes.errors import BadInput
+
+
+def protect(out: Path | None, inputs: Iterable[str | Path]) -> None:
+    for name in inputs if out else ():
+        with suppress(OSError):
+            if out and os.path.samestat(out.stat(), os.stat(0 if name == "-" else name)) and out.is_file():
+                raise BadInput("cli.overwrites-input", path=str(out))
+
+
+def write(out: Path, content: str | bytes) -> None:
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    target = Path(os.path.realpath(out))
+    draft = target.parent / f".symbayes-{os.getpid()}"
+    try:
+        if out.exists() and not out.is_file():  # a device or a pipe must not be replaced
+            out.write_bytes(data)
+            return
+        with draft.open("xb") as file:
+            file.write(data)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise BadInput("cli.unwritable", path=str(out), reason=error.strerror) from None

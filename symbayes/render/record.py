@@ -1,0 +1,27 @@
+"""A derivation as JSON's objects, with its mathematics in the plain spelling, which reads back."""
+
+from symbayes.derivation import Derivation, Grid, Step
+from symbayes.notation.term import Term
+from symbayes.wording import Message
+
+
+def record(derivation: Derivation, lang: str) -> dict[str, object]:
+    found: dict[str, object] = {"label": derivation.label, "question": str(derivation.question)}
+    if derivation.at:
+        found["at"] = {name: str(value) for name, value in derivation.at}
+    if derivation.error:
+        return found | {"error": derivation.error.message.text(lang)}
+    found |= {"answer": str(derivation.answer), "conditions": list(map(str, derivation.conditions))}
+    return found | {"steps": [_step(step, lang) for step in derivation.steps]}
+
+
+def _step(step: Step, lang: str) -> dict[str, object]:
+    found: dict[str, object] = {"rule": step.rule, "text": step.reason.text(lang)}
+    found["math"] = [str(line) for line in step.math if isinstance(line, Term)]
+    if grids := [line for line in step.math if isinstance(line, Grid)]:
+        found["tables"] = [[[_cell(cell, lang) for cell in row] for row in (g.header, *g.rows)] for g in grids]
+    return found | {"steps": [_step(inner, lang) for inner in step.steps]}
+
+
+def _cell(cell: Term | Message, lang: str) -> str:
+    return cell.text(lang) if isinstance(cell, Message) else str(cell)
