@@ -24,22 +24,23 @@ class Solution:
     forms: list[Form]
 
 
-def solve(region: Region, t: Symbol, known: Known) -> list[Interval]:
-    """The t in its known range at which every relation is defined and holds: disjoint intervals, ascending.
+def solve(region: Region, t: Symbol, known: Known, span: Interval | None = None) -> list[Interval]:
+    """The t in the span, or else in its known range, at which every relation holds: disjoint intervals, ascending.
 
     If t is known to be an integer, the intervals are exact at the integers, and `integers` rounds them.
     """
-    isolation, spans = Isolation(t, known), [LINE]
+    isolation, spans = Isolation(t, known), [span or LINE]
     # Simple bounds come first: they settle signs that the other relations would have to ask for.
-    for relation in (*_simple_first(_range(t, known), t), *_simple_first(region, t)):
+    for relation in (*_simple_first(() if span else _range(t, known), t), *_simple_first(region, t)):
         spans = isolation.narrow(relation.expr, relation.op, S.Zero, spans)
     return spans
 
 
-def isolate(left: Expr, op: str, right: Expr, t: Symbol, known: Known) -> Solution:
-    """Solve `left op right`, keeping the working. The op is one of `<`, `<=`, `>`, `>=`, `=` and `!=`."""
+def isolate(left: Expr, op: str, right: Expr, t: Symbol, known: Known, spans: list[Interval] | None = None) -> Solution:
+    """Solve `left op right` on the spans, or else on t's known range, keeping the working."""
     isolation = Isolation(t, known)
-    return Solution(isolation.narrow(left, op, right, solve((), t, known)), isolation.forms)
+    spans = solve((), t, known) if spans is None else spans
+    return Solution(isolation.narrow(left, op, right, spans), isolation.forms)
 
 
 def _range(t: Symbol, known: Known) -> Region:

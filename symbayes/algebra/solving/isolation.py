@@ -72,13 +72,17 @@ class Isolation:
         expr = left - right
         if counts := [node for node in nodes(expr, self.t) if node.func is binomial and node.args[1] in range(SMALL)]:
             expr = expr.xreplace({node: sympy.expand_func(node) for node in counts})
+        # A rational equation is solved first and its poles are left out after, so they need not be put in order.
+        is_rational = op == "=" and atoms(expr, self.t) == {self.t} and all(span.low != span.high for span in spans)
+        if is_rational:
+            spans = [part for span in spans for part in self.solve(expr, op, span)]
         for node in dict.fromkeys((*nodes(left, self.t), *nodes(right, self.t))):
             if node.is_Pow and self.t not in node.base.free_symbols and spans and ask(node.base, "=", 0, self.known):
                 spans = [part for span in spans for part in self.aside(node.exp, ">=", span)]
                 expr = expr.xreplace({node: 1 - sympy.sign(node.exp)})
             else:
                 spans = [part for span in spans for part in self._defined(node, span)]
-        return [part for span in spans for part in self.solve(expr, op, span)]
+        return spans if is_rational else [part for span in spans for part in self.solve(expr, op, span)]
 
     def solve(self, expr: Expr, op: str, span: Interval) -> Spans:
         limits.tick()
@@ -121,6 +125,8 @@ class Isolation:
             return self.within(inner, DOMAINS[node.func], span)
         if not node.is_Pow or (node.exp.is_Integer and node.exp > 0) or self.sign_on(inner, span) == 1:
             return [span]
+        if span.low == span.high:
+            inner = crossings.value(inner, self.t, span.low)
         if self.t in node.exp.free_symbols:
             if self.aside(inner, "<=", span):
                 raise CannotDerive("roots.base", power=write(node))
