@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -27,7 +26,7 @@ from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, conjunct
 
 CONSTANTS = {"pi": sympy.pi, "e": sympy.E, "inf": sympy.oo, "true": True, "false": False}
 ARITHMETIC: dict[str, Callable[..., Expr]] = {
-    "+": sympy.Add,
+    "+": lambda *terms: terms[0] + terms[1] if len(terms) == 2 else sympy.Add(*terms),
     "*": lambda *factors: reduce(operator.mul, factors),
     "neg": operator.neg,
     "/": operator.truediv,
@@ -44,13 +43,14 @@ class Scope:
     position: Expr = POSITION  # the index that stands for every element at once
 
     def knowing(self, known: Known) -> Self:
-        scope = copy.copy(self)
-        scope.known = known
-        return scope
+        return self if known is self.known else self._with(known=known)
 
     def binding(self, values: Mapping[str, Value]) -> Self:
-        scope = copy.copy(self)
-        scope.values = {**self.values, **values}
+        return self._with(values={**self.values, **values})
+
+    def _with(self, **changes: object) -> Self:
+        scope = object.__new__(type(self))  # several times as fast as `replace`, and this is done for every row
+        scope.__dict__ = self.__dict__ | changes
         return scope
 
     def value(self, term: Term) -> Value:
@@ -169,12 +169,16 @@ class Scope:
 
     def apply(self, function: Callable[..., Expr], values: list[Value], term: Term) -> Value:
         def checked(*items: Value) -> Expr:
-            result = function(*(as_number(item, part) for item, part in zip(items, term.children, strict=False)))
+            result = function(*map(as_number, items, term.children))
             if not result.is_Rational and is_undefined(result):
                 raise BadInput("values.undefined", term=term)
             return result
 
-        return lists.elementwise(checked, values, term)
+        return (
+            checked(*values)
+            if all(isinstance(value, Expr) for value in values)
+            else lists.elementwise(checked, values, term)
+        )
 
     def difference(self, start: Set | Range, rest: list[Term], term: Term) -> Set:
         members = lists.items(start, term)

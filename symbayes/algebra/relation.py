@@ -98,7 +98,7 @@ def settled(relations: Iterable[Relation]) -> Region | None:
     for relation in relations:
         if not relation.expr.is_Number:
             left.append(relation)
-        elif relation.expr is S.NaN or not TESTS[relation.op](relation.expr, 0):
+        elif relation.expr is S.NaN or not TESTS[relation.op](getattr(relation.expr, "p", relation.expr), 0):
             return None
     return tuple(dict.fromkeys(left))
 

@@ -67,11 +67,10 @@ def branches(work: Callable[[Context], Answer], context: Context) -> list[Branch
 
 def _is_thin(branch: Branch) -> bool:
     """Whether a case pins down a symbol that ranges over an interval, as p = 0 does."""
-    known = branch.context.model.known
-    chosen = {symbol for relation in known.relations if relation.op == "=" for symbol in relation.expr.free_symbols}
-    known = branch.context.known
-    pinned = (symbol for relation in branch.region if relation.op == "=" for symbol in relation.expr.free_symbols)
-    return any(not known.is_integer(symbol) and symbol not in chosen for symbol in pinned) and bool(branch.region)
+    stated = branch.context.model.known.relations
+    chosen = {name for relation in stated if relation.op == "=" for name in relation.expr.free_symbols}
+    pinned = {name for relation in branch.region if relation.op == "=" for name in relation.expr.free_symbols}
+    return bool(pinned - chosen - branch.context.known.integers)
 
 
 def gather(question: Term, found: Sequence[Branch], known: Known) -> Gathered:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from sympy import Expr
@@ -45,6 +45,12 @@ class Family:
     def terms(self) -> dict[str, Term]:
         texts = {part: getattr(self, part) for part in ("conditions", "density", "mean", "variance", "total")}
         return {part: _placeless(read(text)) for part, text in texts.items() if text}
+
+    @cached_property
+    def clauses(self) -> list[tuple[Term, Term]]:
+        """Each condition, in the parameters' letters and in their words."""
+        words = {parameter: Name(word) for parameter, word in self.words.items()}
+        return [(part, substitute(part, words)) for part in conjuncts(self.terms["conditions"])]
 
     @cached_property
     def generic(self) -> Named:
@@ -95,13 +101,12 @@ class Named(Law):
 
     @property
     def requirements(self) -> Region:
-        return self.also + tuple(relation for relation, _ in self.explained())
+        return self.also + tuple(relation for relation, _ in self.explained)
 
+    @cached_property
     def explained(self) -> list[tuple[Relation, Term]]:
         """Each requirement, beside the condition that it comes from, in the parameters' words."""
-        words = {parameter: Name(word) for parameter, word in self.family.words.items()}
-        conditions = conjuncts(self.family.terms["conditions"])
-        return [(r, substitute(part, words)) for part in conditions for r in self.scope.requirements(part)]
+        return [(r, worded) for part, worded in self.family.clauses for r in self.scope.requirements(part)]
 
     @cached_property
     def support(self) -> Interval | Range:
@@ -116,7 +121,15 @@ class Named(Law):
         return tuple(span) if isinstance(span, Range) and span.is_finite and span.high - span.low < LISTED else None
 
     def pieces(self, *point: Value) -> list[Piece]:
-        (at,) = point
+        if point not in self._pieces:
+            self._pieces[point] = self._at(*point)
+        return self._pieces[point]
+
+    @cached_property
+    def _pieces(self) -> dict[tuple[Value, ...], list[Piece]]:
+        return {}
+
+    def _at(self, at: Value) -> list[Piece]:
         region = None if isinstance(at, str) else settled(membership(at, self.support))
         if region is None:
             return []
@@ -150,6 +163,4 @@ class Named(Law):
 
 def _placeless(term: Term) -> Term:
     """A declaration's columns would mislead in an error about the user's file."""
-    from dataclasses import replace
-
     return replace(term.map(_placeless), place=None)

@@ -18,7 +18,7 @@ from symbayes.families.law import Finite, Law
 from symbayes.measure.tables import Table
 from symbayes.model.graph import BINARY, Graph, Node, Row
 from symbayes.model.ground import bare_conditions
-from symbayes.notation.term import Name, Term, names, substitute
+from symbayes.notation.term import Name, Term, names
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,8 @@ class Factor:
 
 
 def _at(row: Row[Value], piece: Piece) -> Piece:
-    return Piece(S.One, row.region, {symbol(key): value for key, value in row.point.items()}) * piece
+    point = {symbol(key): value for key, value in row.point.items()}
+    return Piece(piece.weight, row.region + piece.region, {**point, **piece.point}, piece.counted, piece.order)
 
 
 def law_factor(graph: Graph, node: Node, needed: Collection[str]) -> Factor:
@@ -95,9 +96,7 @@ def term_factor(graph: Graph, term: Term, is_condition: bool) -> Factor:
             parents, lambda scope: S(int(scope.holds(term))) if is_condition else scope.number(term), known
         )
     except BadInput as error:
-        values = error.message.values
-        values |= {name: substitute(value, graph.terms) for name, value in values.items() if isinstance(value, Term)}
-        raise
+        raise graph.rewritten(error) from None
     scope = tuple(key for key in parents if graph.is_enumerated(key))
     return Factor((), tuple(parents), scope, [_at(row, Piece(row.result)) for row in rows if row.result != 0])
 

@@ -13,7 +13,7 @@ from symbayes.model.graph import Graph, Node, Row
 from symbayes.model.laws import work_out
 from symbayes.model.scope import NeedsAnswer
 from symbayes.model.vocabulary import COLLECTIONS
-from symbayes.notation.term import Call, Chain, Op, Term, bound, call, minus, op
+from symbayes.notation.term import Call, Chain, Op, Term, bound, call, joined, minus, number, op
 
 WIDEST = 256  # rows in one table, beyond which a long sum is taken a term at a time
 
@@ -49,6 +49,8 @@ def compact(term: Term, graph: Graph) -> Term:
             return _floor(compact(a, graph), graph)
         case Call("sum" | "count" | "prod" | "all" | "any", (Op("list", items),)) if len(items) > 1 and not is_narrow:
             return compact(Op({"prod": "*", "all": "and", "any": "or"}.get(term.name, "+"), items), graph)
+        case Call("mean", (Op("list", items),)) if not is_narrow:
+            return compact(op("/", joined("+", items), number(len(items))), graph)
         case Call("max" | "min", (Op("list", items),)) if len(items) > 1 and not is_narrow:
             return compact(Call(term.name, items), graph)
         case Op("+" | "*" | "and" | "or", parts) | Call("max" | "min", (_, _, *_) as parts) if is_finite and _numbers(

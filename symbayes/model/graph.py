@@ -25,7 +25,7 @@ from symbayes.model.plate import Plate, plate_of
 from symbayes.model.scope import ModelScope
 from symbayes.model.vocabulary import base, targets
 from symbayes.notation.statement import Distributed
-from symbayes.notation.term import Name, Term, op, substitute
+from symbayes.notation.term import Name, Term, substitute
 
 T = TypeVar("T")
 OTHERWISE = Name("otherwise")
@@ -50,6 +50,7 @@ class Node:
     cases: Sequence[tuple[Term | None, Term]] = ()
     place: Place | None = None
     is_vector: bool = False
+    is_definition: bool = False  # its one case is the term that it equals, and not a law
     rows: list[Row[Law]] | None = None
     supports: dict[str, Region] = field(default_factory=dict)
 
@@ -62,6 +63,7 @@ class Graph(Grounding):
         self.nodes: dict[str, Node] = {}
         self.observed: dict[str, Value] = {}
         self.fixed: set[str] = set()  # observed variables whose own laws, and so their ancestors, play no part
+        self.enumerated = 0
         self.plates: dict[str, Plate | None] = {}
         self.domains: dict[str, tuple[Value, ...] | None] = {}
         self.requirements: list[Relation] = []  # what the symbols must satisfy for these nodes to exist
@@ -151,8 +153,7 @@ class Graph(Grounding):
             return term
         key = self.key(name or self.written(term))
         if name is not None or key.name not in self.nodes:
-            law = op("table", op(":", term, write(S.One)))
-            self.nodes[key.name] = Node({key.name: 0}, self.variables(term), [(None, law)])
+            self.nodes[key.name] = Node({key.name: 0}, self.variables(term), [(None, term)], is_definition=True)
         return key
 
     def ancestors(self, keys: Iterable[str], stop: Collection[str] = ()) -> list[str]:
@@ -234,6 +235,12 @@ class Graph(Grounding):
         values = [point[node.keys[key]] for point, _ in law.outcomes()]
         return all(isinstance(value, Expr) and self.known(node.parents).is_integer(value) for value in values)
 
+    def rewritten(self, error: BadInput) -> BadInput:
+        """An error about ground terms, in the problem's own."""
+        values = error.message.values
+        values |= {name: self.written(value) for name, value in values.items() if isinstance(value, Term)}
+        return error
+
     def point(self, node: Node, law: Law, values: Mapping[str, Value]) -> list[Value]:
         """The arguments of `law.pieces`, given these of its variables; the others are left out where they can be."""
         if law.size is not None and not law.size.is_Integer:
@@ -255,7 +262,8 @@ class Graph(Grounding):
     def tabulate(self, parents: Sequence[str], work: Callable[[ModelScope], T], known: Known) -> list[Row[T]]:
         """The result of some work at each value of the finite parents, and in each case that it needs told apart."""
         finite = [key for key in parents if self.is_enumerated(key)]
-        limits.within("enumerated-rows", self.size(finite))
+        self.enumerated += self.size(finite)
+        limits.within("enumerated-rows", self.enumerated)
         outer = self.scope.binding({key: self.value(key) for key in parents if key not in finite})
         rows = []
         for values in product(*(self.domain(key) or () for key in finite)):

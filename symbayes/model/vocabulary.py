@@ -6,7 +6,7 @@ from symbayes.algebra.functions import FUNCTIONS
 from symbayes.errors import BadInput
 from symbayes.model.model import Model
 from symbayes.notation.statement import Assume, Distributed, Fact, Find, Independent, Let, Loss, Statement
-from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, names, number, op, walk
+from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, minus, names, number, op, walk
 
 QUESTIONS = (
     *("P", "density", "update", "odds", "independent", "E", "Var", "SD", "Cov", "Cor", "quantile"),
@@ -100,6 +100,7 @@ def labels(statements: Sequence[Statement], parts: Sequence[Term], defined: Coll
                 numeric += operands
             case Name(name, quoted=True):
                 quoted.append(name)
+    keys += _chosen_words(statements, parts)
     keys = [part for key in keys for part in (key.args if isinstance(key, Op) and key.head == "tuple" else [key])]
     local = {name for part in parts for name in bound(part)}
     found = {key.name for key in keys if isinstance(key, Name)} - {n.name for n in numeric if isinstance(n, Name)}
@@ -108,6 +109,21 @@ def labels(statements: Sequence[Statement], parts: Sequence[Term], defined: Coll
         for name in (*found, *quoted)
         if name not in defined and (name not in local or name not in _local_keys(parts))
     }
+
+
+def _chosen_words(statements: Sequence[Statement], parts: Sequence[Term]) -> list[Term]:
+    """The names in `let colour = red if X > 1 else black`, where colour is only ever compared or asked for."""
+
+    def leaves(term: Term) -> list[Term]:
+        return [*leaves(term.args[0]), *leaves(term.args[2])] if isinstance(term, Op) and term.head == "if" else [term]
+
+    choices = {Name(s.name): leaves(s.value) for s in statements if isinstance(s, Let) and len(leaves(s.value)) > 1}
+    for part in parts if choices else ():
+        is_compared = isinstance(part, Chain) and part.links in (("=",), ("!=",))
+        if not is_compared and not (isinstance(part, Call) and part.name in ("P", "MAP", "MLE", "update", "decide")):
+            choices = {name: words for name, words in choices.items() if name not in part.children}
+    asked = {name for part in parts for name in part.children if name in choices} if choices else ()
+    return [word for name in asked if all(isinstance(word, Name) for word in choices[name]) for word in choices[name]]
 
 
 def _local_keys(parts: Sequence[Term]) -> set[str]:
@@ -130,6 +146,8 @@ def symbolic_lists(parts: Sequence[Term], lengths: Mapping[str, Term], undefined
         match part:
             case Chain((Name(left), Name(right)), ("=",)):
                 found |= {data: lengths[name] for name, data in ((left, right), (right, left)) if name in lengths}
+            case Chain((Op("index", (Name(name), Op("..", (low, high)))), Name(data)), ("=",)) if name in lengths:
+                found.setdefault(data, high if low == number(1) else op("+", minus(high, low), number(1)))
             case Op("for", (body, Name(index), Op("..", (_, high)))):
                 for inner in walk(body):
                     match inner:

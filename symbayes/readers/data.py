@@ -61,7 +61,7 @@ def _column(name: str, at: int, body: list[int], sheet: Sheet) -> list[Value]:
 
 
 def _decimal_mark(texts: Collection[str], delimiter: str) -> str | None:
-    """`.` or `,`, as some cell shows beyond doubt. Failing that, 1.234 is a decimal only where commas part the cells."""
+    """`.` or `,`, as some cell shows beyond doubt. Failing that, 1.234 is in doubt between semicolons."""
     marked = [text for text in texts if "," in text] or (
         [text for text in texts if "." in text] if delimiter == ";" else []
     )

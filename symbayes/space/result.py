@@ -126,7 +126,7 @@ class Result:
         from symbayes.derive.figures import figures
         from symbayes.render.drawing import plot
 
-        return plot(figures(self.model, self.derivation), lang)
+        return plot(figures(self.model, self.derivation, required=True), lang)
 
     def __str__(self) -> str:
         return self.text()

@@ -1,0 +1,79 @@
+"""A symbol takes its range from where it is used, and a random parameter must always be in range."""
+
+from collections.abc import Sequence
+
+from sympy import Expr, Symbol
+
+from symbayes.algebra.cases import narrow, split, unsettled
+from symbayes.algebra.polynomials import coefficients
+from symbayes.algebra.relation import Region, Relation, compare, settled, whole_value
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.signs.sample import sample
+from symbayes.algebra.solving import inequalities
+from symbayes.algebra.values import POSITION, Value, symbol
+from symbayes.errors import BadInput, Place
+from symbayes.families.family import Named
+from symbayes.families.law import Law
+from symbayes.model.graph import Graph, Node, Row
+
+
+def illegal(law: Law, relation: Relation, place: Place | None) -> BadInput:
+    if isinstance(law, Named) and (condition := dict(reversed(law.explained)).get(relation)):
+        return BadInput("families.illegal", place, law=law.term, condition=condition)
+    return BadInput(f"families.illegal-{type(law).__name__.lower()}", place, law=law.term)
+
+
+def _random(relation: Relation, graph: Graph) -> set[Symbol]:
+    keys = (part.name for part in relation.expr.free_symbols if part == symbol(part.name))
+    return {symbol(key) for key in keys if key in graph.terms and key not in graph.observed}
+
+
+def excused(graph: Graph, row: Row[BadInput], rows: Sequence[Row[Value]]) -> Region | None:
+    """A law that fails only for some values of the symbols rules those out, as x^(a - 1) does for a <= 0."""
+    on_symbols = [relation for relation in row.region if not _random(relation, graph)]
+    if not on_symbols or row.result.message.key.startswith("model."):
+        return None
+    if all(isinstance(other.result, BadInput) for other in rows if other.point == row.point):
+        return None
+    return (~on_symbols[0],) if len(on_symbols) == 1 else ()
+
+
+def ranges(graph: Graph, node: Node, row: Row[Law], known: Known) -> Region:
+    """What the symbols must satisfy for this row's law to be one."""
+    open_ = settled(row.result.requirements)
+    if not open_:
+        return ()
+    known, needed = narrow(known, row.region), list[Relation]()
+    is_general = all(_random(relation, graph) for relation in row.region)
+    for relation in unsettled(open_, known) or ():
+        if not (random := _random(relation, graph)):
+            needed += [relation] if is_general and not relation.expr.has(POSITION) else []
+        elif (region := _always(relation, random, known, graph)) is not None:
+            needed += region
+        else:
+            raise illegal(row.result, relation, node.place)
+    return tuple(needed)
+
+
+def _always(relation: Relation, random: set[Symbol], known: Known, graph: Graph) -> Region | None:
+    """What makes a relation hold at every value of the random variables in it; None if it is seen to fail."""
+    if whole_value(relation) is not None:
+        return () if all(map(known.is_integer, random)) else None
+    t, *others = random
+    line = coefficients(relation.expr, t)
+    is_alone = not others and all(_random(bound, graph) <= {t} for bound in known.relations if bound.expr.has(t))
+    if is_alone and line and len(line) == 2 and ">" in relation.op:
+        spans = next((found for _, found in split(lambda k: inequalities.solve((), t, k), known) if found), [])
+        if len(spans) == 1:
+            ends = [(spans[0].low, spans[0].low_closed), (spans[0].high, spans[0].high_closed)]
+            region = settled(_at_end(line, end, relation.op if closed else ">=") for end, closed in ends)
+            return region and unsettled(region, known)
+    is_thick = any(map(known.is_integer, random)) or ">" not in relation.op
+    failing = known.given(~relation if is_thick else Relation(-relation.expr, ">"))
+    return None if relation.expr.free_symbols <= random and sample(failing, random, 1) else ()
+
+
+def _at_end(line: Sequence[Expr], end: Expr, op: str) -> Relation:
+    if end.is_finite is False:
+        return compare(line[1] if end > 0 else -line[1], ">=", 0)
+    return compare(line[0] + line[1] * end, op, 0)
