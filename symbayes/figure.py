@@ -1,0 +1,101 @@
+"""A figure as plain data, which matplotlib and TikZ both draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from unicodedata import combining, east_asian_width
+
+from symbayes.notation.term import Term
+from symbayes.notation.unicode import unicode
+from symbayes.wording import LANGUAGES, Message
+
+Point = tuple[float, float]
+Span = tuple[float, float]
+Text = Term | Message
+
+PLOT_SIZE = (9.0, 4.6)  # centimetres
+COLOURS = ("#000000", "#0b5394", "#b45309", "#2e7d32", "#7b1fa2")  # a style's dashes or marker tell it apart in grey
+
+
+@dataclass(frozen=True)
+class Curve:
+    points: Sequence[Point]
+    label: Text | None = None  # for the legend
+    style: int = 0
+    thin: bool = False
+
+
+@dataclass(frozen=True)
+class Marks:
+    points: Sequence[Point]
+    label: Text | None = None
+    style: int = 0
+
+
+@dataclass(frozen=True)
+class Area:
+    points: Sequence[Point]
+    label: Text | None = None
+    shade: float = 0.3  # from white at 0 to black at 1
+
+
+@dataclass(frozen=True)
+class Edge:
+    points: Sequence[Point]
+    bold: bool = False
+    arrow: bool = False
+
+
+@dataclass(frozen=True)
+class Node:
+    """Centred text, in an ellipse if it has radii."""
+
+    at: Point
+    text: Text
+    radii: Point | None = None
+    shaded: bool = False
+    bold: bool = False
+
+
+Part = Curve | Marks | Area | Edge | Node
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A plot has `axes`, the names of its two quantities. A diagram has none, and is measured in centimetres."""
+
+    caption: Message
+    parts: Sequence[Part]
+    x: Span
+    y: Span
+    axes: tuple[Text, Text] | None = None
+    whole: bool = False  # whether the horizontal axis counts
+
+    @property
+    def size(self) -> Point:
+        return PLOT_SIZE if self.axes else (self.x[1] - self.x[0], self.y[1] - self.y[0])
+
+    @property
+    def legend(self) -> list[Text]:
+        return [part.label for part in self.parts if isinstance(part, Curve | Marks | Area) and part.label]
+
+    @property
+    def legend_columns(self) -> int:
+        widths = [width(label) + 1.1 for label in self.legend]
+        return len(widths) if sum(widths) < 11.5 else 2 if max(widths) < 5.3 else 1
+
+
+def pieces(text: Text, lang: str) -> list[str | Term]:
+    parts = text.parts(lang) if isinstance(text, Message) else [text]
+    return [part if isinstance(part, Term) else str(part) for part in parts]
+
+
+def width(text: Text) -> float:
+    """About how many centimetres the text takes, in whichever language it is longest."""
+    spelled = ("".join(p if isinstance(p, str) else unicode(p) for p in pieces(text, lang)) for lang in LANGUAGES)
+    return max(sum(map(_letter_width, letters)) for letters in spelled)
+
+
+def _letter_width(letter: str) -> float:
+    if east_asian_width(letter) in "WF":
+        return 0.33
+    return 0 if combining(letter) else 0.11 if letter in " .,()[]|" else 0.25 if letter.isupper() else 0.18
