@@ -67,13 +67,18 @@ class Eliminator:
             factors, joined = self._component(left[-1], left)
             product = multiplied(factors)
             needed = set(kept).union(*(t.scope for t in self.tables), *(k.scope for k in self.kernels))
-            pieces = sum_out(product.pieces, [t for t in left if t in joined], self.known, self.record)
+            pieces = sum_out(product.pieces, [t for t in left if t in joined], self._around(left), self.record)
             scope = tuple(key for key in product.scope if key in needed)
             self.add(Factor((), (), scope, collected(pieces, set(map(symbol, scope)))))
             left = [t for t in left if t not in joined]
         self._sum_tables(kept)
         product = multiplied([as_factor(multiply(self.tables)), *self.kernels])
         return collected([part for piece in product.pieces for part in self._by_order(piece)], set(map(symbol, kept)))
+
+    def _around(self, left: Collection[Symbol]) -> Known:
+        """What the factors still to be multiplied in make sure of, such as the support of a variable that is kept."""
+        sure = [r for kernel in self.kernels if len(kernel.pieces) == 1 for r in kernel.pieces[0].region if r.op != "="]
+        return self.known.given(*(relation for relation in sure if relation.expr.free_symbols.isdisjoint(left)))
 
     def _sum_tables(self, kept: Collection[str]) -> None:
         pinned = {*kept, *(key for kernel in self.kernels for key in kernel.scope)}
