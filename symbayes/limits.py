@@ -21,6 +21,7 @@ SIZES = {
     "table-rows": 5_000_000,
     "enumerated-rows": 300_000,
     "cases": 2_000,
+    "expansions": 20_000,
     "events": 12,
 }
 
@@ -40,10 +41,12 @@ def within(limit: str, size: float) -> None:
 
 @contextmanager
 def deadline(seconds: float) -> Iterator[None]:
-    """Allow this long, or less if an enclosing deadline is nearer."""
+    """Allow this long, or less if an enclosing deadline is nearer. Work that nests past Python's stack is refused."""
     token = _deadline.set(min(_deadline.get(), (time.monotonic() + seconds, seconds)))
     try:
         yield
+    except RecursionError:
+        raise BadInput("limits.too-deep") from None
     finally:
         _deadline.reset(token)
 

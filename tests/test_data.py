@@ -26,6 +26,10 @@ def test_each_spelling_gives_the_same_lists(text):
     assert read_data(text, {"x", "theta", "n"}) == WANTED
 
 
+def test_one_column_may_have_decimal_commas():
+    assert read_data("x\n1,5\n2,25\n", {"x"}) == {"x": [Rational(3, 2), Rational(9, 4)]}
+
+
 def test_a_column_may_end_early():
     assert read_data("x,y\n1,2\n3,\n", {"x", "y"}) == {"x": [1, 3], "y": [2]}
 
@@ -36,7 +40,8 @@ def test_a_column_may_end_early():
         ("x,y\n1,2\n,3\n4,5\n", "empty cell", 3),
         ("x\n1\nn/a\n2\n", "n/a", 3),
         ('x\n"1,234"\n5\n', "thousands", 2),
-        ("x\n1,5\n2,5\n", "decimal commas", 2),
+        ("x\n1,234\n5\n", "thousands", 2),
+        ("x,y\n1,5,2,5\n", "decimal commas", 2),
         ("a,b\n1,2\n", "header", 1),
         ("x,x\n1,2\n", "two columns", 1),
         ('x\n"1\n2\n', "well-formed", 2),

@@ -170,7 +170,9 @@ class Scope:
     def apply(self, function: Callable[..., Expr], values: list[Value], term: Term) -> Value:
         def checked(*items: Value) -> Expr:
             result = function(*map(as_number, items, term.children))
-            if not result.is_Rational and is_undefined(result):
+            if result.is_Rational:
+                limits.within("digits", max(result.p.bit_length(), result.q.bit_length()) * 0.3)
+            elif is_undefined(result):
                 raise BadInput("values.undefined", term=term)
             return result
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from sympy import Expr, S
 
+from symbayes import limits
 from symbayes.algebra.evaluate import unknown
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import REDUCERS
@@ -40,6 +41,7 @@ class Grounding:
         self.terms: dict[str, Term] = {}  # each key as it is written
         self.elements: dict[str, tuple[str, Expr]] = {}  # the list and the index
         self.reductions: dict[str, Reduction] = {}
+        self.expansions = 0
 
     def key(self, term: Term) -> Name:
         key = term.name if isinstance(term, Name) and term.name.isidentifier() else str(term)
@@ -100,12 +102,15 @@ class Grounding:
     def element(self, name: str, index: Value) -> Name:
         if not isinstance(index, Expr) or (index.is_number and not (index.is_Integer and index >= 1)):
             raise BadInput("values.no-such-index", term=Name(name), index=write(index))
+        limits.tick()
         key = self.key(op("index", Name(name), write(index)))
         self.elements[key.name] = name, index
         return key
 
     def _name(self, term: Name, name: str) -> Term:
         if name in self.model.lets:
+            self.expansions += 1
+            limits.within("expansions", self.expansions)
             return self.ground(self.model.lets[name])
         if name not in self.model.random:
             return self.ground(as_mean(term, self.model) or term)
@@ -116,6 +121,7 @@ class Grounding:
     def _slice(self, name: str, span: Range, term: Term) -> Term:
         if not span.is_finite:
             raise CannotDerive("values.symbolic-list", term.place, term=term)
+        limits.within("variables", span.high - span.low + 1)
         return op("list", *(self.element(name, index) for index in span))
 
     def _series(self, term: Term, index: str) -> Term:

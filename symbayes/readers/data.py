@@ -42,7 +42,7 @@ def _column(name: str, at: int, body: list[int], sheet: Sheet) -> list[Value]:
 
     if not cells:
         raise BadInput("files.empty-column", Place(sheet.lines[sheet.header], 1), name=name)
-    point = _decimal_mark(texts.values(), sheet.delimiter)
+    point = _decimal_mark(texts.values(), sheet.delimiter if len(sheet.rows[sheet.header]) > 1 else ",")
     values: dict[str, Value] = {}
     for cell, text in texts.items():
         if not text:
