@@ -1,0 +1,89 @@
+"""Means, variances and covariances, each by the first rule that a solution manual would reach for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from sympy import S
+
+from symbayes.algebra.relation import compare
+from symbayes.derive.asked import arguments, components
+from symbayes.derive.context import Answer, Context
+from symbayes.derive.moments import conditioning, laws, linear, sums
+from symbayes.derive.moments.moment import Moment, squared
+from symbayes.errors import BadInput, CannotDerive
+from symbayes.notation.term import Call, call, minus, op
+
+Rule = Callable[[Moment], Answer | None]
+
+
+def expectation(question: Call, context: Context) -> Answer:
+    arguments(question, "E(X | evidence)")
+    shortcuts = (laws.stated, linear.mean, laws.indicator, sums.mean, sums.distinct, _square, linear.product)
+    rules = (*shortcuts, sums.product, conditioning.mean, conditioning.by_cases, laws.derived, laws.definition)
+    return _answer(question, context, rules)
+
+
+_VARIANCE = (laws.stated, linear.variance, laws.indicator, sums.covariance, conditioning.variance, laws.derived)
+
+
+def variance(question: Call, context: Context) -> Answer:
+    (x,) = arguments(question, "Var(X | evidence)")
+    answer = _answer(question, context, (*_VARIANCE, _from_products))
+    if answer.value is S.Infinity:
+        Moment(question, context).require_means(x)
+    return answer
+
+
+def covariance(question: Call, context: Context) -> Answer:
+    arguments(question, "Cov(X, Y | evidence)", (2,))
+    return _answer(question, context, (linear.covariance, sums.covariance, _from_products))
+
+
+def deviation(question: Call, context: Context) -> Answer:
+    (x,) = arguments(question, "SD(X | evidence)")
+    return _answer(question, context, [lambda m: m.by("moments.deviation", call("sqrt", m.Var(x)), is_total=True)])
+
+
+def correlation(question: Call, context: Context) -> Answer:
+    x, y = arguments(question, "Cor(X, Y | evidence)", (2,))
+
+    def rule(m: Moment) -> Answer | None:
+        for z in (x, y):
+            error = BadInput("moments.no-correlation", term=z)
+            if (spread := context.value(m.Var(z))) is S.Infinity:
+                raise error
+            context.require(compare(spread, ">", 0), error)
+        return m.by("moments.correlation", op("/", m.Cov(x, y), call("sqrt", op("*", m.Var(x), m.Var(y)))))
+
+    return _answer(question, context, [rule])
+
+
+def _answer(question: Call, context: Context, rules: Sequence[Rule]) -> Answer:
+    if answer := conditioning.as_function(question, context) or conditioning.inner_questions(question, context):
+        return answer
+    if len(question.args) == 1 and (parts := components(question.args, context)) != list(question.args):
+        return context.ask(op("list", *(replace(question, args=(part,)) for part in parts)))
+    m = Moment(question, context)
+    for rule in rules:
+        if answer := rule(m):
+            return answer
+    raise m.failure or CannotDerive("derive.no-rule", question=question)
+
+
+def _square(m: Moment) -> Answer | None:
+    """E(X²) = Var(X) + E(X)², where the variance is to be had without E(X²)."""
+    if (x := m.square_root()) is None:
+        return None
+    spread = Moment(m.Var(x), m.context)
+    if not m.quietly(lambda: any(rule(spread) for rule in _VARIANCE), splits=True):
+        return None
+    return m.by("moments.square", op("+", m.Var(x), squared(m.E(x))))
+
+
+def _from_products(m: Moment) -> Answer | None:
+    """Cov(X, Y) = E(XY) - E(X) E(Y)."""
+    x, y = m.question.args[0], m.question.args[-1]
+    m.require_means(x, y)
+    if x == y:
+        return m.by("moments.variance", minus(m.E(squared(x)), squared(m.E(x))), is_total=True)
+    return m.by("moments.covariance", minus(m.E(op("*", x, y)), op("*", m.E(x), m.E(y))), is_total=True)

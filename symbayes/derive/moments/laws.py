@@ -1,0 +1,158 @@
+"""A moment from a distribution: a family's formula, a table, or the defining sum or integral."""
+
+from collections.abc import Sequence
+
+from sympy import Add, Expr
+
+from symbayes.algebra.cases import decide
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.functions import is_undefined
+from symbayes.algebra.values import Value
+from symbayes.derivation import Grid, Line, Step
+from symbayes.derive.asked import is_event
+from symbayes.derive.context import Answer
+from symbayes.derive.moments.moment import FEW, Moment, squared
+from symbayes.derive.probability import check_proper, mass_of_evidence, mass_term
+from symbayes.derive.working import working
+from symbayes.errors import BadInput
+from symbayes.families.family import Named
+from symbayes.families.law import Finite, Law
+from symbayes.notation.term import Call, Name, Op, Term, call, equation, joined, minus, number, op, substitute
+from symbayes.wording import Message
+
+PARTS = {"E": "mean", "Var": "variance"}
+
+
+def own_law(m: Moment, term: Term) -> Law | None:
+    """A single variable's law as the problem states it, if nothing else bears on it."""
+    key = m.graph.ground(term)
+    if (
+        not isinstance(key, Name)
+        or m.ancestors(term) != [key.name]
+        or not m.is_unseen(term)
+        or not m.prepared([key.name])
+    ):
+        return None
+    m.require_possible()
+    law = next((row.result for row in m.graph.node(key.name).rows or () if decide(row.region, m.context.known)), None)
+    return law if law and law.size is None and not law.improper else None
+
+
+def stated(m: Moment) -> Answer | None:
+    if not isinstance(law := own_law(m, m.x), Named):
+        return None
+    (_, term), *others = m.graph.node(m.variables(m.x)[0]).cases
+    if others or not isinstance(term, Call) or term.name != law.family.name or term.name == "Choice":
+        return _declared(m, law)
+    held = {key: write(value) for key, value in m.held.items()}
+    return _declared(m, law, [substitute(argument, held) for argument in law.family.arguments(term)])
+
+
+def _declared(m: Moment, law: Named, arguments: Sequence[Term] = ()) -> Answer | None:
+    part, family = PARTS[m.question.name], law.family
+    arguments = arguments or list(map(m.context.show, law.parameters))
+    general, formula = family.terms.get(part), law.formula(part, arguments)
+    if general is None or formula is None:
+        return None
+    while isinstance(general, Op) and general.head == "if":
+        side = 0 if m.context.scope.holds(formula.children[1]) else 2
+        general, formula = general.args[side], formula.children[side]
+    value = m.quietly(lambda: m.context.tidy(m.context.scope.number(formula)), splits=True)
+    if value is None:
+        raise BadInput("moments.undefined", question=m.question)
+    key = "moments.mean-of" if part == "mean" else "moments.variance-of"
+    reason = Message(key, law=family.generic.term, formula=general, reading=family.reading(arguments))
+    return Answer(value, [Step(reason, lambda: [equation(m.question, formula, m.context.show(value))])])
+
+
+def indicator(m: Moment) -> Answer | None:
+    """A condition is 1 with its probability p, so its mean is p and its variance p(1 - p)."""
+    factors = [write(factor.as_base_exp()[0]) for factor in m.form.as_ordered_factors() if factor.is_Symbol]
+    if len(factors) < len(m.form.as_ordered_factors()) or not all(is_event(factor, m.context) for factor in factors):
+        return None
+    p = m.P(joined("and", factors))
+    if m.question.name == "E":
+        return m.by("moments.indicator", p)
+    return m.by("moments.indicator-variance", op("*", p, minus(number(1), p)))
+
+
+def derived(m: Moment) -> Answer | None:
+    """Find the distribution first: that of the one variable in the quantity, or else the quantity's own."""
+    keys = m.variables(m.x)
+    is_single = len(keys) == 1 and m.graph.ground(m.x) == Name(keys[0])
+    is_finite = m.prepared(keys) and all(map(m.graph.is_enumerated, keys))
+    if not is_single and not (is_finite and m.question.name == "E"):
+        return None
+    subject = m.graph.terms[keys[0]] if len(keys) == 1 and not is_event(m.graph.terms[keys[0]], m.context) else m.x
+    law, steps = own_law(m, subject), []
+    if law is None:
+        if not (found := m.quietly(lambda: m.context.ask(m.P(subject)), splits=True)):
+            return None
+        law, steps = (
+            Finite(found.value) if isinstance(found.value, dict) else found.value,
+            [m.context.step(m.P(subject))],
+        )
+    answer = _declared(m, law) if is_single and isinstance(law, Named) else None
+    if not answer and m.question.name == "E" and isinstance(law, Law) and (values := law.values()):
+        answer = _table(m, subject, {value: Add(*(piece.weight for piece in law.pieces(value))) for value in values})
+    return answer and Answer(answer.value, [*steps, *answer.steps])
+
+
+def _table(m: Moment, subject: Term, masses: dict[Value, Expr]) -> Answer:
+    """Each value times its probability."""
+    scope, ground = m.context.scope.binding(m.held), m.graph.ground(m.x)
+    keys = [] if subject == m.x else m.variables(subject)
+    rows = [
+        (value, scope.binding({keys[0]: value}).number(ground) if keys else scope.number(write(value)), mass)
+        for value, mass in masses.items()
+        if mass != 0
+    ]
+    total = m.context.tidy(Add(*(worth * mass for _, worth, mass in rows)))
+
+    def lines() -> list[Line]:
+        shown = rows if len(rows) <= 2 * FEW else [*rows[:3], None, rows[-1]]
+        cells = [list(map(m.context.show, row)) if row else [op("...")] * 3 for row in shown]
+        terms = [op("*", *cell[1:]) if row else cell[0] for row, cell in zip(shown, cells, strict=True)]
+        header = [subject, m.x, Message("moments.probability")]
+        grid = Grid(header[not keys :], [cell[not keys :] for cell in cells])
+        return [grid, equation(m.question, joined("+", terms), m.context.show(total))]
+
+    return Answer(total, [Step(Message("moments.table"), lines)])
+
+
+def definition(m: Moment) -> Answer | None:
+    """The sum or integral of the quantity against the joint distribution, over that of the evidence."""
+    context = m.context
+    bottom = mass_of_evidence(m.given, context)
+    top = context.joint(evidence=m.given, weight=m.x)
+    check_proper(top, bottom, m.given)
+    if is_undefined(top.total):
+        raise BadInput("moments.undefined", question=m.question)
+    endless = {key for factor in top.factors for key in factor.keys if top.graph.domain(key) is None} - m.held.keys()
+    if len(endless) > 1 and not m.is_nonnegative(m.x) and not _has_finite_square(m):
+        # Iterated integrals of both signs can give a number where there is no mean.
+        parts = [m.E(call("max", side, number(0))) for side in (m.x, op("neg", m.x))]
+        return m.by("moments.parts", minus(*parts), is_total=True)
+    above = context.tidy(top.total)
+    if bottom is None:
+        return Answer(above, working(top, m.question, above, context))
+    mass, below = mass_term(bottom, m.given), context.tidy(bottom.total)
+    value = above if above.is_infinite else context.tidy(above / below)
+    steps = [
+        Step(
+            Message("moments.weighted"),
+            steps=working(top, op("*", m.question, mass), above, context),
+            lines=lambda: [equation(op("*", m.question, mass), context.show(above))],
+        ),
+        context.step(mass, Answer(below, working(bottom, mass, below, context))),
+        Step(
+            Message("moments.divide"),
+            lambda: [equation(m.question, op("/", context.show(above), context.show(below)), context.show(value))],
+        ),
+    ]
+    return Answer(value, steps)
+
+
+def _has_finite_square(m: Moment) -> bool:
+    total = m.quietly(lambda: m.context.knowing(m.context.known).joint(evidence=m.given, weight=squared(m.x)).total)
+    return total is not None and not is_undefined(total) and not total.is_infinite

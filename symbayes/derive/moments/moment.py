@@ -1,0 +1,202 @@
+"""One question about a moment, and answering it by a formula in other questions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TypeVar
+
+from sympy import Dummy, Expr, S
+
+from symbayes import limits
+from symbayes.algebra.cases import Undecided
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.relation import compare, inside
+from symbayes.algebra.values import Value, symbol
+from symbayes.derivation import Step
+from symbayes.derive.asked import evidence
+from symbayes.derive.context import Answer, Context
+from symbayes.derive.moments.quantity import Quantities
+from symbayes.derive.probability import mass_of_evidence
+from symbayes.errors import BadInput, CannotDerive, Error
+from symbayes.model.vocabulary import QUESTIONS
+from symbayes.notation.term import Call, Name, Op, Term, call, equation, joined, number, op, substitute, walk
+from symbayes.wording import Message
+
+T = TypeVar("T")
+FEW = 8  # terms that are worth writing out
+UNDEFINED = ("moments.undefined", "moments.no-mean")
+
+
+class Moment(Quantities):
+    def __init__(self, question: Call, context: Context) -> None:
+        super().__init__(evidence(question), context)
+        self.question, self.x = question, question.args[0]
+        self.failure: Error | None = None  # why a formula came to nothing
+
+    def E(self, x: Term) -> Call:
+        return call("E", x, given=self.given)
+
+    def Var(self, x: Term) -> Call:
+        return call("Var", x, given=self.given)
+
+    def Cov(self, x: Term, y: Term) -> Call:
+        return self.Var(x) if x == y else call("Cov", x, y, given=self.given)
+
+    def P(self, event: Term) -> Call:
+        return call("P", event, given=self.given)
+
+    @cached_property
+    def form(self) -> Expr:
+        return self.polynomial(self.x)
+
+    def square_root(self) -> Term | None:
+        """What the quantity is the square of."""
+        if isinstance(self.x, Op) and self.x.head == "^" and self.x.args[1] == number(2):
+            return self.x.args[0]
+        return write(self.form.base) if self.form.is_Pow and self.form.exp == 2 else None
+
+    def require_possible(self) -> None:
+        """For a rule that never divides by the evidence's probability, and so would not notice that it is zero."""
+        if possible(self.given) not in self.context.answers:
+            mass_of_evidence(self.given, self.context)
+            self.context.answers[possible(self.given)] = Answer(True)
+
+    def require_means(self, *terms: Term) -> None:
+        for term in terms:
+            if not _is_finite(_asked(self.E(term), self.context).value):
+                raise BadInput("moments.no-mean", question=self.question, mean=self.E(term))
+
+    def quietly(self, work: Callable[[], T], splits: bool = False) -> T | None:
+        """The result of a trial, or None if it fails, or would split the answer into cases."""
+        try:
+            return work()
+        except (Error, *(() if splits else (Undecided,))):
+            limits.tick()
+            return None
+
+    def by(self, reason: str | Message, formula: Term, is_total: bool = False) -> Answer | None:
+        """The answer by a formula. One that `is_total` holds even where a part of it is infinite or undefined."""
+        try:
+            parts = {part: _asked(part, self.context) for part in dict.fromkeys(_questions(formula))}
+        except CannotDerive as error:
+            limits.tick()
+            self.failure = self.failure or error
+            return None
+        if not is_total and not all(_is_finite(answer.value) for answer in parts.values()):
+            return None
+        value = _value(formula, parts, self.context)
+        if value is S.NaN:
+            raise BadInput("moments.undefined", question=self.question)
+        reason = Message(reason) if isinstance(reason, str) else reason
+        return Answer(value, _steps(reason, self.question, formula, parts, value, self.context))
+
+
+def possible(given: Sequence[Term]) -> Term:
+    """The key under which a context remembers that this evidence can happen."""
+    return call("possible", *given)
+
+
+def squared(term: Term) -> Term:
+    return op("^", term, number(2))
+
+
+def _questions(formula: Term) -> Iterator[Term]:
+    """The outermost questions, and sums of questions over an index."""
+    if isinstance(formula, Call) and any(isinstance(part, Call) and part.name in QUESTIONS for part in walk(formula)):
+        if formula.name in (*QUESTIONS, "sum"):
+            yield formula
+            return
+    for child in formula.children:
+        yield from _questions(child)
+
+
+def _asked(part: Term, context: Context) -> Answer:
+    match part:
+        case Call("sum", (Op("for", (body, Name() as index, ends)),)):
+            if part not in context.answers:
+                context.answers[part] = _over(part, body, index, ends, context)
+            return context.answers[part]
+    try:
+        return context.ask(part)
+    except BadInput as error:
+        if error.message.key not in UNDEFINED:
+            raise
+        return Answer(S.NaN)
+
+
+def _over(total: Term, body: Term, index: Name, ends: Term, context: Context) -> Answer:
+    """A sum of questions: that of a typical item, summed; or if the items differ in kind, each of them."""
+    span, j = context.scope.value(ends), symbol(index.name)
+    if not span.is_finite or span.high - span.low >= FEW:
+        typical = replace(context, known=context.known.given(*inside(j, span), integers=[j]), conditions=[], answers={})
+        try:
+            item = _evaluated(body, typical)
+            if _is_finite(item.value) and not typical.conditions:
+                summed = call("sum", op("for", typical.show(item.value), index, ends))
+                value = context.tidy(context.scope.number(summed))
+                last = Step(Message("moments.add"), lambda: [equation(total, summed, context.show(value))])
+                return Answer(value, [*item.steps, last])
+        except Undecided as undecided:
+            if not undecided.relation.expr.has(j):
+                raise
+    if not span.is_finite:
+        raise CannotDerive("derive.no-rule", question=total)
+    return _evaluated(joined("+", [substitute(body, {index.name: write(at)}) for at in span]), context, total)
+
+
+def _evaluated(formula: Term, context: Context, subject: Term | None = None) -> Answer:
+    parts = {part: _asked(part, context) for part in dict.fromkeys(_questions(formula))}
+    if formula in parts:
+        return parts[formula]
+    value = _value(formula, parts, context)
+    return Answer(value, _steps(Message("moments.each"), subject or formula, formula, parts, value, context))
+
+
+def _is_finite(value: Value) -> bool:
+    return isinstance(value, Expr) and not value.has(S.NaN, S.ComplexInfinity) and abs(value) is not S.Infinity
+
+
+def _value(formula: Term, parts: dict[Term, Answer], context: Context) -> Expr:
+    """An infinite part makes the whole infinite, with the sign of its weight."""
+    stand_ins = {part: Dummy(positive=True) for part, answer in parts.items() if not _is_finite(answer.value)}
+    values = {f"#{at}": stand_ins.get(part, answer.value) for at, (part, answer) in enumerate(parts.items())}
+    value = context.scope.binding(values).number(_filled(formula, dict(zip(parts, map(Name, values), strict=True))))
+    ones, ends = dict.fromkeys(stand_ins.values(), S.One), S.Zero
+    for part, stand_in in stand_ins.items():
+        weight = value.diff(stand_in).xreplace(ones)
+        if not context.known.decide(compare(weight, "=", 0)):
+            ends += parts[part].value * (1 if context.known.decide(compare(weight, ">", 0)) else -1)
+    return ends or context.tidy(value.xreplace(ones))
+
+
+def _filled(term: Term, values: dict[Term, Term]) -> Term:
+    return values[term] if term in values else term.map(lambda child: _filled(child, values))
+
+
+def _folded(term: Term) -> Term:
+    if isinstance(term, Op) and term.head == "+" and len(term.args) > FEW:
+        return op("+", *term.args[:3], op("..."), term.args[-1])
+    return term
+
+
+def _steps(
+    reason: Message, subject: Term, formula: Term, parts: dict[Term, Answer], value: Expr, context: Context
+) -> list[Step]:
+    """The formula, its parts, and the formula with their values in. The working of a lone part stays in view."""
+
+    def numbers() -> list[Term]:
+        filled = _filled(_folded(formula), {part: context.written(answer) for part, answer in parts.items()})
+        return [equation(subject, filled, context.show(value))]
+
+    if not parts:
+        return [Step(reason, numbers)]
+    stated = Step(reason, lambda: [equation(subject, _folded(formula))])
+    shown = [(part, answer) for part, answer in parts.items() if answer.steps]
+    working = [
+        step
+        for part, answer in (shown if len(shown) <= FEW else [*shown[:3], shown[-1]])
+        for step in (answer.steps if len(answer.steps) == 1 or len(parts) == 1 else [context.step(part, answer)])
+    ]
+    return [stated, *working, *([] if formula in parts else [Step(Message("derive.substitute"), numbers)])]

@@ -1,0 +1,210 @@
+"""Random quantities under some evidence: each as a polynomial in simpler ones, and which are independent."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from sympy import Add, Expr, Mul, S, Symbol
+
+from symbayes.algebra.evaluate import ARITHMETIC
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.polynomials import expand
+from symbayes.algebra.values import symbol
+from symbayes.derive.asked import is_event
+from symbayes.derive.context import Context
+from symbayes.measure.evidence import observe
+from symbayes.model.compact import prepare
+from symbayes.model.graph import Graph
+from symbayes.model.ground import INDEX, Reduction
+from symbayes.model.plate import plate_of
+from symbayes.model.scope import NeedsAnswer, is_list, length
+from symbayes.model.vocabulary import base, free_names
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, conjuncts, names, number, op
+
+Sources = dict[str, set[Expr | None]]  # the elements of each list that something depends on; None is any of them
+
+
+class Quantities:
+    """A variable whose value the evidence states is `held`, and counts as a constant."""
+
+    def __init__(self, given: Sequence[Term], context: Context) -> None:
+        self.given, self.context, self.graph = tuple(given), context, Graph(context.scope)
+        self.atoms: dict[Symbol, Term] = {}
+        self.sums: dict[Symbol, Reduction] = {}
+        conditions = [self.graph.condition(term) for term in given]
+        self.evidence = self._sources(self.graph.ancestors(self.graph.variables(*conditions)))
+        others = observe(self.graph, conjuncts(*conditions), ())
+        self.stated = [term for term, ground in zip(given, conditions, strict=True) if ground not in others]
+        self.held = self.graph.observed
+        self.graph.fixed |= set(self.held)
+
+    def polynomial(self, term: Term, local: Collection[str] = ()) -> Expr:
+        """The term in its atoms: variables, sums of one item, and whatever else is not arithmetic."""
+        graph, scope = self.graph, self.context.scope
+        if not self._varies(term, local):
+            return scope.number(term)
+        match term:
+            case Op("+" | "*" | "neg" | "/" | "^" as head, parts):
+                values = [self.polynomial(part, local) for part in parts]
+                return scope.apply(ARITHMETIC.get(head, scope.power), values, term)
+            case Name(name) if name in graph.model.lets:
+                found = self.polynomial(graph.model.lets[name])
+                return self._atom(term) if found in self.atoms.keys() - self.sums else found
+            case Call("sum" | "count" | "mean" as kind, (items,)) if reduction := graph.reduction(kind, items):
+                total, size = self._total(reduction, {*local, *names(term)}, local)
+                return total / size if kind == "mean" else total
+        if _mentions(term, local):
+            return self._atom(term)
+        match ground := graph.ground(term):
+            case Call("sum" | "count" | "mean" as kind, (Op("list", parts),) | ([_, _, *_] as parts)):
+                total = Add(*(self.polynomial(graph.written(part)) for part in parts))
+                return total / len(parts) if kind == "mean" else total
+        if set(graph.variables(ground)) <= self.held.keys():
+            return scope.binding(self.held).number(ground)
+        return (
+            self.polynomial(graph.written(ground))
+            if isinstance(term, Name) and isinstance(ground, Op)
+            else self._atom(term)
+        )
+
+    def _atom(self, term: Term) -> Symbol:
+        self.atoms[atom := symbol(str(term))] = term
+        return atom
+
+    def _total(self, reduction: Reduction, taken: Collection[str], local: Collection[str]) -> tuple[Expr, Expr]:
+        """A sum multiplied out, with all that does not vary taken outside; and the number of its items."""
+        index = self.fresh("jklm", taken)
+        low, high = (self.polynomial(end, local) for end in (reduction.low, reduction.high))
+        item = self.polynomial(reduction.at(index), {*local, index.name})
+        varying = [atom for atom, term in self.atoms.items() if _mentions(term, [index.name])]
+        total = S.Zero
+        for part, scale in collected(item, varying).items():
+            if part == 1:
+                total += scale * (high - low + 1)
+                continue
+            term = self._spelled(write(part), index, write(low), write(high))
+            if found := self.graph.reduction("sum", term.args[0]):
+                self.sums[self._atom(term)] = found
+            total += scale * (self._atom(term) if self._varies(term, local) else self.context.scope.number(term))
+        return total, high - low + 1
+
+    def _varies(self, term: Term, local: Collection[str]) -> bool:
+        return self.graph.is_random(term) or _mentions(term, local)
+
+    def _spelled(self, item: Term, index: Name, low: Term, high: Term) -> Call:
+        """sum(X^2) where that says it, and otherwise a generator."""
+
+        def whole(term: Term) -> Term:
+            match term:
+                case Op("index", (Name(name) as items, at)) if at == index:
+                    model = self.graph.model
+                    size = length(name, model) if is_list(name, model) else model.lists.get(name)
+                    return replace(items, element=True) if (low, high) == (number(1), size) else term
+            return term.map(whole) if not isinstance(term, Call) or term.name != "sum" else term
+
+        items = op("for", item, index, op("..", low, high)) if _mentions(whole(item), [index.name]) else whole(item)
+        return call("count" if isinstance(item, Chain) else "sum", items)
+
+    def terms(self, term: Term) -> dict[Expr, Expr]:
+        """Each random product in the term, with its coefficient."""
+        polynomial = self.polynomial(term)
+        return {part: self.context.tidy(scale) for part, scale in collected(polynomial, self.atoms).items()}
+
+    def fresh(self, letters: Iterable[str], taken: Collection[str]) -> Name:
+        """A name that means nothing yet."""
+        model, known = self.graph.model, self.context.known
+        used = {*taken, *names(*self.given), *model.symbols, *model.labels, *model.lists, "e", "i", "pi"}
+        used |= {str(each) for relation in known.relations for each in relation.expr.free_symbols}
+        choices = (*letters, *(f"t_{at}" for at in range(len(used) + 1)))
+        return Name(next(name for name in choices if name not in used and not model.defines(name)))
+
+    def variables(self, *terms: Term) -> list[str]:
+        return [key for key in self.graph.variables(*map(self.graph.ground, terms)) if key not in self.held]
+
+    def ancestors(self, *terms: Term) -> list[str]:
+        return [key for key in self.graph.ancestors(self.variables(*terms)) if key not in self.held]
+
+    def sources(self, *terms: Term) -> Sources:
+        return self._sources(self.ancestors(*terms))
+
+    def _sources(self, keys: Iterable[str]) -> Sources:
+        graph, model = self.graph, self.graph.model
+        found: Sources = defaultdict(set)
+        for key in (partner for key in keys for partner in graph.node(key).keys):
+            if key in graph.reductions:
+                for name in plate.lists if (plate := graph.plates[key]) else model.random:
+                    found[name].add(None)
+            elif key in graph.elements and not graph.node(key).is_vector and graph.elements[key][1].is_Integer:
+                found[graph.elements[key][0]].add(graph.elements[key][1])
+            else:
+                for name in model.events if key in model.events else [base(graph.terms[key])]:
+                    found[name].add(None)
+        return found
+
+    def is_unseen(self, term: Term) -> bool:
+        """Whether the evidence says nothing of this quantity but the values of its held ancestors."""
+        return not self.given or not overlap(self.sources(term), self.evidence)
+
+    def are_independent(self, one: Sources, other: Sources) -> bool:
+        return not overlap(one, other) and not (overlap(one, self.evidence) and overlap(other, self.evidence))
+
+    def prepared(self, keys: Sequence[str]) -> bool:
+        """Work out these variables' laws, unless a reduction stands in the way."""
+        try:
+            prepare(self.graph, keys)
+        except NeedsAnswer:
+            return False
+        return True
+
+    def is_nonnegative(self, term: Term) -> bool:
+        """Whether a product is seen to be so, factor by factor."""
+
+        def holds(factor: Expr) -> bool:
+            inner, power = factor.as_base_exp()
+            if power.is_even or is_event(write(inner), self.context):
+                return True
+            if inner in self.sums:
+                return self.is_nonnegative(self.sums[inner].at(self.sums[inner].low)) and self.is_alike(
+                    self.sums[inner]
+                )
+            keys = self.graph.variables(ground := self.graph.ground(chain(write(factor), ">=", number(0))))
+            return self.prepared(keys) and all(
+                row.result for row in self.graph.tabulate(keys, lambda at: at.holds(ground), self.graph.known(keys))
+            )
+
+        return all(map(holds, Mul.make_args(self.polynomial(term))))
+
+    def is_alike(self, reduction: Reduction) -> bool:
+        """Whether every item has the same law, whatever its index."""
+        plate = plate_of(reduction, self.graph)
+        return bool(plate and plate.is_alike and INDEX.name not in names(self.graph.ground(reduction.item)))
+
+
+def collected(polynomial: Expr, atoms: Collection[Symbol]) -> dict[Expr, Expr]:
+    """The coefficient of each product of these atoms. Constants are not multiplied out."""
+    constants: dict[Expr, Expr] = {}
+
+    def hidden(expr: Expr) -> Expr:
+        if expr.free_symbols.isdisjoint(atoms):
+            return expr if expr.is_Atom else constants.setdefault(expr, Symbol(f"#{len(constants)}"))
+        is_open = expr.is_Add or expr.is_Mul or (expr.is_Pow and expr.exp.is_Integer and expr.exp > 0)
+        return expr.func(*map(hidden, expr.args)) if is_open else expr
+
+    found: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
+    for term in Add.make_args(expand(hidden(polynomial))):
+        part = Mul(*(factor for factor in Mul.make_args(term) if not factor.free_symbols.isdisjoint(atoms)))
+        found[part] += term / part
+    shown = {name: constant for constant, name in constants.items()}
+    return {part: scale.xreplace(shown) for part, scale in found.items() if scale != 0}
+
+
+def overlap(one: Sources, other: Sources) -> bool:
+    return any(
+        None in one[name] or None in other[name] or one[name] & other[name] for name in one.keys() & other.keys()
+    )
+
+
+def _mentions(term: Term, local: Collection[str]) -> bool:
+    return bool(local) and any(name.name in local for name in free_names(term))
