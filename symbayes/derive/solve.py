@@ -121,7 +121,7 @@ def _solved(stretch: Stretch, t: Symbol, context: Context) -> tuple[list[Interva
     known = context.known.given(integers=[t] if is_integer else [])
     needed = [r for r in (*known.relations, *stretch.granted) if r.expr.has(t) and r != whole(t)]
     shared = tuple(relation for relation in needed if relation.expr.free_symbols != {t})
-    spans = inequalities.solve((*(r for r in needed if r not in shared), *stretch.region), t, known, known.bounds(t))
+    spans = inequalities.solve((*(r for r in needed if r not in shared), *stretch.region), t, known, LINE)
     steps = list(stretch.steps)
     for left, link, right in stretch.comparisons:
         solution = inequalities.isolate(left, link, right, t, known, spans)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cmp_to_key
 from itertools import combinations
+from typing import TypeVar
 
 import sympy
 from sympy import Expr, Mul, S, log, oo
@@ -19,6 +20,7 @@ from symbayes.algebra.special import Root
 from symbayes.algebra.values import Interval, Range
 from symbayes.errors import CannotDerive
 
+T = TypeVar("T")
 LINE = Interval(-oo, oo)
 FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "=": "=", "!=": "!="}
 SIGNS = {">": (1,), ">=": (0, 1), "<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1)}  # that satisfy `op 0`
@@ -45,8 +47,8 @@ def ask(left: Expr, op: str, right: Expr | int, known: Known) -> bool:
         if side := known.sign(b):
             agree = 1 if ask(side * a, ">=", 0, known) else -1
             return ask(side * (b**2 * radicals[0].base + agree * a**2), op, 0, known)
-    simplest = _simplest(relation, known)
-    return ask(simplest.expr, simplest.op, 0, known) if simplest.expr.is_number else known.decide(simplest)
+    plain = simplest(relation, known)
+    return ask(plain.expr, plain.op, 0, known) if plain.expr.is_number else known.decide(plain)
 
 
 def sign(expr: Expr, known: Known) -> int:
@@ -55,7 +57,7 @@ def sign(expr: Expr, known: Known) -> int:
     return known.sign(expr) or (1 if ask(expr, ">", 0, known) else -1 if ask(expr, "<", 0, known) else 0)
 
 
-def _simplest(relation: Relation, known: Known) -> Relation:
+def simplest(relation: Relation, known: Known) -> Relation:
     """The same relation, less its factors of known sign."""
     scale, parts = factors(relation.expr)
     ordered = ">" in relation.op
@@ -66,9 +68,9 @@ def _simplest(relation: Relation, known: Known) -> Relation:
         elif power > 0 or (ordered and power % 2):
             logs = [term.as_coeff_Mul() for term in sympy.Add.make_args(factor)]
             if all(isinstance(term, log) and abs(times) == 1 for times, term in logs):
-                factor = _simplest(Relation(Mul(*(term.args[0] ** times for times, term in logs)) - 1, ">"), known).expr
+                factor = simplest(Relation(Mul(*(term.args[0] ** times for times, term in logs)) - 1, ">"), known).expr
             elif factor.is_Pow and factor.exp.is_Rational and factor.exp > 0:
-                factor = _simplest(Relation(factor.base, ">"), known).expr
+                factor = simplest(Relation(factor.base, ">"), known).expr
             kept.append(factor**2 if ordered and power % 2 == 0 else factor)
     return Relation(Mul(direction, *kept), relation.op)
 
@@ -152,8 +154,8 @@ def join(ascending: Iterable[Interval]) -> list[Interval]:
     return joined
 
 
-def union(disjoint: Iterable[Interval], known: Known) -> list[Interval]:
-    """Disjoint intervals in any order, sorted and joined."""
+def ascending(disjoint: Iterable[tuple[Interval, T]], known: Known) -> list[tuple[Interval, T]]:
+    """Disjoint intervals, each with something that goes with it, in order."""
 
     def order(one: Interval, other: Interval) -> int:
         if one.high == other.low or one.low == -oo or other.high == oo:
@@ -162,7 +164,21 @@ def union(disjoint: Iterable[Interval], known: Known) -> list[Interval]:
             return 1
         return -1 if ask(one.high, "<=", other.low, known) else 1
 
-    return join(sorted(disjoint, key=cmp_to_key(order)))
+    key = cmp_to_key(order)
+    return sorted(disjoint, key=lambda pair: key(pair[0]))
+
+
+def union(disjoint: Iterable[Interval], known: Known) -> list[Interval]:
+    """Disjoint intervals in any order, sorted and joined."""
+    return join(interval for interval, _ in ascending(((interval, None) for interval in disjoint), known))
+
+
+def complement(parts: list[Interval], span: Interval) -> list[Interval]:
+    """The rest of a span, given ascending parts of it."""
+    lows = [(span.low, span.low_closed), *((part.high, not part.high_closed) for part in parts)]
+    highs = [*((part.low, not part.low_closed) for part in parts), (span.high, span.high_closed)]
+    gaps = [Interval(low, high, left, right) for (low, left), (high, right) in zip(lows, highs, strict=True)]
+    return [gap for gap in gaps if gap.low != gap.high or (gap.low_closed and gap.high_closed)]
 
 
 def integers(intervals: list[Interval], known: Known) -> list[Range]:

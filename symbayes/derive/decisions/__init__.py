@@ -1,0 +1,48 @@
+"""Bayes decisions: take the action with the least expected loss."""
+
+from symbayes.derive.asked import arguments, evidence
+from symbayes.derive.context import Answer, Context
+from symbayes.derive.decisions import choice, estimates, rules
+from symbayes.derive.decisions.losses import Problem, loss_table
+from symbayes.errors import BadInput
+from symbayes.model.vocabulary import free_names
+from symbayes.notation.term import Call, Chain, Op, Term
+
+OPTIONS = ("loss", "reject_cost", "reject_below")
+
+
+def decide(question: Call, context: Context) -> Answer:
+    problem = _problem(question, context)
+    if (table := loss_table(problem, context)) is None:
+        return estimates.decide(problem, context)
+    return (rules.decide if problem.features else choice.decide)(problem, table, context)
+
+
+def risk(question: Call, context: Context) -> Answer:
+    problem = _problem(question, context)
+    if (table := loss_table(problem, context)) is None:
+        return estimates.risk(problem, context)
+    return (rules.risk if problem.features else choice.risk)(problem, table, context)
+
+
+def threshold(question: Call, context: Context) -> Answer:
+    problem = _problem(question, context)
+    if (table := loss_table(problem, context)) is None:
+        raise BadInput("decisions.no-threshold", subject=problem.subject)
+    return (rules.threshold if problem.features else rules.threshold_probability)(problem, table, context)
+
+
+def _problem(question: Call, context: Context) -> Problem:
+    (subject,) = arguments(question, f"{question.name}(C | X; loss = L)", options=OPTIONS)
+    features = tuple(term for term in evidence(question) if not _is_condition(term))
+    for term in (subject, *features):
+        if not any(name.name in context.model.random for name in free_names(term)):
+            raise BadInput("decisions.not-random", term.place, term=term)
+    return Problem(question, subject, features, tuple(filter(_is_condition, evidence(question))))
+
+
+def _is_condition(term: Term) -> bool:
+    match term:
+        case Chain() | Op("or" | "not" | "in") | Call("all" | "any"):
+            return True
+    return False

@@ -1,0 +1,132 @@
+"""The best action at one observation: the posterior, each action's expected loss, and the least of these."""
+
+from collections.abc import Sequence
+
+from sympy import Add, Expr, Pow, S, exp
+
+from symbayes.algebra.cases import decide as holds
+from symbayes.algebra.forms.tidy import expand_log
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.polynomials import expand
+from symbayes.algebra.relation import Relation
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.solving import inequalities
+from symbayes.algebra.solving.intervals import ask, bounds, simplest
+from symbayes.algebra.values import Statistic, Value
+from symbayes.derivation import Grid, Step
+from symbayes.derive.asked import is_event, probability_of
+from symbayes.derive.context import Answer, Context
+from symbayes.derive.decisions.losses import ONE, REJECT, Problem, State, Table
+from symbayes.errors import CannotDerive
+from symbayes.notation.term import Term, call, equation, minus
+from symbayes.wording import Message
+
+MOST_ROWS = 12
+
+
+def decide(problem: Problem, table: Table, context: Context) -> Answer:
+    action, _, steps = _choose(problem, table, context)
+    reason = Message("decisions.likeliest" if table.is_zero_one and REJECT not in table.actions else "decisions.least")
+    return Answer(action, [*steps, Step(reason, [equation(problem.question, write(action))])])
+
+
+def risk(problem: Problem, table: Table, context: Context) -> Answer:
+    action, least, steps = _choose(problem, table, context)
+    reason = Message("decisions.least-risk", action=write(action))
+    return Answer(least, [*steps, Step(reason, [equation(problem.question, context.show(least))])])
+
+
+def _choose(problem: Problem, table: Table, context: Context) -> tuple[Value, Expr, list[Step]]:
+    weights, steps = _posterior(table, problem.given, context)
+    risks = expected_losses(table, weights, context)
+    best = least(risks, context.known)
+    named = [average(state, problem.given) for state in table.states]
+
+    def row(action: Value) -> list[Term]:
+        written = [context.show(weight) for weight in weights]
+        if table.is_zero_one and action != REJECT:
+            at = table.actions.index(action)
+            forms = [minus(ONE, named[at]), minus(ONE, written[at])]
+        elif action == REJECT and problem.question.options[-1][0] != "loss":
+            forms = [table.cost(action, table.states[-1])]
+        else:
+            forms = [table.expected(action, named), table.expected(action, written)]
+        forms = list(dict.fromkeys([*forms, context.show(context.tidy(risks[action]))]))
+        return [write(action), equation(*forms) if forms[1:] else forms[0]]
+
+    shown = table.actions if len(table.actions) <= MOST_ROWS else [best]
+    header = [Message("decisions.action"), Message("decisions.expected-loss")]
+    reason = Message("decisions.errors" if table.is_zero_one else "decisions.expected")
+    steps = [*steps, *table.steps, Step(reason, lambda: [Grid(header, list(map(row, shown)))])]
+    if tied := [write(action) for action in table.actions if action != best and risks[action] == risks[best]]:
+        steps.append(Step(Message("decisions.tie", action=write(best), others=tied)))
+    return best, context.tidy(risks[best]), steps
+
+
+def average(state: State, given: Sequence[Term]) -> Term:
+    """What a cost of 1 in this state adds to the expected loss."""
+    if state.factor:
+        return call("E", state.term, given=given)
+    return probability_of(*state.event, given=given) if state.event else ONE
+
+
+def _posterior(table: Table, given: Sequence[Term], context: Context) -> tuple[list[Expr], list[Step]]:
+    if table.variable and not is_event(table.variable, context):
+        question = probability_of(table.variable, given=given)
+        law = context.value(question)
+        if isinstance(law, dict):
+            return [law.get(state.value, S.Zero) for state in table.states], [context.step(question)]
+        masses = ((p.weight for p in law.pieces(s.value) if holds(p.region, context.known)) for s in table.states)
+        return [Add(*mass) for mass in masses], [context.step(question)]
+    questions = [average(state, given) for state in table.states]
+    if not table.is_partition or len(questions) != 2:
+        return list(map(context.value, questions)), [context.step(part) for part in questions if part != ONE]
+    asked, other = questions if table.states[0].value == 1 else questions[::-1]
+    found = {asked: context.value(asked), other: context.tidy(1 - context.value(asked))}
+    complement = lambda: [equation(other, minus(ONE, asked), context.show(found[other]))]  # noqa: E731
+    return [found[part] for part in questions], [context.step(asked), Step(Message("decisions.complement"), complement)]
+
+
+def expected_losses(table: Table, weights: Sequence[Expr], context: Context) -> dict[Value, Expr]:
+    """They share the weights' scale, so the weights need not total 1."""
+    total, scope = Add(*weights), context.scope
+    own = dict(zip(table.actions, weights, strict=False)) if table.is_zero_one else {}
+
+    def expected(action: Value) -> Expr:
+        return Add(*(scope.number(table.cost(action, s)) * w for s, w in zip(table.states, weights, strict=True)))
+
+    return {action: total - own[action] if action in own else expected(action) for action in table.actions}
+
+
+def least(risks: dict[Value, Expr], known: Known) -> Value:
+    """A tie goes to the later action, but never to rejecting."""
+    order = sorted(risks, key=lambda action: action != REJECT)
+    best = order[-1]
+    for action in order[-2::-1]:
+        if _is_positive(risks[best] - risks[action], known):
+            best = action
+    return best
+
+
+def _is_positive(gain: Expr, known: Known) -> bool:
+    """Where that depends on symbols, the case is put as a book puts it: in logs, and as a bound on the observation."""
+    if gain.is_number or known.holds(Relation(gain, ">")) is not None:
+        return ask(gain, ">", 0, known)
+    gain = in_logs(simplest(Relation(gain, ">"), known).expr, known)
+    if len(gain.free_symbols) == 1 and not gain.has(Statistic):
+        (t,) = gain.free_symbols
+        try:
+            spans = inequalities.solve((Relation(gain, ">"),), t, known, known.bounds(t))
+        except CannotDerive:
+            return ask(gain, ">", 0, known)
+        return any(holds(bounds(span, t), known) for span in spans)
+    return ask(gain, ">", 0, known)
+
+
+def in_logs(gain: Expr, known: Known) -> Expr:
+    """A difference of two exponentials has the sign of the difference of their logs."""
+    sides = {known.sign(term): term for term in Add.make_args(gain)}
+    has_exponent = gain.has(exp) or any(not power.exp.is_number for power in gain.atoms(Pow))
+    if len(gain.args) != 2 or sides.keys() != {1, -1} or not has_exponent:
+        return gain
+    return expand(expand_log(-sides[1] / sides[-1], known))

@@ -1,0 +1,62 @@
+"""Bayes estimates: the number that minimises the posterior expected loss."""
+
+from dataclasses import replace
+
+from symbayes.algebra.cases import Cases, split
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.relation import Condition
+from symbayes.derivation import Step
+from symbayes.derive.asked import probability_of
+from symbayes.derive.context import Answer, Context
+from symbayes.derive.decisions.losses import ONE, Problem, State, event_of
+from symbayes.derive.quantile import unused
+from symbayes.errors import BadInput, CannotDerive
+from symbayes.model.vocabulary import terms_of
+from symbayes.notation.statement import Distributed
+from symbayes.notation.term import Call, Term, call, chain, equation, joined, minus, names, number, op, substitute
+from symbayes.wording import Message
+
+
+def decide(problem: Problem, context: Context) -> Answer:
+    """Each named loss has its minimiser's reason; a loss of the user's own is minimised."""
+    theta, given, loss = problem.subject, (*problem.given, *problem.features), problem.option("loss")
+    if problem.entries(context):
+        a = _action(problem, context)
+        best, reason = call("argmin", call("E", _loss(problem, a, context), given=given), a), "decisions.minimise"
+    elif loss is None:
+        best, reason = call("MAP", theta, given=given), "decisions.mode"
+    elif str(loss) == "squared":
+        best, reason = call("E", theta, given=given), "decisions.mean"
+    else:
+        best, reason = Call("quantile", (theta,), given, (("level", op("/", ONE, number(2))),)), "decisions.median"
+    answer = context.ask(best)
+    first = Step(Message(reason, theta=theta), [equation(problem.question, best)])
+    return replace(answer, steps=[first, *answer.steps])
+
+
+def risk(problem: Problem, context: Context) -> Answer:
+    deciding = replace(problem.question, name="decide")
+    best = context.value(deciding)
+    estimate = write(best[0] if isinstance(best, list) else best)
+    loss = call("E", _loss(problem, estimate, context), given=problem.given)
+    answer = context.ask(loss)
+    at_best = Step(Message("decisions.at-best"), [equation(problem.question, loss)])
+    return replace(answer, steps=[context.step(deciding), at_best, *answer.steps])
+
+
+def _action(problem: Problem, context: Context) -> Term:
+    """The action's own letter, which assumptions may bound, unless the model means something else by it."""
+    action, model = problem.entries(context)[0].action, context.model
+    laws = [term for line in model.statements if isinstance(line, Distributed) for term in terms_of(line)]
+    is_taken = str(action) in names(*laws, *problem.given, *model.lets.values()) or str(action) not in model.symbols
+    return unused(("a", "d", "t"), problem.question, context) if is_taken else action
+
+
+def _loss(problem: Problem, action: Term, context: Context) -> Term:
+    if entries := problem.entries(context):
+        parts = (State(event_of(entry, context), entry.cost).term for entry in entries)
+        return substitute(joined("+", parts), {str(entries[0].action): action})
+    if (loss := problem.option("loss")) is None:
+        return chain(problem.subject, "!=", action)
+    error = minus(problem.subject, action)
+    return op("^", error, number(2)) if str(loss) == "squared" else call("abs", error)

@@ -1,0 +1,32 @@
+"""The checks on `loss` statements that need no question."""
+
+from contextlib import suppress
+
+from symbayes.algebra.cases import Undecided
+from symbayes.errors import BadInput, CannotDerive, located
+from symbayes.model.graph import Graph
+from symbayes.model.model import Model
+from symbayes.model.scope import ModelScope, NeedsAnswer
+from symbayes.notation.statement import Loss
+from symbayes.notation.term import Name, names
+
+
+def is_numeric(entry: Loss, model: Model) -> bool:
+    """Whether the entry's action ranges over numbers, as in L(a | θ) = (a - θ)²."""
+    action = entry.action
+    return isinstance(action, Name) and action.name in names(entry.cost) and not model.defines(action.name)
+
+
+def check_losses(model: Model) -> Model:
+    entries = [statement for statement in model.statements if isinstance(statement, Loss)]
+    graph = Graph(ModelScope(model.known, {}, model=model))
+    for at, entry in enumerate(entries):
+        siblings = [other for other in entries[:at] if other.name == entry.name]
+        with located(entry.place), suppress(NeedsAnswer, CannotDerive, Undecided):
+            if any((other.action, other.state) == (entry.action, entry.state) for other in siblings):
+                raise BadInput("decisions.twice", action=entry.action, state=entry.state)
+            if any(other.action != entry.action and is_numeric(o, model) for other in siblings for o in (other, entry)):
+                raise BadInput("decisions.mixed-actions", name=Name(entry.name))
+            if not graph.variables(graph.condition(entry.state)):
+                raise BadInput("decisions.fixed-state", entry.state.place, state=entry.state)
+    return model
