@@ -18,7 +18,7 @@ Rule = Callable[[Moment], Answer | None]
 
 def expectation(question: Call, context: Context) -> Answer:
     arguments(question, "E(X | evidence)")
-    shortcuts = (laws.stated, linear.mean, laws.indicator, sums.mean, sums.distinct, _square, linear.product)
+    shortcuts = (laws.stated, _square, linear.mean, laws.indicator, sums.mean, sums.distinct, linear.product)
     rules = (*shortcuts, sums.product, conditioning.mean, conditioning.by_cases, laws.derived, laws.definition)
     return _answer(question, context, rules)
 
@@ -72,7 +72,7 @@ def _answer(question: Call, context: Context, rules: Sequence[Rule]) -> Answer:
 
 def _square(m: Moment) -> Answer | None:
     """E(X²) = Var(X) + E(X)², where the variance is to be had without E(X²)."""
-    if (x := m.square_root()) is None:
+    if (x := m.square_root()) is None or len(m.terms(x).keys() - {S.One}) != 1:
         return None
     spread = Moment(m.Var(x), m.context)
     if not m.quietly(lambda: any(rule(spread) for rule in _VARIANCE), splits=True):

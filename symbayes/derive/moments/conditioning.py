@@ -14,11 +14,11 @@ from symbayes.algebra.values import symbol
 from symbayes.derivation import Step
 from symbayes.derive.asked import evidence, is_event
 from symbayes.derive.context import Answer, Context
-from symbayes.derive.moments.moment import FEW, Moment, possible, squared
+from symbayes.derive.moments.moment import FEW, Moment, filled, folded, is_finite, possible, shown, squared
 from symbayes.derive.moments.quantity import Quantities
 from symbayes.errors import BadInput
-from symbayes.model.vocabulary import QUESTIONS
-from symbayes.notation.term import Call, Name, Op, Term, bound, call, chain, equation, joined, names, op
+from symbayes.model.vocabulary import QUESTIONS, outcomes
+from symbayes.notation.term import Call, Name, Op, Term, bound, call, chain, conjuncts, equation, joined, names, op
 from symbayes.wording import Message
 
 MOMENTS = ("E", "Var", "SD", "Cov", "Cor")
@@ -51,11 +51,9 @@ def by_cases(m: Moment) -> Answer | None:
     for key in parents:
         own = m.variables(m.x)
         if 0 < len(values := m.graph.domain(key) or ()) <= FEW and key not in own:
-            if m.given and m.prepared(own) and all(map(m.graph.is_enumerated, own)):
+            if m.given and m.is_finite(m.x):
                 return None
-            cases = [chain(m.graph.terms[key], "=", write(value)) for value in values]
-            cases = [case for case in cases if m.context.value(m.P(case)) != 0]
-            m.context.answers |= {possible((*m.given, case)): Answer(True) for case in cases}
+            cases = _possible(m, [chain(m.graph.terms[key], "=", write(value)) for value in values])
             formula = joined("+", (op("*", m.P(case), call("E", m.x, given=(*m.given, case))) for case in cases))
             return m.by(Message("moments.by-cases", variable=m.graph.terms[key]), formula, is_total=True)
     return None
@@ -70,59 +68,65 @@ def _parents(m: Moment) -> list[str]:
 
 
 def _given_parents(m: Moment, *moments: str) -> tuple[Term, ...]:
-    """The parents to condition on, if they screen the quantity from the evidence and its moments are formulas."""
+    """The parents to condition on, if the quantity's moments are finite formulas in them."""
     parents = [m.graph.terms[key] for key in _parents(m)]
-    if not parents or any(is_event(parent, m.context) for parent in parents):
-        return ()
-    if not Quantities([*m.given, *_pinned(m, parents)], m.context).is_unseen(m.x):
+    if not parents or any(is_event(parent, m.context) for parent in parents) or not _screen(m, parents):
         return ()
     given = (*parents, *m.stated)
-    values = (m.quietly(lambda n=name: m.context.value(call(n, m.x, given=given)), splits=True) for name in moments)  # type: ignore[misc]
-    return given if all(isinstance(value, Expr) and value.is_finite is not False for value in values) else ()
+    values = m.quietly(lambda: [m.context.value(call(name, m.x, given=given)) for name in moments], splits=True)
+    return given if values and all(map(is_finite, values)) else ()
 
 
-def _pinned(q: Quantities, variables: Sequence[Term], taken: Sequence[str] = ()) -> list[Term]:
-    """N = n for each variable N, with a new letter."""
-    pinned: list[Term] = []
+def _screen(m: Moment, variables: Sequence[Term]) -> bool:
+    """Whether these are numbers, and the only news of the quantity once they are known."""
+    if any(label for variable in variables for label in outcomes(variable, m.graph.model)):
+        return False
+    pinned = [chain(variable, "=", letter) for variable, letter in _letters(m, variables).items()]
+    return Quantities([*m.given, *pinned], m.context).is_unseen(op("list", *m.question.args))
+
+
+def _letters(m: Moment, variables: Sequence[Term]) -> dict[Term, Name]:
+    """A new letter for the value of each variable: n for N."""
+    letters: dict[Term, Name] = {}
     for variable in variables:
         own = [variable.name.lower()] if isinstance(variable, Name) else []
-        pinned.append(chain(variable, "=", q.fresh([*own, *"tsuw"], [*taken, *names(*pinned)])))
-    return pinned
+        letters[variable] = m.fresh([*own, *"tsuw"], names(m.question, *letters.values()))
+    return letters
 
 
 def as_function(question: Call, context: Context, binary: Sequence[Term] = ()) -> Answer | None:
     """E(X | Y) is E(X | Y = y), with Y in the place of y. The `binary` variables are read so too, not as events."""
-    given = evidence(question)
-    variables = [term for term in given if term in binary or not is_event(term, context)]
+    variables = [term for term in evidence(question) if term in binary or not is_event(term, context)]
     if not variables:
         return None
-    m = Moment(replace(question, given=tuple(term for term in given if term not in variables)), context)
+    m = Moment(replace(question, given=tuple(term for term in evidence(question) if term not in variables)), context)
     m.require_possible()
     keys = [m.graph.define(m.graph.ground(variable)).name for variable in variables]
-    is_prepared = m.prepared(keys)
-    domains = [m.graph.domain(key) if is_prepared else None for key in keys]
-    pinned = _pinned(m, variables, names(question))
-    is_numeric = not any(isinstance(value, str) for values in domains for value in values or ())
-    if not all(domains) or (
-        is_numeric and Quantities([*m.given, *pinned], context).is_unseen(op("list", *question.args))
-    ):
-        letters = {symbol(key): symbol(str(each.children[1])) for key, each in zip(keys, pinned, strict=True)}
-        support = tuple(relation.at(letters) for key in keys if is_prepared for relation in _support(m, key, keys))
-        answer = _formula(question, m, pinned, letters, support)
-        if isinstance(answer.value, Expr) or not all(domains):
-            return answer
+    domains = [m.graph.domain(key) or () for key in keys] if m.prepared(keys) else []
+    if not domains or not all(domains):
+        return _formula(m, variables, keys)
+    if _screen(m, variables) and isinstance((answer := _formula(m, variables, keys)).value, Expr):
+        return answer
     points = [[chain(x, "=", write(v)) for x, v in zip(variables, values, strict=True)] for values in product(*domains)]
-    asked = {joined("and", point): replace(question, given=(*m.given, *point)) for point in points}
-    *others, (_, last) = cases = [(case, each) for case, each in asked.items() if context.value(m.P(case)) != 0]
-    context.answers |= {possible(each.given): Answer(True) for _, each in cases}
-    term = context.written(context.ask(last))
-    for case, each in reversed(others):
+    cases = _possible(m, [joined("and", point) for point in points])
+    asked = [replace(question, given=(*m.given, *conjuncts(case))) for case in cases]
+    term = context.written(context.ask(asked[-1]))
+    for case, each in reversed(list(zip(cases, asked, strict=True))[:-1]):
         term = op("if", context.written(context.ask(each)), case, term)
-    return Answer(term, [context.step(each) for _, each in cases])
+    return Answer(term, [step for each in folded(asked) for step in shown(each, context.ask(each), context)])
+
+
+def _possible(m: Moment, cases: Sequence[Term]) -> list[Term]:
+    """The cases that can happen. One whose probability is a formula counts, since at 0 it has no weight."""
+    cases = [case for case in cases if m.context.value(m.P(case)) != 0]
+    m.context.answers |= {possible((*m.given, *conjuncts(case))): Answer(True) for case in cases}
+    return cases
 
 
 def _support(m: Moment, key: str, keys: Sequence[str]) -> Region:
     """What is sure of a variable, without mention of any other but these."""
+    if not m.prepared([key]):
+        return ()
     if values := m.graph.domain(key):
         bounds = compare(symbol(key), ">=", values[0]), compare(symbol(key), "<=", values[-1])
         return (*bounds, *[whole(symbol(key))] * all(value.is_Integer for value in values))
@@ -130,8 +134,11 @@ def _support(m: Moment, key: str, keys: Sequence[str]) -> Region:
     return tuple(relation for relation in m.graph.support(key) if relation.expr.free_symbols.isdisjoint(others))
 
 
-def _formula(question: Call, m: Moment, pinned: Sequence[Term], letters: dict[Expr, Expr], support: Region) -> Answer:
-    asked, back = replace(question, given=(*m.given, *pinned)), {new: old for old, new in letters.items()}
+def _formula(m: Moment, variables: Sequence[Term], keys: Sequence[str]) -> Answer:
+    """The answer at a letter for each variable, in each case that the letters call for."""
+    letters = _letters(m, variables)
+    asked = replace(m.question, given=(*m.given, *(chain(x, "=", letter) for x, letter in letters.items())))
+    back = {symbol(letter.name): symbol(key) for letter, key in zip(letters.values(), keys, strict=True)}
 
     def attempt(known: Known) -> Answer | None:
         inner = replace(m.context, known=known, conditions=[], answers={possible(asked.given): Answer(True)})
@@ -144,17 +151,30 @@ def _formula(question: Call, m: Moment, pinned: Sequence[Term], letters: dict[Ex
         m.context.conditions += [relation for relation in inner.conditions if not relation.expr.has(*back)]
         return answer
 
+    support = (
+        relation.at({old: new for new, old in back.items()}) for key in keys for relation in _support(m, key, keys)
+    )
     found = split(attempt, narrow(m.context.known, support), lambda expr: expr.has(*back))
     answers = [(tuple(relation.at(back) for relation in region), answer) for region, answer in found if answer]
     cases = tuple((region, answer.value.xreplace(back)) for region, answer in answers)
     value = cases[0][1] if len({value for _, value in cases}) == 1 else Cases(cases)
-    last = Step(Message("moments.as-function"), lambda: [equation(question, m.context.show(value))])
-    return Answer(value, [*(step for _, answer in answers for step in answer.steps), last])
+    steps = [step for _, answer in answers for step in answer.steps]
+    if len(steps) == 1 and "reading" in steps[0].reason.values:  # a family's formula needs no letter
+        return Answer(value, [_unlettered(steps[0], letters)])
+    subject = replace(m.question, given=(*variables, *m.given))
+    return Answer(value, [*steps, Step(Message("moments.as-function"), lambda: [equation(subject, write(value))])])
+
+
+def _unlettered(step: Step, letters: dict[Term, Name]) -> Step:
+    back = {each: x for x, letter in letters.items() for each in (letter, chain(x, "=", letter))}
+    reading = [Message(each.key, value=filled(each.values["value"], back)) for each in step.reason.values["reading"]]
+    reason = Message(step.reason.key, **{**step.reason.values, "reading": reading})
+    return Step(reason, lambda: [filled(line, back) for line in step.math if isinstance(line, Term)])
 
 
 def inner_questions(question: Call, context: Context) -> Answer | None:
     """A question within the quantity, such as an estimator or E(X | Y), gives way to its answer."""
-    steps: dict[Term, Step] = {}
+    steps: dict[Term, Sequence[Step]] = {}
 
     def answered(term: Term) -> Term:
         if isinstance(term, Name) and term.name in context.model.asking:
@@ -167,7 +187,7 @@ def inner_questions(question: Call, context: Context) -> Answer | None:
             if isinstance(part, Name | Op) and getattr(part, "head", "index") == "index" and part not in question.given
         ]
         answer = (term.name in MOMENTS and binary and as_function(term, context, binary)) or context.ask(term)
-        steps[term] = context.step(term, answer)
+        steps[term] = shown(term, answer, context)
         return context.written(answer)
 
     plain = replace(question, args=tuple(map(answered, question.args)))
@@ -175,5 +195,10 @@ def inner_questions(question: Call, context: Context) -> Answer | None:
         return None
     answer = context.ask(plain)
     return Answer(
-        answer.value, [*steps.values(), Step(Message("derive.substitute"), [equation(question, plain)]), *answer.steps]
+        answer.value,
+        [
+            *(step for some in steps.values() for step in some),
+            Step(Message("derive.substitute"), [equation(question, plain)]),
+            *answer.steps,
+        ],
     )

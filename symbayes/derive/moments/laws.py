@@ -11,7 +11,7 @@ from symbayes.algebra.values import Value
 from symbayes.derivation import Grid, Line, Step
 from symbayes.derive.asked import is_event
 from symbayes.derive.context import Answer
-from symbayes.derive.moments.moment import FEW, Moment, squared
+from symbayes.derive.moments.moment import FEW, Moment, evaluation, squared
 from symbayes.derive.probability import check_proper, mass_of_evidence, mass_term
 from symbayes.derive.working import working
 from symbayes.errors import BadInput
@@ -20,6 +20,7 @@ from symbayes.families.law import Finite, Law
 from symbayes.notation.term import Call, Name, Op, Term, call, equation, joined, minus, number, op, substitute
 from symbayes.wording import Message
 
+MOST_ROWS = 60
 PARTS = {"E": "mean", "Var": "variance"}
 
 
@@ -54,15 +55,14 @@ def _declared(m: Moment, law: Named, arguments: Sequence[Term] = ()) -> Answer |
     general, formula = family.terms.get(part), law.formula(part, arguments)
     if general is None or formula is None:
         return None
-    while isinstance(general, Op) and general.head == "if":
-        side = 0 if m.context.scope.holds(formula.children[1]) else 2
-        general, formula = general.args[side], formula.children[side]
+    while isinstance(formula, Op) and formula.head == "if":
+        formula = formula.args[0 if m.context.scope.holds(formula.args[1]) else 2]
     value = m.quietly(lambda: m.context.tidy(m.context.scope.number(formula)), splits=True)
     if value is None:
         raise BadInput("moments.undefined", question=m.question)
     key = "moments.mean-of" if part == "mean" else "moments.variance-of"
     reason = Message(key, law=family.generic.term, formula=general, reading=family.reading(arguments))
-    return Answer(value, [Step(reason, lambda: [equation(m.question, formula, m.context.show(value))])])
+    return Answer(value, [Step(reason, lambda: [evaluation(m.question, formula, m.context.show(value))])])
 
 
 def indicator(m: Moment) -> Answer | None:
@@ -80,8 +80,7 @@ def derived(m: Moment) -> Answer | None:
     """Find the distribution first: that of the one variable in the quantity, or else the quantity's own."""
     keys = m.variables(m.x)
     is_single = len(keys) == 1 and m.graph.ground(m.x) == Name(keys[0])
-    is_finite = m.prepared(keys) and all(map(m.graph.is_enumerated, keys))
-    if not is_single and not (is_finite and m.question.name == "E"):
+    if not is_single and not (m.question.name == "E" and m.is_finite(m.x)):
         return None
     subject = m.graph.terms[keys[0]] if len(keys) == 1 and not is_event(m.graph.terms[keys[0]], m.context) else m.x
     law, steps = own_law(m, subject), []
@@ -93,7 +92,12 @@ def derived(m: Moment) -> Answer | None:
             [m.context.step(m.P(subject))],
         )
     answer = _declared(m, law) if is_single and isinstance(law, Named) else None
-    if not answer and m.question.name == "E" and isinstance(law, Law) and (values := law.values()):
+    if (
+        not answer
+        and m.question.name == "E"
+        and isinstance(law, Law)
+        and 0 < len(values := law.values() or ()) <= MOST_ROWS
+    ):
         answer = _table(m, subject, {value: Add(*(piece.weight for piece in law.pieces(value))) for value in values})
     return answer and Answer(answer.value, [*steps, *answer.steps])
 

@@ -14,7 +14,7 @@ MOST_PAIRS = 15
 
 
 def mean(m: Moment) -> Answer | None:
-    """E(aX + bY + c) = a E(X) + b E(Y) + c. A square may have a shorter way, and so may a long polynomial."""
+    """E(aX + bY + c) = a E(X) + b E(Y) + c."""
     terms = m.terms(m.x)
     if list(terms.values()) == [1] and S.One not in terms:
         return None

@@ -21,7 +21,7 @@ from symbayes.derive.moments.quantity import Quantities
 from symbayes.derive.probability import mass_of_evidence
 from symbayes.errors import BadInput, CannotDerive, Error
 from symbayes.model.vocabulary import QUESTIONS
-from symbayes.notation.term import Call, Name, Op, Term, call, equation, joined, number, op, substitute, walk
+from symbayes.notation.term import Call, Name, Op, Term, call, equation, joined, number, op, substitute
 from symbayes.wording import Message
 
 T = TypeVar("T")
@@ -65,14 +65,16 @@ class Moment(Quantities):
 
     def require_means(self, *terms: Term) -> None:
         for term in terms:
-            if not _is_finite(_asked(self.E(term), self.context).value):
+            if not is_finite(_asked(self.E(term), self.context).value):
                 raise BadInput("moments.no-mean", question=self.question, mean=self.E(term))
 
     def quietly(self, work: Callable[[], T], splits: bool = False) -> T | None:
         """The result of a trial, or None if it fails, or would split the answer into cases."""
         try:
             return work()
-        except (Error, *(() if splits else (Undecided,))):
+        except (Error, Undecided) as failure:
+            if splits and isinstance(failure, Undecided):
+                raise
             limits.tick()
             return None
 
@@ -84,7 +86,7 @@ class Moment(Quantities):
             limits.tick()
             self.failure = self.failure or error
             return None
-        if not is_total and not all(_is_finite(answer.value) for answer in parts.values()):
+        if not is_total and not all(is_finite(answer.value) for answer in parts.values()):
             return None
         value = _value(formula, parts, self.context)
         if value is S.NaN:
@@ -104,20 +106,15 @@ def squared(term: Term) -> Term:
 
 def _questions(formula: Term) -> Iterator[Term]:
     """The outermost questions, and sums of questions over an index."""
-    if isinstance(formula, Call) and any(isinstance(part, Call) and part.name in QUESTIONS for part in walk(formula)):
-        if formula.name in (*QUESTIONS, "sum"):
-            yield formula
-            return
-    for child in formula.children:
-        yield from _questions(child)
+    inner = (question for child in formula.children for question in _questions(child))
+    is_asked = isinstance(formula, Call) and (formula.name in QUESTIONS or (formula.name == "sum" and any(inner)))
+    return iter([formula]) if is_asked else inner
 
 
 def _asked(part: Term, context: Context) -> Answer:
     match part:
         case Call("sum", (Op("for", (body, Name() as index, ends)),)):
-            if part not in context.answers:
-                context.answers[part] = _over(part, body, index, ends, context)
-            return context.answers[part]
+            return _over(part, body, index, ends, context)
     try:
         return context.ask(part)
     except BadInput as error:
@@ -133,7 +130,7 @@ def _over(total: Term, body: Term, index: Name, ends: Term, context: Context) ->
         typical = replace(context, known=context.known.given(*inside(j, span), integers=[j]), conditions=[], answers={})
         try:
             item = _evaluated(body, typical)
-            if _is_finite(item.value) and not typical.conditions:
+            if is_finite(item.value) and not typical.conditions:
                 summed = call("sum", op("for", typical.show(item.value), index, ends))
                 value = context.tidy(context.scope.number(summed))
                 last = Step(Message("moments.add"), lambda: [equation(total, summed, context.show(value))])
@@ -154,15 +151,15 @@ def _evaluated(formula: Term, context: Context, subject: Term | None = None) -> 
     return Answer(value, _steps(Message("moments.each"), subject or formula, formula, parts, value, context))
 
 
-def _is_finite(value: Value) -> bool:
+def is_finite(value: Value) -> bool:
     return isinstance(value, Expr) and not value.has(S.NaN, S.ComplexInfinity) and abs(value) is not S.Infinity
 
 
 def _value(formula: Term, parts: dict[Term, Answer], context: Context) -> Expr:
     """An infinite part makes the whole infinite, with the sign of its weight."""
-    stand_ins = {part: Dummy(positive=True) for part, answer in parts.items() if not _is_finite(answer.value)}
+    stand_ins = {part: Dummy(positive=True) for part, answer in parts.items() if not is_finite(answer.value)}
     values = {f"#{at}": stand_ins.get(part, answer.value) for at, (part, answer) in enumerate(parts.items())}
-    value = context.scope.binding(values).number(_filled(formula, dict(zip(parts, map(Name, values), strict=True))))
+    value = context.scope.binding(values).number(filled(formula, dict(zip(parts, map(Name, values), strict=True))))
     ones, ends = dict.fromkeys(stand_ins.values(), S.One), S.Zero
     for part, stand_in in stand_ins.items():
         weight = value.diff(stand_in).xreplace(ones)
@@ -171,32 +168,38 @@ def _value(formula: Term, parts: dict[Term, Answer], context: Context) -> Expr:
     return ends or context.tidy(value.xreplace(ones))
 
 
-def _filled(term: Term, values: dict[Term, Term]) -> Term:
-    return values[term] if term in values else term.map(lambda child: _filled(child, values))
+def filled(term: Term, values: dict[Term, Term]) -> Term:
+    return values[term] if term in values else term.map(lambda child: filled(child, values))
 
 
-def _folded(term: Term) -> Term:
-    if isinstance(term, Op) and term.head == "+" and len(term.args) > FEW:
-        return op("+", *term.args[:3], op("..."), term.args[-1])
-    return term
+def folded(items: Sequence[T], gap: Sequence[T] = ()) -> list[T]:
+    """A long run as its first few and its last."""
+    return list(items) if len(items) <= FEW else [*items[:3], *gap, items[-1]]
+
+
+def shown(question: Term, answer: Answer, context: Context) -> Sequence[Step]:
+    return answer.steps if len(answer.steps) <= 1 else [context.step(question, answer)]
+
+
+def evaluation(subject: Term, formula: Term, value: Term) -> Term:
+    """subject = formula = value, without the formula if it is the value in another order."""
+    return equation(subject, *([] if sorted(str(formula)) == sorted(str(value)) else [formula]), value)
 
 
 def _steps(
     reason: Message, subject: Term, formula: Term, parts: dict[Term, Answer], value: Expr, context: Context
 ) -> list[Step]:
     """The formula, its parts, and the formula with their values in. The working of a lone part stays in view."""
+    if isinstance(formula, Op) and formula.head == "+":
+        formula = op("+", *folded(formula.args, [op("...")]))
 
     def numbers() -> list[Term]:
-        filled = _filled(_folded(formula), {part: context.written(answer) for part, answer in parts.items()})
-        return [equation(subject, filled, context.show(value))]
+        values = {part: context.written(parts[part]) for part in _questions(formula)}
+        return [evaluation(subject, filled(formula, values), context.show(value))]
 
     if not parts:
         return [Step(reason, numbers)]
-    stated = Step(reason, lambda: [equation(subject, _folded(formula))])
-    shown = [(part, answer) for part, answer in parts.items() if answer.steps]
-    working = [
-        step
-        for part, answer in (shown if len(shown) <= FEW else [*shown[:3], shown[-1]])
-        for step in (answer.steps if len(answer.steps) == 1 or len(parts) == 1 else [context.step(part, answer)])
-    ]
-    return [stated, *working, *([] if formula in parts else [Step(Message("derive.substitute"), numbers)])]
+    steps = [Step(reason, [equation(subject, formula)])]
+    for part in dict.fromkeys(_questions(formula)):
+        steps += parts[part].steps if len(parts) == 1 else shown(part, parts[part], context)
+    return steps if formula in parts else [*steps, Step(Message("derive.substitute"), numbers)]

@@ -132,7 +132,7 @@ class Quantities:
     def _sources(self, keys: Iterable[str]) -> Sources:
         graph, model = self.graph, self.graph.model
         found: Sources = defaultdict(set)
-        for key in (partner for key in keys for partner in graph.node(key).keys):
+        for key in (partner for each in keys for partner in graph.node(each).keys):
             if key in graph.reductions:
                 for name in plate.lists if (plate := graph.plates[key]) else model.random:
                     found[name].add(None)
@@ -157,6 +157,17 @@ class Quantities:
         except NeedsAnswer:
             return False
         return True
+
+    def is_finite(self, term: Term) -> bool:
+        """Whether the quantity has finitely many values."""
+
+        def holds(key: str) -> bool:
+            if total := self.graph.reductions.get(key):
+                size = self.context.scope.value(op("..", total.low, total.high))
+                return bool(size.is_finite) and self.is_finite(total.at(total.low))
+            return self.prepared([key]) and self.graph.is_enumerated(key)
+
+        return all(map(holds, self.variables(term)))
 
     def is_nonnegative(self, term: Term) -> bool:
         """Whether a product is seen to be so, factor by factor."""

@@ -63,7 +63,8 @@ def covariance(m: Moment) -> Answer | None:
         return m.by(key, alone, is_total=m.question.name == "Var" and m.is_alike(sums[0]))
     first, second = sums
     sizes = [_size(_common(m, some)) for some in ([first], [second], sums)]
-    if not m.context.known.decide(compare(pairs := m.context.tidy(sizes[0] * sizes[1] - sizes[2]), ">", 0)):
+    pairs = m.context.tidy(sizes[0] * sizes[1] - sizes[2])
+    if not m.context.known.decide(compare(sizes[0] - 1 if sizes[0] == sizes[1] == sizes[2] else pairs, ">", 0)):
         return m.by("moments.draws", alone)
     if all(map(m.is_alike, sums)):
         return m.by("moments.draws", op("+", alone, _times(pairs, m.Cov(first.at(number(1)), second.at(number(2))))))
