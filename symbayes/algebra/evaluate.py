@@ -147,7 +147,7 @@ class Scope:
 
     def key(self, term: Term) -> Value:
         value = as_key(self.value(term))
-        if not isinstance(value, Expr | str | tuple):
+        if not isinstance(value, Expr | str | tuple) or isinstance(value, Set):
             raise BadInput("values.not-a-number", term.place, term=term)
         return value
 
@@ -205,7 +205,9 @@ class Scope:
         if op not in ("=", "!=", "<", "<=", ">", ">="):
             raise BadInput("values.no-value", term=term)
         if isinstance(left, Vector) or isinstance(right, Vector):
-            vector = lists.elementwise(operator.sub, [left, right], term)
+            vector = lists.elementwise(lambda a, b: as_number(a, term) - as_number(b, term), [left, right], term)
+            if isinstance(vector, list):
+                return [self.compared(difference, op, S.Zero, term) for difference in vector]
             return lists.Each((compare(vector.item, op, 0),), vector.length)
         if isinstance(left, list) or isinstance(right, list):
             return lists.elementwise(lambda a, b: self.compared(a, op, b, term), [left, right], term)

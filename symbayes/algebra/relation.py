@@ -6,7 +6,7 @@ import operator
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from sympy import Expr, Mod, S, Symbol
+from sympy import Dummy, Expr, Integral, Mod, S, Sum, Symbol
 
 from symbayes.algebra.values import Interval, Range, Value
 
@@ -85,7 +85,14 @@ class Piece:
         point = {
             name: value.xreplace(values) if isinstance(value, Expr) else value for name, value in self.point.items()
         }
-        return [replace(self, weight=self.weight.xreplace(values), region=region, point=point)]
+        return [replace(self, weight=put(self.weight, values), region=region, point=point)]
+
+
+def put(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
+    """Substitution that leaves alone the variable of an integral or a sum that was kept whole."""
+    wholes = [part for part in expr.atoms(Integral, Sum) if not values.keys().isdisjoint(part.variables)]
+    renamed = {part: part.xreplace({t: Dummy(t.name, real=True) for t in part.variables}) for part in wholes}
+    return expr.xreplace(renamed).xreplace(values)
 
 
 def expressions(region: Region) -> list[Expr]:

@@ -82,6 +82,6 @@ def components(terms: Sequence[Term], context: Context) -> list[Term]:
     for term in terms:
         graph = Graph(context.scope)
         ground = graph.ground(term)
-        is_several = isinstance(ground, Op) and ground.head in ("list", "tuple")
+        is_several = isinstance(ground, Op) and ground.head in ("list", "tuple") and bool(ground.args)
         found += [graph.written(part) for part in ground.children] if is_several else [term]
     return found

@@ -140,6 +140,8 @@ def _declare(
         return
     for target in targets(statement):
         name = base(target)
+        if statement.loop and name == statement.loop[0]:
+            raise BadInput("model.defined-twice", name=Name(name))
         if isinstance(target, Name) and statement.loop:
             raise BadInput("model.loop-without-index", name=target, index=Name(statement.loop[0]))
         for earlier in clauses.get(name, ()):
@@ -215,6 +217,8 @@ def _assumptions(model: Model) -> Model:
         with located(condition.place or statement.place):
             if random := [name for name in free_names(condition) if name.name in model.random | model.asking]:
                 raise BadInput("model.assume-variable", name=random[0])
+            if question := next((part for part in walk(condition) if _asks(part, ())), None):
+                raise BadInput("model.assume-variable", name=question)
             model = _narrowed(
                 model, _scope(model).requirements(condition), BadInput("model.false-assumption", condition=condition)
             )
