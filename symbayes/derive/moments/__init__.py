@@ -18,9 +18,10 @@ Rule = Callable[[Moment], Answer | None]
 
 def expectation(question: Call, context: Context) -> Answer:
     arguments(question, "E(X | evidence)")
-    shortcuts = (laws.stated, _square, linear.mean, laws.indicator, sums.mean, sums.distinct, linear.product)
-    rules = (*shortcuts, sums.product, conditioning.mean, conditioning.by_cases, laws.derived, laws.definition)
-    return _answer(question, context, rules)
+    additive = (laws.stated, _square, linear.mean, laws.indicator, sums.mean, sums.distinct)
+    products = (linear.product, sums.power, sums.product)
+    general = (conditioning.mean, conditioning.by_cases, laws.derived, laws.definition)
+    return _answer(question, context, (*additive, *products, *general))
 
 
 _VARIANCE = (laws.stated, linear.variance, laws.indicator, sums.covariance, conditioning.variance, laws.derived)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 from sympy import Expr, S
@@ -14,6 +15,7 @@ from symbayes.algebra.values import symbol
 from symbayes.derivation import Step
 from symbayes.derive.asked import evidence, is_event
 from symbayes.derive.context import Answer, Context
+from symbayes.derive.moments.laws import own_law
 from symbayes.derive.moments.moment import FEW, Moment, filled, folded, is_finite, possible, shown, squared
 from symbayes.derive.moments.quantity import Quantities
 from symbayes.errors import BadInput
@@ -54,7 +56,10 @@ def by_cases(m: Moment) -> Answer | None:
             if m.given and m.is_finite(m.x):
                 return None
             cases = _possible(m, [chain(m.graph.terms[key], "=", write(value)) for value in values])
-            formula = joined("+", (op("*", m.P(case), call("E", m.x, given=(*m.given, case))) for case in cases))
+            is_stated = own_law(m, m.graph.terms[key]) is not None
+            weights = [m.context.written(m.context.ask(m.P(case))) if is_stated else m.P(case) for case in cases]
+            means = [call("E", m.x, given=(*m.given, case)) for case in cases]
+            formula = joined("+", map(partial(op, "*"), weights, means))
             return m.by(Message("moments.by-cases", variable=m.graph.terms[key]), formula, is_total=True)
     return None
 
@@ -112,7 +117,7 @@ def as_function(question: Call, context: Context, binary: Sequence[Term] = ()) -
     asked = [replace(question, given=(*m.given, *conjuncts(case))) for case in cases]
     term = context.written(context.ask(asked[-1]))
     for case, each in reversed(list(zip(cases, asked, strict=True))[:-1]):
-        term = op("if", context.written(context.ask(each)), case, term)
+        term = term if (value := context.written(context.ask(each))) == term else op("if", value, case, term)
     return Answer(term, [step for each in folded(asked) for step in shown(each, context.ask(each), context)])
 
 

@@ -1,6 +1,7 @@
 """A moment from a distribution: a family's formula, a table, or the defining sum or integral."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sympy import Add, Expr
 
@@ -72,7 +73,8 @@ def indicator(m: Moment) -> Answer | None:
         return None
     p = m.P(joined("and", factors))
     if m.question.name == "E":
-        return m.by("moments.indicator", p)
+        found = m.context.ask(p)
+        return replace(found, steps=[Step(Message("moments.indicator"), [equation(m.question, p)]), *found.steps])
     return m.by("moments.indicator-variance", op("*", p, minus(number(1), p)))
 
 

@@ -20,6 +20,7 @@ from symbayes.derive.context import Answer, Context
 from symbayes.derive.moments.quantity import Quantities
 from symbayes.derive.probability import mass_of_evidence
 from symbayes.errors import BadInput, CannotDerive, Error
+from symbayes.model.ground import Reduction
 from symbayes.model.vocabulary import QUESTIONS
 from symbayes.notation.term import Call, Name, Op, Term, call, equation, joined, number, op, substitute
 from symbayes.wording import Message
@@ -50,6 +51,11 @@ class Moment(Quantities):
     @cached_property
     def form(self) -> Expr:
         return self.polynomial(self.x)
+
+    def reduction(self, kind: str, term: Term) -> Reduction | None:
+        ground = self.graph.ground(term)
+        found = self.graph.reductions.get(ground.name) if isinstance(ground, Name) else None
+        return found if found and found.kind == kind else None
 
     def square_root(self) -> Term | None:
         """What the quantity is the square of."""

@@ -11,6 +11,7 @@ from sympy import Add, Expr, Mul, S, Symbol
 from symbayes.algebra.evaluate import ARITHMETIC
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.polynomials import expand
+from symbayes.algebra.relation import compare
 from symbayes.algebra.values import symbol
 from symbayes.derive.asked import is_event
 from symbayes.derive.context import Context
@@ -77,9 +78,15 @@ class Quantities:
         """A sum multiplied out, with all that does not vary taken outside; and the number of its items."""
         index = self.fresh("jklm", taken)
         low, high = (self.polynomial(end, local) for end in (reduction.low, reduction.high))
+        size, total = high - low + 1, S.Zero
+        seen = [at for name in names(reduction.item) for at in self.evidence.get(name, ())]
+        is_whole = not high.is_Integer and not self.variables(reduction.high)
+        while (
+            is_whole and low in seen and self.context.known.decide(compare(low, "<=", high))
+        ):  # observed ones stand apart
+            total, low = total + self.polynomial(reduction.at(write(low)), local), low + 1
         item = self.polynomial(reduction.at(index), {*local, index.name})
         varying = [atom for atom, term in self.atoms.items() if _mentions(term, [index.name])]
-        total = S.Zero
         for part, scale in collected(item, varying).items():
             if part == 1:
                 total += scale * (high - low + 1)
@@ -88,7 +95,7 @@ class Quantities:
             if found := self.graph.reduction("sum", term.args[0]):
                 self.sums[self._atom(term)] = found
             total += scale * (self._atom(term) if self._varies(term, local) else self.context.scope.number(term))
-        return total, high - low + 1
+        return total, size
 
     def _varies(self, term: Term, local: Collection[str]) -> bool:
         return self.graph.is_random(term) or _mentions(term, local)

@@ -18,7 +18,7 @@ from symbayes.derive.moments.laws import own_law
 from symbayes.derive.moments.moment import FEW, Moment
 from symbayes.model.ground import INDEX, Reduction
 from symbayes.model.plate import Plate, plate_of
-from symbayes.notation.term import Call, Name, Op, Term, call, chain, joined, names, number, op
+from symbayes.notation.term import Chain, Name, Op, Term, call, chain, joined, minus, number, op
 
 T = TypeVar("T")
 MOST_FACTORS = 8
@@ -28,22 +28,30 @@ def mean(m: Moment) -> Answer | None:
     """E(Σ Xᵢ) = Σ E(Xᵢ), whether or not the items are independent."""
     if not (total := m.sums.get(m.form)) or m.variables(total.low, total.high):
         return None
-    reason = "moments.count" if write(m.form).name == "count" else "moments.sum"  # type: ignore[attr-defined]
-    if _has_typical_item(m, total):
+    reason = "moments.count" if isinstance(total.item, Chain) else "moments.sum"
+    if _plate(m, [total]):
         return m.by(reason, _summed(m, [total], m.E), is_total=m.is_alike(total))
     span = _common(m, [total])
-    if not span.is_finite or (span.high - span.low >= FEW and not m.is_unseen(m.x)):
+    if not span.is_finite or (_size(span) > FEW and not m.is_unseen(m.x)):
         return None
     return m.by(reason, joined("+", [m.E(total.at(write(at))) for at in span]))
 
 
+def power(m: Moment) -> Answer | None:
+    """E(Π Xᵢ) = E(X₁)ⁿ for independent items that are alike."""
+    base, exponent = m.form.as_base_exp()
+    total = m.reduction("prod", write(base))
+    if not total or not exponent.is_Integer or not m.is_alike(total) or not _is_independent(m, [total]):
+        return None
+    item = write(m.polynomial(total.at(total.low)) ** exponent)
+    return m.by("moments.product", op("^", m.E(item), write(_size(_common(m, [total])))))
+
+
 def distinct(m: Moment) -> Answer | None:
     """The number of different values is a sum of indicators, one for each value."""
-    match m.graph.written(m.graph.ground(m.x)):
-        case Call("distinct", (items,)) if (total := m.graph.reduction("sum", items)) and m.is_alike(total):
-            law = own_law(m, total.at(total.low)) if m.is_unseen(m.x) else None
-        case _:
-            return None
+    if not (total := m.reduction("distinct", m.x)) or not m.is_alike(total) or not m.is_unseen(m.x):
+        return None
+    law, (items,) = own_law(m, total.at(total.low)), m.graph.terms[m.variables(m.x)[0]].children
     if law and law.family and law.family.name == "Choice":
         counts = {law.parameters[0]: law.parameters[1] - law.parameters[0] + 1}
     else:
@@ -53,27 +61,36 @@ def distinct(m: Moment) -> Answer | None:
 
 
 def covariance(m: Moment) -> Answer | None:
-    """Cov(Σ Xᵢ, Σ Yⱼ) = Σ Σ Cov(Xᵢ, Yⱼ). Only i = j counts on a plate, but every pair does among draws."""
-    sums, plate = _on_plate(m, [m.form, m.polynomial(m.question.args[-1])])
-    if not plate:
-        return None
-    alone = _summed(m, sums, m.Cov)
-    if not plate.urn:
-        key = "moments.independent-items" if m.question.name == "Var" else "moments.matching-items"
-        return m.by(key, alone, is_total=m.question.name == "Var" and m.is_alike(sums[0]))
+    """Cov(Σ Xᵢ, Σ Yⱼ) = Σ Σ Cov(Xᵢ, Yⱼ), where only the pairs that share an independent element count."""
+    sums = _as_sums(m, [m.form, m.polynomial(m.question.args[-1])])
+    if not _is_independent(m, sums):
+        return _of_draws(m, *sums) if (plate := _plate(m, sums)) and plate.urn and not plate.parents else None
     first, second = sums
-    sizes = [_size(_common(m, some)) for some in ([first], [second], sums)]
-    pairs = m.context.tidy(sizes[0] * sizes[1] - sizes[2])
-    if not m.context.known.decide(compare(sizes[0] - 1 if sizes[0] == sizes[1] == sizes[2] else pairs, ">", 0)):
+    lags = sorted({a - b for a in _offsets(m, first) for b in _offsets(m, second)}, key=abs)
+    formula = [
+        _times(S(2 if lag and first == second else 1), _summed(m, [first, _shifted(m, second, lag)], m.Cov))
+        for lag in lags
+        if lag >= 0 or first != second
+    ]
+    if lags == [0] and m.question.name == "Var":
+        return m.by("moments.independent-items", formula[0], is_total=m.is_alike(first))
+    return m.by("moments.sharing-items", joined("+", formula))
+
+
+def _of_draws(m: Moment, first: Reduction, second: Reduction) -> Answer | None:
+    """Every pair of draws counts."""
+    alone, span = _summed(m, [first, second], m.Cov), _common(m, [first, second])
+    pairs = m.context.tidy(_size(_common(m, [first])) * _size(_common(m, [second])) - _size(span))
+    if not m.context.known.decide(compare(_size(span) - 1 if first == second else pairs, ">", 0)):
         return m.by("moments.draws", alone)
-    if all(map(m.is_alike, sums)):
+    if m.is_alike(first) and m.is_alike(second):
         return m.by("moments.draws", op("+", alone, _times(pairs, m.Cov(first.at(number(1)), second.at(number(2))))))
-    if first != second:
+    if first != second or _offsets(m, first) != {0}:
         return None
-    j, k = m.fresh("jklm", names(m.question)), m.fresh("mlkj", names(m.question))
-    earlier = call("sum", op("for", m.Cov(first.at(k), first.at(j)), k, op("..", first.low, op("+", j, number(-1)))))
-    later = op("..", write(_common(m, sums).low + 1), first.high)
-    return m.by("moments.draws", op("+", alone, op("*", number(2), call("sum", op("for", earlier, j, later)))))
+    j, k = m.fresh("jk", ()), m.fresh("lm", ())
+    earlier = call("sum", op("for", m.Cov(first.at(k), first.at(j)), k, op("..", first.low, minus(j, number(1)))))
+    later = call("sum", op("for", earlier, j, write(Range(span.low + 1, span.high))))
+    return m.by("moments.draws", op("+", alone, _times(S(2), later)))
 
 
 def product(m: Moment) -> Answer | None:
@@ -84,8 +101,8 @@ def product(m: Moment) -> Answer | None:
         for inner, power in [factor.as_base_exp()]
         for part in ([inner] * power if inner in m.sums and power.is_Integer and power > 0 else [factor])
     ]
-    sums, plate = _on_plate(m, factors) if 1 < len(factors) <= MOST_FACTORS else ([], None)
-    if not plate or plate.urn:
+    sums = _as_sums(m, factors) if 1 < len(factors) <= MOST_FACTORS else []
+    if not _is_independent(m, sums) or any(_offsets(m, total) != {0} for total in sums):
         return None
 
     def cumulant(*items: Term) -> Term:
@@ -143,28 +160,43 @@ def _size(span: Range) -> Expr:
     return span.high - span.low + 1
 
 
-def _has_typical_item(m: Moment, total: Reduction) -> bool:
-    """Whether the item reads only plain lists, at a fixed distance from its index, that the evidence leaves alone."""
-    graph = m.graph
-    for key in m.variables(total.item):
-        name, at = graph.elements.get(key, (None, None))
-        plate = name and plate_of(replace(total, item=op("index", Name(name), INDEX)), graph)
-        if key in graph.reductions or (name and not (plate and (at - POSITION).is_Integer)):
-            return False
-        if plate and plate.lists & m.evidence.keys():
-            return False
-    return True
+def _offsets(m: Moment, total: Reduction) -> set[Expr]:
+    """How far from its own index the item reads."""
+    return {m.graph.elements[key][1] - POSITION for key in m.variables(total.item) if key in m.graph.elements}
 
 
-def _on_plate(m: Moment, factors: Sequence[Expr]) -> tuple[list[Reduction], Plate | None]:
-    """The factors as sums over one plate that depends on nothing random. One element is a sum of one item."""
-    sums = [found for factor in factors if (found := m.sums.get(factor) or _single(m, write(factor)))]
-    if len(sums) < len(factors) or m.sums.keys().isdisjoint(factors):
-        return sums, None
-    plate = plate_of(replace(sums[0], item=op("list", *(total.item for total in sums))), m.graph)
-    ends = (end for total in sums for end in (total.low, total.high))
-    is_free = plate and set(plate.parents) <= m.held.keys() and not plate.lists & m.evidence.keys()
-    return sums, plate if is_free and not m.variables(*ends) else None
+def _shifted(m: Moment, total: Reduction, by: Expr) -> Reduction:
+    """The same sum, with each index `by` less."""
+    low, high = (write(m.context.scope.number(end) - by) for end in (total.low, total.high))
+    return Reduction(total.kind, total.at(op("+", INDEX, write(by))), low, high) if by else total
+
+
+def _plate(m: Moment, sums: Sequence[Reduction]) -> Plate | None:
+    """The plate that the items read, each at a fixed distance from its index, if nothing else in sight depends on them."""
+    keys, graph = m.variables(*(total.item for total in sums)), m.graph
+    offsets = {offset for total in sums for offset in _offsets(m, total)}
+    if not offsets or graph.reductions.keys() & keys or not all(offset.is_Integer for offset in offsets):
+        return None
+    read = [op("index", Name(graph.elements[key][0]), INDEX) if key in graph.elements else Name(key) for key in keys]
+    plate = plate_of(replace(sums[0], item=op("list", *read)), graph)
+    first = [m.context.scope.binding(m.held).number(total.low) + min(offsets) for total in sums]
+    outside = m.sources(*(graph.terms[key] for key in keys if key not in graph.elements))
+    seen = [at for name in (plate.lists if plate else ()) for at in (*m.evidence.get(name, ()), *outside.get(name, ()))]
+    return plate if all(at and m.context.known.holds(compare(at, "<", low)) for at in seen for low in first) else None
+
+
+def _is_independent(m: Moment, sums: Sequence[Reduction]) -> bool:
+    """Whether these run over a fixed stretch of independent elements."""
+    plate, ends = _plate(m, sums), (end for total in sums for end in (total.low, total.high))
+    return bool(plate and not plate.urn and set(plate.parents) <= m.held.keys() and not m.variables(*ends))
+
+
+def _as_sums(m: Moment, factors: Sequence[Expr]) -> list[Reduction]:
+    """Each factor as a sum, if one of them is a sum and the others are too or are about one element."""
+    sums = (
+        [] if m.sums.keys().isdisjoint(factors) else [m.sums.get(each) or _single(m, write(each)) for each in factors]
+    )
+    return [total for total in sums if total] if all(sums) else []
 
 
 def _single(m: Moment, term: Term) -> Reduction | None:
