@@ -1,4 +1,4 @@
-"""python -m benchmarks [AREA ...] [--networks FOLDER] [--cases FOLDER]: a Markdown table of times."""
+"""python -m benchmarks [AREA ...] [--networks FOLDER] [--cases FOLDER ...]: a Markdown table of times."""
 
 import argparse
 from importlib import import_module
@@ -19,7 +19,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("areas", nargs="*", default=AREAS, help=f"any of: {', '.join(AREAS)}")
     parser.add_argument("--networks", type=Path, help="a folder of BIF files")
-    parser.add_argument("--cases", type=Path, help="a folder of problems, searched recursively")
+    parser.add_argument("--cases", type=Path, nargs="+", help="folders of problems, in place of the examples")
     arguments = parser.parse_args()
     PATHS.update(networks=arguments.networks, cases=arguments.cases)
     print("| Task | symbayes | Peer | Its time | Ratio | Target |\n|---|--:|---|--:|--:|---|")

@@ -5,12 +5,12 @@ import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
 from sympy.core.cache import clear_cache
 
 # Set from the command line. A race that needs one of these and finds None yields nothing.
-PATHS: dict[str, Path | None] = {"networks": None, "cases": None}
+PATHS: dict[str, Any] = {"networks": None, "cases": None}
 
 
 @dataclass(frozen=True)
@@ -26,12 +26,12 @@ class Race:
 
 
 def seconds(work: Callable[[], object], budget: float = 1.0) -> float:
-    """The median CPU time of up to seven runs, after one that loads the code. SymPy's cache is cleared before each."""
+    """The median time of up to seven runs, after one that loads the code. SymPy's cache is cleared before each."""
     times: list[float] = []
     while len(times) < 2 or (len(times) < 8 and sum(times) < budget):
         clear_cache()
         gc.collect()
-        start = time.process_time()
+        start = time.perf_counter()
         work()
-        times.append(time.process_time() - start)
+        times.append(time.perf_counter() - start)
     return statistics.median(times[1:])

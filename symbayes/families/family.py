@@ -65,6 +65,8 @@ class Family:
 
     def arguments(self, term: Call) -> list[Term]:
         """One term a parameter, with options turned into the parameters that they stand for."""
+        if self.name == "Choice":
+            return list(term.args[0].children)
         given = dict(zip(self.parameters, term.args, strict=False))
         own = {name: (parameter, name) for parameter, word in self.words.items() for name in (parameter, word)}
         for option, value in term.options:

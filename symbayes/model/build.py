@@ -18,6 +18,7 @@ from symbayes.errors import BadInput, CannotDerive, Error, located
 from symbayes.model import vocabulary
 from symbayes.model.compact import prepare
 from symbayes.model.graph import Graph
+from symbayes.model.losses import check_losses
 from symbayes.model.model import Model
 from symbayes.model.network import Network
 from symbayes.model.scope import ModelScope, NeedsAnswer, is_list, length
@@ -32,7 +33,7 @@ def build(
     statements: Sequence[Statement], data: Mapping[str, Value] | None = None, network: Network | None = None
 ) -> Model:
     model = _named(tuple(statements), data or {}, network or Network({}))
-    for check in (_assumptions, _lengths, _facts, _laws, _constants):
+    for check in (_assumptions, _lengths, _facts, _laws, _constants, check_losses):
         model = check(model)
     return model
 

@@ -15,6 +15,7 @@ from symbayes.algebra.cases import narrow, split, unsettled
 from symbayes.algebra.evaluate import membership
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import ascending
+from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.relation import Region, Relation, inside, settled, whole
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Interval, Range, Value, symbol
@@ -128,7 +129,7 @@ class Graph(Grounding):
             if not line.loop:
                 sure += [(line, {})] if self.scope.number(position) == index else []
                 continue
-            at = index - self.scope.binding({line.loop[0]: S.Zero}).number(position)
+            at = self._loop_index(line.loop[0], position, index)
             found = line, {line.loop[0]: INDEX if at == POSITION else write(at)}
             span = self.scope.value(line.loop[1])
             region = () if at == POSITION else settled(membership(at, span))
@@ -140,6 +141,15 @@ class Graph(Grounding):
             assert line.loop
             self._require_index(name, self.scope.number(found_index[line.loop[0]]), self.scope.value(line.loop[1]))
         return sure or unsure
+
+    def _loop_index(self, name: str, position: Term, index: Expr) -> Expr:
+        """The t at which X[t + 1] is this element."""
+        if position == Name(name):
+            return index
+        line = coefficients(self.scope.binding({name: POSITION}).number(position), POSITION)
+        if line is None or len(line) != 2:
+            raise BadInput("model.loop-index", position.place, term=position, index=Name(name))
+        return (index - line[0]) / line[1]
 
     def _require_index(self, name: str, index: Expr, span: Range) -> None:
         region = settled(membership(index, span))
