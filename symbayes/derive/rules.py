@@ -5,11 +5,11 @@ A rule is `module:function`, imported when first needed. It takes the question a
 """
 
 RULES = {
-    "P": ("discrete:probability", "posterior:distribution", "probability:probability"),
+    "P": ("discrete.probability:probability", "posterior:distribution", "probability:probability"),
     "density": ("probability:density",),
-    "odds": ("discrete:odds",),
-    "update": ("discrete:update",),
-    "independent": ("discrete:independent",),
+    "odds": ("discrete.questions:odds",),
+    "update": ("discrete.questions:update",),
+    "independent": ("discrete.questions:independent",),
     "E": ("moments:expectation",),
     "Var": ("moments:variance",),
     "SD": ("moments:deviation",),

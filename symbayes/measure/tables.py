@@ -34,6 +34,7 @@ class Table:
 
     scope: tuple[str, ...]
     domains: Domains
+    origin: tuple[str, ...] = ()  # the scope before any values were put in
     _weights: dict[Key, Weight]
     _denominator: Weight
     _kind: type[int] | type[Expr] | _Polynomials
@@ -102,7 +103,9 @@ class Table:
             for name, domain in zip(observed(self.scope), observed(self.domains), strict=True)
         )
         weights = {kept(key): weight for key, weight in self._weights.items() if observed(key) == wanted}
-        return Table._of(kept(self.scope), kept(self.domains), weights, self._denominator, self._kind)
+        table = Table._of(kept(self.scope), kept(self.domains), weights, self._denominator, self._kind)
+        table.origin = self.scope
+        return table
 
     def _entry(self, weight: Weight) -> Expr:
         if isinstance(self._kind, _Polynomials):

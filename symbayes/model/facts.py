@@ -85,6 +85,13 @@ class Facts:
             entries.append(entry)
         return [(tuple(core), entries), *factors]
 
+    def network(self, names: Iterable[str]) -> dict[str, tuple[str, ...]]:
+        """The parents of these events and of their ancestors, parents first, if the facts give each one's table."""
+        leaves, _, core = self._knowledge.reduced(tuple(dict.fromkeys(names)))
+        if core:
+            raise CannotDerive("facts.no-tables", events=[*map(Name, core)])
+        return {leaf.name: leaf.parents for leaf in reversed(leaves)}
+
     def missing(self, event: Term, given: Sequence[Term] = ()) -> list[Term]:
         """A few probabilities that would settle this one: at worst, itself."""
 

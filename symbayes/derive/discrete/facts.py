@@ -1,0 +1,275 @@
+"""Given facts in any arrangement: the shortest way from them to the question by the named rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial, reduce
+from itertools import combinations, product
+from typing import NamedTuple, TypeAlias
+
+from sympy import Add, Expr, Mul, S
+
+from symbayes import limits
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.values import Between
+from symbayes.derivation import Step
+from symbayes.derive.asked import probability_of
+from symbayes.derive.context import Answer
+from symbayes.derive.discrete.query import Query
+from symbayes.derive.discrete.structure import negation
+from symbayes.model.events import formula
+from symbayes.model.facts import Facts
+from symbayes.model.outcomes import Event, Solution
+from symbayes.notation.term import (
+    Call,
+    Name,
+    Op,
+    Term,
+    call,
+    chain,
+    conjuncts,
+    equation,
+    joined,
+    minus,
+    names,
+    number,
+    op,
+)
+from symbayes.wording import Message
+
+MOST_EVENTS = 4
+Quantity: TypeAlias = tuple[Event, Event]  # the outcomes of the event within the evidence, and of the evidence
+
+
+class Identity(NamedTuple):
+    """The sum, or the product, of the left side is that of the right."""
+
+    rule: str
+    head: str
+    left: Sequence[Quantity]
+    right: Sequence[Quantity]
+
+
+def given_fact(query: Query) -> Answer | None:
+    """A fact as it was given, or its complement."""
+    if not (facts := _facts(query)):
+        return None
+    event, given = formula(joined("and", query.event)), set(map(formula, query.given))
+    alike = [fact for fact in facts.givens if set(map(formula, conjuncts(*fact.given))) == given]
+    for fact in alike:
+        if formula(fact.event) == event:
+            value = fact.value.xreplace(facts.solved)
+            term = fact.statement.value if value == fact.value and not names(fact.statement.value) else write(value)
+            return Answer(value, [Step(Message("discrete.given"), [equation(query.term, term)])], term)
+    for fact in alike:
+        if formula(op("not", fact.event)) == event:
+            opposite = probability_of(*conjuncts(fact.event), given=query.given)
+            return query.by(Message("discrete.complement"), minus(number(1), opposite))
+    return None
+
+
+def is_about_facts(query: Query) -> bool:
+    return _facts(query) is not None
+
+
+def _facts(query: Query) -> Facts | None:
+    """The given facts, if the question is about their events alone."""
+    model = query.context.model
+    return model.facts if model.events.issuperset(names(query.term)) else None
+
+
+def from_facts(query: Query) -> Answer | None:
+    """What the facts imply: by the named rules if they lead there, and else by solving for the outcomes."""
+    if not (facts := _facts(query)):
+        return None
+    value = facts.probability(joined("and", query.event), query.given)
+    if isinstance(value, Between):
+        return Answer(value, _bounds(query, facts, value))
+    asked = set(names(query.term))
+    for _ in facts.events:
+        asked.update(*(own for own in map(set, _mentions(facts)) if own & asked))
+    if len(asked) <= MOST_EVENTS and (
+        answer := _Search(query, facts, [e for e in facts.events if e in asked]).answer()
+    ):
+        return answer
+    value = query.context.tidy(value)
+    line = lambda: [equation(query.term, query.context.show(value))]  # noqa: E731
+    return Answer(value, [Step(Message("discrete.solve-facts"), line)])
+
+
+def _mentions(facts: Facts) -> list[list[str]]:
+    stated = [names(fact.event, *fact.given) for fact in facts.givens]
+    return [*stated, *(names(*statement.events, *statement.given) for statement in facts.independences)]
+
+
+def _bounds(query: Query, facts: Facts, value: Between) -> list[Step]:
+    """The bounds by Fréchet's inequalities where those give them, and what is missing."""
+    event, line = joined("and", query.event), chain(write(value.low), "<=", query.term, "<=", write(value.high))
+    steps = [Step(Message("discrete.bounds"), [line])]
+    if isinstance(event, Op) and event.head in ("and", "or"):
+        parts = [facts.probability(part, query.given) for part in event.args]
+        if all(isinstance(part, Expr) for part in parts):
+            each = [probability_of(part, given=query.given) for part in event.args]
+            low, high = call("max", number(0), minus(joined("+", each), number(len(each) - 1))), call("min", *each)
+            if event.head == "or":
+                low, high = call("max", *each), call("min", number(1), joined("+", each))
+            scope = replace(query.context.scope, ask=dict(zip(each, parts, strict=True)).__getitem__)
+            if Between(scope.number(low), scope.number(high)) == value:
+                steps = [Step(Message("discrete.frechet"), [chain(low, "<=", query.term, "<=", high), line])]
+    missing = facts.missing(event, query.given)
+    return (
+        steps
+        if missing == [probability_of(event, given=query.given)]
+        else [*steps, Step(Message("discrete.missing", missing=missing))]
+    )
+
+
+class _Search:
+    """Each identity with one unknown gives it. Equal events are one quantity, however they are spelled."""
+
+    def __init__(self, query: Query, facts: Facts, events: Sequence[str]) -> None:
+        self.query, self.space, self.events = query, Solution(events), events
+        self.terms: dict[Quantity, Call] = {}
+        self.one = self.quantity([Name("true")])
+        self.goal = self.quantity(query.event, query.given)
+        self.values: dict[Quantity, Expr] = {self.one: S.One}
+        for fact in facts.givens:
+            if set(names(fact.event)) <= set(events):
+                self.values[known := self.quantity([fact.event], fact.given)] = fact.value.xreplace(facts.solved)
+                self.terms[known] = probability_of(*conjuncts(fact.event), given=conjuncts(*fact.given))
+        self.independences = [one for one in facts.independences if set(names(*one.events)) <= set(events)]
+        self.ways: dict[Quantity, dict[Quantity, Identity]] = {known: {} for known in self.values}
+
+    def quantity(self, event: Sequence[Term], given: Sequence[Term] = ()) -> Quantity:
+        inside, evidence = (self.space.event(formula(joined("and", parts))) for parts in (event, given))
+        term = probability_of(*dict.fromkeys(conjuncts(*event)), given=conjuncts(*given))
+        self.terms.setdefault((inside & evidence, evidence), term)
+        return inside & evidence, evidence
+
+    def cells(self, events: Sequence[Term]) -> Iterator[tuple[Term, ...]]:
+        """Each way in which some of these events hold or fail."""
+        choices = product(*(((), (event,), (op("not", event),)) for event in events))
+        return iter(sorted((sum(choice, ()) for choice in choices), key=len)[1:])
+
+    def identities(self) -> Iterator[Identity]:
+        quantity, spoken = self.quantity, list(self.terms.values())[1:]
+        events = [*map(Name, self.events)]
+        conditions = list(dict.fromkeys([(), *(term.given for term in spoken)]))
+        cells = list(self.cells(events))
+        for cell in cells:
+            quantity(cell)
+        for statement in self.independences:
+            sides = (([part, op("not", part)] if isinstance(part, Name) else [part]) for part in statement.given)
+            for given in product(*sides):
+                for cell in (cell for cell in self.cells(statement.events) if len(cell) > 1):
+                    parts = [quantity([part], given) for part in cell]
+                    yield Identity(
+                        "discrete.independent-given" if given else "discrete.independent",
+                        "*",
+                        [quantity(cell, given)],
+                        parts,
+                    )
+        unions = [
+            part
+            for term in spoken
+            for some in (term.args, term.given)
+            for part in some
+            if isinstance(part, Op) and part.head == "or"
+        ]
+        for given, union in product(
+            conditions, dict.fromkeys([*unions, *(op("or", *two) for two in combinations(events, 2))])
+        ):
+            subsets = [some for count in range(1, len(union.args) + 1) for some in combinations(union.args, count)]
+            even, odd = ([quantity(some, given) for some in subsets if len(some) % 2 == rest] for rest in (0, 1))
+            yield Identity(
+                "discrete.addition" if len(subsets) == 3 else "discrete.inclusion-exclusion",
+                "+",
+                [quantity([union], given), *even],
+                odd,
+            )
+        for term in list(self.terms.values())[1:]:
+            yield Identity(
+                "discrete.complement",
+                "+",
+                [quantity(term.args, term.given), quantity(negation(joined("and", term.args)), term.given)],
+                [self.one],
+            )
+        for term in list(self.terms.values())[1:]:
+            if term.given:
+                parts = [quantity(term.args, term.given), quantity(term.given)]
+                yield Identity("discrete.multiplication", "*", [quantity([*term.args, *term.given])], parts)
+        for term in [term for term in list(self.terms.values())[1:] if not term.given]:
+            for event in [*events, *unions]:
+                parts = [quantity([*term.args, side]) for side in (event, op("not", event))]
+                yield Identity("discrete.split", "+", [quantity(term.args)], parts)
+
+    def answer(self) -> Answer | None:
+        identities = [one for one in self.identities() if len({*one.left, *one.right}) == len([*one.left, *one.right])]
+        self.values[frozenset(), self.space.everything], self.ways[frozenset(), self.space.everything] = S.Zero, {}
+        while self.goal not in self.values:
+            limits.tick()
+            found = [way for identity in identities if (way := self._way(identity))]
+            if not found:
+                return None
+            shortest = min(map(len, found))
+            for way in found:
+                unknown, identity = next(reversed(way.items()))
+                if len(way) == shortest and unknown not in self.values:
+                    rest, other = _sides(unknown, identity)
+                    top, bottom = (
+                        (Add if identity.head == "+" else Mul)(*map(self.values.get, side)) for side in (other, rest)
+                    )
+                    self.values[unknown], self.ways[unknown] = (
+                        top - bottom if identity.head == "+" else top / bottom,
+                        way,
+                    )
+        return self._told()
+
+    def _way(self, identity: Identity) -> dict[Quantity, Identity] | None:
+        """The steps to an identity's one unknown, that one last."""
+        parts = (*identity.left, *identity.right)
+        unknown = [part for part in parts if part not in self.values]
+        if len(unknown) != 1:
+            return None
+        if identity.head == "*":
+            for divisor in _sides(unknown[0], identity)[0]:
+                is_evidence = divisor[0] == unknown[0][1]
+                if self.query.is_zero(self.values[divisor]) or not (
+                    is_evidence or self.query.context.known.sign(self.values[divisor])
+                ):
+                    return None
+        return reduce(dict.__or__, (self.ways.get(part, {}) for part in parts), {}) | {unknown[0]: identity}
+
+    def _told(self) -> Answer | None:
+        query, steps, way = self.query, list[Step](), self.ways[self.goal]
+        if not way:
+            return self.query.by(Message("discrete.restate"), self._term(self.goal))
+        for unknown, identity in way.items():
+            rest, other = ([self._term(part) for part in side] for side in _sides(unknown, identity))
+            term = joined(identity.head, other)
+            if rest:
+                term = (
+                    op("+", *other, *(op("neg", part) for part in rest))
+                    if identity.head == "+"
+                    else op("/", term, joined("*", rest))
+                )
+            is_definition = identity.rule == "discrete.multiplication" and unknown == identity.right[0]
+            reason = Message("probability.definition" if is_definition else identity.rule)
+            rule = partial(Query.by, reason=reason, formula=term)
+            if unknown == self.goal:
+                answer = rule(query)
+                return replace(answer, steps=[*steps, *answer.steps])
+            query.ask(self.terms[unknown], rule)
+            steps += query.working([self.terms[unknown]])
+        return None
+
+    def _term(self, quantity: Quantity) -> Term:
+        is_constant = quantity[1] == self.space.everything and quantity[0] in (frozenset(), self.space.everything)
+        return write(self.values[quantity]) if is_constant else self.terms[quantity]
+
+
+def _sides(unknown: Quantity, identity: Identity) -> tuple[list[Quantity], Sequence[Quantity]]:
+    """What stands beside the unknown, and the other side."""
+    own, other = (identity.left, identity.right) if unknown in identity.left else (identity.right, identity.left)
+    return [part for part in own if part != unknown], other

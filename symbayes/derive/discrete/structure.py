@@ -1,0 +1,205 @@
+"""What depends on what, read from the model's graph before any arithmetic is done."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from sympy import Expr
+
+from symbayes.algebra.cases import Undecided
+from symbayes.algebra.evaluate import as_key
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.values import Value
+from symbayes.errors import CannotDerive
+from symbayes.model.compact import prepare
+from symbayes.model.graph import BINARY, Graph
+from symbayes.model.ground import Reduction
+from symbayes.model.model import Model
+from symbayes.model.scope import ModelScope, NeedsAnswer
+from symbayes.notation.term import Call, Chain, Name, Op, Term, chain, conjuncts, names, op, walk
+
+SHORT = 12  # values of a variable, or elements of a list, that a textbook would write out
+
+
+def sources(term: Term, model: Model) -> tuple[set[str], set[str]]:
+    """The names that a term depends on, and the functions and distributions in their definitions."""
+    found, calls, waiting = set[str](), set[str](), names(term)
+    while waiting:
+        if (name := waiting.pop()) in found:
+            continue
+        found.add(name)
+        lines = [term for line in model.clauses.get(name, ()) for term in (line.target, line.law, line.case) if term]
+        lines += [line.loop[1] for line in model.clauses.get(name, ()) if line.loop]
+        lines += [model.lets[name]] if name in model.lets else []
+        calls |= {part.name for line in lines for part in walk(line) if isinstance(part, Call)}
+        waiting += names(*lines)
+    return found, calls
+
+
+def negation(event: Term) -> tuple[Term, ...]:
+    """The conditions that hold together when an event does not."""
+    match event:
+        case Op("not", (inner,)):
+            return conjuncts(inner)
+        case Op("or", parts):
+            return tuple(condition for part in parts for condition in negation(part))
+        case Chain(sides, (link,)):
+            return (Chain(sides, ({"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}[link],)),)
+    return (op("not", event),)
+
+
+class Structure(Graph):
+    """The model's graph, with short lists written out."""
+
+    def __init__(self, scope: ModelScope) -> None:
+        super().__init__(scope)
+        self._conditions: dict[Term, Term] = {}
+
+    def reduction(self, kind: str, argument: Term) -> Reduction | None:
+        found = self.whole(kind, argument)
+        if found is None or self.is_random(op("..", found.low, found.high)):
+            return found
+        size = self.scope.number(found.high) - self.scope.number(found.low) + 1
+        return None if size.is_Integer and 1 <= size <= SHORT else found
+
+    def whole(self, kind: str, argument: Term) -> Reduction | None:
+        return super().reduction(kind, argument)
+
+    def condition(self, term: Term) -> Term:
+        if term not in self._conditions:
+            self._conditions[term] = super().condition(term)
+        return self._conditions[term]
+
+    def keys(self, *conditions: Term) -> list[str]:
+        return self.variables(*map(self.condition, conditions))
+
+    def values(self, key: str, most: int = SHORT) -> tuple[Value, ...] | None:
+        """A variable's values if they are few, with a 0/1 variable's success first."""
+        with suppress(NeedsAnswer):
+            prepare(self, [key])
+            if (domain := self.domain(key)) is not None and len(domain) <= most:
+                return domain[::-1] if domain == BINARY else domain
+        return None
+
+    def stated(self, condition: Term) -> tuple[str, Value] | None:
+        """The variable to which this condition leaves one value, and that value."""
+        ground, keys = self.condition(condition), self.keys(condition)
+        if len(keys) != 1 or (key := keys[0]) in self.reductions:
+            return None
+        match ground:
+            case Chain((Name(name), other), ("=",)) if name == key and not self.variables(other):
+                value = as_key(self.scope.value(other))
+                if isinstance(value, Expr):
+                    return key, value
+        with suppress(Undecided):
+            holding = [value for value in self.values(key) or () if self.scope.binding({key: value}).holds(ground)]
+            return (key, holding[0]) if len(holding) == 1 else None
+        return None
+
+    def statement(self, key: str, value: Value) -> Term:
+        """The condition that a variable has this value: `D` and `not D` for an event."""
+        variable, laws = self.terms[key], [law for _, law in self.node(key).cases]
+        if value in BINARY and all(isinstance(law, Call) and law.name == "Bernoulli" for law in laws):
+            return variable if value else op("not", variable)
+        return chain(variable, "=", write(value))
+
+
+class Dependence:
+    """D-separation. With the stated variables taken out, the laws and the evidence tie the others into groups."""
+
+    def __init__(self, graph: Structure, event: Sequence[Term], given: Sequence[Term]) -> None:
+        self.graph, self.given = graph, given
+        self.stated: dict[str, Value] = {}
+        self._states: dict[Term, str] = {}
+        for condition in given:
+            if (found := graph.stated(condition)) and found[0] not in self.stated:
+                self.stated[found[0]], self._states[condition] = found[1], found[0]
+        self.parents = self._parents(graph.keys(*event, *given))
+        self._leaders: dict[str, str] = {}
+        for key in self.parents:
+            self._tie([self._law(key), *self._free([key, *self.parents[key]])])
+        for key in self.parents.keys() & graph.reductions.keys():
+            if (plate := graph.plates[key]) is None:
+                raise CannotDerive("measure.reduction", term=graph.terms[key])
+            elements = [other for other in self.parents if graph.elements.get(other, ("",))[0] in plate.lists]
+            self._tie([key, *(f"#{name}" for name in plate.lists), *map(self._law, elements)])
+        for condition in given:
+            self._tie(self._free(graph.keys(condition)))
+
+    def _parents(self, keys: Sequence[str]) -> dict[str, Sequence[str]]:
+        """Each of these variables and their ancestors, with its parents."""
+        graph, waiting = self.graph, list(keys)
+        for key in waiting:
+            if key in graph.elements and not graph.elements[key][1].is_Integer:
+                raise CannotDerive("values.symbolic-list", term=graph.terms[key])  # it may be any other element
+        parents: dict[str, Sequence[str]] = {key: graph.node(key).parents for key in graph.ancestors(keys)}
+        if graph.model.facts and (events := [str(graph.terms[key]) for key in parents if key in graph.model.events]):
+            network = graph.model.facts.network(events)
+            parents = {graph.key(Name(name)).name: network[name] for name in network} | {
+                key: own for key, own in parents.items() if key not in network
+            }
+        return parents
+
+    def _law(self, key: str) -> str:
+        node = self.graph.node(key)
+        return f"#{self.graph.elements[key][0] if node.is_vector else next(iter(node.keys))}"
+
+    def _free(self, keys: Iterable[str]) -> list[str]:
+        return [key for key in keys if key not in self.stated]
+
+    def _leader(self, key: str) -> str:
+        while (above := self._leaders.get(key, key)) != key:
+            self._leaders[key] = key = self._leaders.get(above, above)
+        return key
+
+    def _tie(self, keys: Sequence[str]) -> None:
+        for key in keys[1:]:
+            self._leaders[self._leader(key)] = self._leader(keys[0])
+
+    def groups(self, *conditions: Term) -> set[str]:
+        return set(map(self._leader, self._free(self.graph.keys(*conditions))))
+
+    def hidden(self, event: Sequence[Term]) -> list[str]:
+        """The variables whose laws bear on the event, parents first."""
+        groups = self.groups(*event)
+        return [key for key in self.parents if self._leader(self._law(key)) in groups]
+
+    def informative(self, event: Sequence[Term]) -> list[Term]:
+        """The evidence that reweights the event's causes, where the rest only selects their laws."""
+        groups = self.groups(*event)
+        return [
+            condition
+            for condition in self.given
+            if not groups.isdisjoint(
+                [self._leader(self._law(self._states[condition]))]
+                if condition in self._states
+                else self.groups(condition)
+            )
+        ]
+
+    def relevant(self, event: Sequence[Term]) -> tuple[Term, ...]:
+        """The evidence that the event is not independent of."""
+        informative = self.informative(event)
+        used = {*self.graph.keys(*event, *informative), *(k for key in self.hidden(event) for k in self.parents[key])}
+        return tuple(part for part in self.given if part in informative or self._states.get(part) in used)
+
+    def apart(self, events: Sequence[Term]) -> list[list[Term]]:
+        """The events, gathered into sets that are independent of each other."""
+        found: list[tuple[set[str], list[Term]]] = []
+        for event in events:
+            own = self.groups(event)
+            tied = [entry for entry in found if own & entry[0]]
+            found = [entry for entry in found if not own & entry[0]]
+            found.append((own.union(*(groups for groups, _ in tied)), [*(e for _, some in tied for e in some), event]))
+        return [sorted(some, key=events.index) for _, some in found]
+
+    def ancestors(self, *conditions: Term) -> set[str]:
+        """The variables that these depend on by way of a law, going no further than a stated one."""
+        found: set[str] = set()
+        waiting = self.graph.keys(*conditions)
+        while waiting:
+            fresh = set(self._free(self.parents[waiting.pop()])) - found
+            found |= fresh
+            waiting += fresh
+        return found
