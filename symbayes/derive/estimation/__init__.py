@@ -1,0 +1,1 @@
+"""Likelihoods, estimates and optima, all on one `maximise`."""
