@@ -11,15 +11,15 @@ from sympy import Expr, Integer, Mul, Rational
 
 from symbayes import limits
 from symbayes.algebra.functions import power
-from symbayes.algebra.values import Element, Largest, Median, Product, Smallest, Statistic, Total
+from symbayes.algebra.values import Element, Largest, Median, Product, Smallest, Statistic, Total, symbol
 
 Columns = Mapping[Element, Sequence[Expr]]
 
 
-def on_columns(expr: Expr, columns: Columns) -> Expr:
-    """The expression with each statistic of these lists of rationals worked out."""
+def statistics_of(expr: Expr, columns: Columns) -> dict[Expr, Expr]:
+    """The value of each statistic of these lists of rationals that is in the expression."""
     found = [part for part in expr.atoms(Statistic) if part.args[0].atoms(Element) & set(columns)] if columns else []
-    return expr.xreplace({part: _statistic(part, columns) for part in found})
+    return {part: _statistic(part, columns) for part in sympy.ordered(found)}
 
 
 def _statistic(statistic: Statistic, columns: Columns) -> Expr:
@@ -59,8 +59,6 @@ def _statistic(statistic: Statistic, columns: Columns) -> Expr:
 
 
 def _nth(x: Element, at: int) -> Expr:
-    from symbayes.algebra.values import symbol
-
     return symbol(f"{x.name}[{at + 1}]")
 
 

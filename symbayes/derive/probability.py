@@ -8,6 +8,8 @@ from symbayes.algebra.functions import is_undefined
 from symbayes.derivation import Step
 from symbayes.derive.asked import arguments, evidence
 from symbayes.derive.context import Answer, Context, impossible
+from symbayes.derive.posterior_predictive import averaged
+from symbayes.derive.probability_law import NORMAL, by_law, families
 from symbayes.derive.working import working
 from symbayes.errors import BadInput
 from symbayes.measure.joint import Measure
@@ -16,14 +18,25 @@ from symbayes.wording import Message
 
 
 def probability(question: Call, context: Context) -> Answer:
-    return _conditional(question, conjuncts(*arguments(question, "P(event | evidence)", None)), context)
+    event = conjuncts(*arguments(question, "P(event | evidence)", None))
+    is_normal = families(event, evidence(question), context) <= NORMAL
+    ways = (by_law, _by_parameter) if is_normal else (_by_parameter, by_law)
+    return next(filter(None, (way(question, event, context) for way in (*ways, _conditional))))
 
 
 def density(question: Call, context: Context) -> Answer:
     point = conjuncts(*arguments(question, "density(X = x | evidence)", None))
     if not any(isinstance(part, Chain) and part.links == ("=",) for part in point):
         raise BadInput("values.usage", usage="density(X = x | evidence)")
-    return _conditional(question, point, context)
+    return _by_parameter(question, point, context) or _conditional(question, point, context)
+
+
+def _by_parameter(question: Call, event: Sequence[Term], context: Context) -> Answer | None:
+    if not (found := averaged(question, context, event=event)):
+        return None
+    page, _, steps = found
+    value = context.tidy(page.measure.total)
+    return Answer(value, [*steps, *page.integrals(question, value)])
 
 
 def _conditional(question: Call, event: Sequence[Term], context: Context) -> Answer:

@@ -155,6 +155,8 @@ _DECLARED = [
         {"nu": "df", "mu": "location", "s": "scale"},
         "nu > 0 and s > 0",
         "pdf((1 + (x - mu)^2/(nu*s^2))^(-(nu + 1)/2)/(s*sqrt(nu)*B(nu/2, 1/2)), x in (-inf, inf))",
+        mean="mu if nu > 1 else 0/0",
+        variance="nu*s^2/(nu - 2) if nu > 2 else inf if nu > 1 else 0/0",
     ),
     Family(
         "LogNormal",

@@ -65,7 +65,13 @@ class Density(Law):
     def term(self) -> Term:
         bounds = {bound for variable, support in self.supports.items() for bound in inside(variable, support)}
         cases = [(tuple(r for r in part.region if r not in bounds), part.weight) for part in self.parts]
-        body = cases[0][1] if len(cases) == 1 and not cases[0][0] else Cases((*cases, ((), S.Zero)))
+        ends = [bound for region, _ in cases for bound in region]
+        if all(~bound in ends for bound in ends):  # segments end to end, so each needs only its upper end
+            cases = [
+                (tuple(r for r in region if not any(~r in before for before, _ in cases[:at])), weight)
+                for at, (region, weight) in enumerate(cases)
+            ]
+        body = Cases(tuple(cases) if not cases[-1][0] else (*cases, ((), S.Zero)))
         ranges = [op("in", write(variable), write(support)) for variable, support in self.supports.items()]
         return call("pmf" if self.discrete else "pdf", write(body), *ranges)
 

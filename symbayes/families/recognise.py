@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 
-from sympy import Abs, Add, Dummy, Expr, Mul, S, Symbol, log
+from sympy import Abs, Add, Dummy, Expr, Matrix, Mul, S, Symbol, exp, log
 
 from symbayes.algebra.calculus.integrand import Integrand
-from symbayes.algebra.calculus.kernel import Terms, invert, line, shape
+from symbayes.algebra.calculus.kernel import Terms, invert, line, shape, shapes
 from symbayes.algebra.calculus.series import series, term_ratio
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.polynomials import coefficients, factors, is_zero
+from symbayes.algebra.relation import Piece, compare, inside
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Interval, Range
 from symbayes.families.catalogue import FAMILIES
 from symbayes.families.family import Family
 from symbayes.families.law import Law
+from symbayes.families.vectors import Dirichlet, MultivariateNormal
 
 X = Dummy("x", real=True)
 
@@ -52,6 +54,48 @@ def recognise(weight: Expr, t: Symbol, support: Interval | Range, known: Known) 
             if values and (law := _allowed(family, values, known)):
                 return law
     return None
+
+
+def recognise_peaked(parts: Sequence[tuple[Interval | Range, Expr]], t: Symbol, known: Known) -> Law | None:
+    """The families whose densities have a formula on each side of the mode."""
+    (left, rising), (right, falling) = parts[0], parts[-1]
+    if len(parts) != 2 or isinstance(left, Range) or left.high != right.low:
+        return None
+    mode, sides = left.high, [known.given(*inside(t, span)) for span in (left, right)]
+    if left.low.is_infinite and right.high.is_infinite:
+        slope = shape(rising, t, sides[0]).exponent.get(t, S.One)
+        law = _allowed(FAMILIES["Laplace"], [mode, 1 / slope], known)
+        ratios = rising * exp(slope * (mode - t)), falling * exp(slope * (t - mode))
+    elif not left.low.is_infinite and not right.high.is_infinite:
+        law = _allowed(FAMILIES["Triangular"], [left.low, mode, right.high], known)
+        ratios = rising * (mode - left.low) / (t - left.low), falling * (right.high - mode) / (right.high - t)
+    else:
+        return None
+    heights = [shape(ratio, t, side) for ratio, side in zip(ratios, sides, strict=True)]
+    is_flat = all(height.kernel == 1 for height in heights)
+    return law if is_flat and is_zero(heights[0].constant - heights[1].constant) else None
+
+
+def recognise_joint(piece: Piece, variables: Sequence[Symbol], known: Known) -> Law | None:
+    """Dirichlet is a product of powers on the simplex, and MultivariateNormal the exponential of a quadratic."""
+    if piece.point or piece.counted:
+        return None
+    found = shapes(piece.weight, variables, known.given(*(r for r in piece.region if r.op != "=")))
+    logs = [each.statistics for each in found]
+    law: Law | None = None
+    if set(piece.region) == {*(compare(t, ">", 0) for t in variables), compare(1 - Add(*variables), "=", 0)}:
+        powers = [each.pop(log(t), S.Zero) for each, t in zip(logs, variables, strict=True)]
+        if not any(logs) and not any(power.has(*variables) for power in powers):
+            law = Dirichlet([tidy(power + 1, known) for power in powers])
+    elif not piece.region:
+        exponent = Add(*(statistic * coefficient for each in logs for statistic, coefficient in each.items()))
+        slopes = Matrix([exponent]).jacobian(variables)
+        precision = -slopes.jacobian(variables).expand()
+        if not precision.has(*variables) and not exponent.has(Abs) and known.sign(determinant := precision.det()):
+            covariance = (precision.adjugate() / determinant).applyfunc(lambda entry: tidy(entry, known))
+            mean = covariance * slopes.T.xreplace(dict.fromkeys(variables, S.Zero))
+            law = MultivariateNormal([tidy(entry, known) for entry in mean], covariance.tolist())
+    return law if law and all(map(known.holds, law.requirements)) else None
 
 
 @cache

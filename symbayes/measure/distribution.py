@@ -2,29 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, combinations, count
 
 from sympy import Add, Dummy, Expr, S, Symbol
 
 from symbayes.algebra.calculus.iterated import Record, sum_out
 from symbayes.algebra.calculus.kernel import shape
-from symbayes.algebra.cases import decide
+from symbayes.algebra.cases import Undecided, decide, narrow
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import is_undefined
-from symbayes.algebra.lists import ascending
-from symbayes.algebra.relation import Piece, compare, inside, whole_value
+from symbayes.algebra.relation import Piece, inside, whole, whole_value
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.solving import inequalities
-from symbayes.algebra.values import Interval, Range, Value
+from symbayes.algebra.values import Interval, Range, Value, symbol
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.families.density import Density
 from symbayes.families.law import Finite, Law
-from symbayes.families.recognise import recognise
-from symbayes.families.vectors import Dirichlet
+from symbayes.families.recognise import recognise, recognise_joint, recognise_peaked
 from symbayes.measure.joint import Measure
+from symbayes.measure.segments import Segment, added, segments
+
+Supports = dict[Symbol, Interval | Range]
 
 
 class NoMass(Exception):
@@ -32,51 +32,80 @@ class NoMass(Exception):
 
 
 @dataclass(frozen=True)
-class Segment:
-    span: Interval | Range
-    weight: Expr
-
-
-@dataclass(frozen=True)
 class Normalised:
-    """A law, with the segments of the measure that it came from and their total, where those were needed."""
+    """A law. For a density in no family, also the pieces that were divided by their `total`, and its integrals."""
 
     law: Law
-    segments: Sequence[Segment] = ()
-    total: Expr | None = None
-    record: Record | None = None
+    pieces: Sequence[Piece] = ()
+    total: Expr = S.One
+    record: Record = field(default_factory=list)
 
 
-def normalise(measure: Measure) -> Normalised:
-    known, variables = measure.known, measure.variables
-    if not measure.pieces:
+def normalise(measure: Measure, is_whole: bool = False) -> Normalised:
+    """A measure that `is_whole` is known to total 1 already."""
+    variables, pieces = measure.variables, measure.pieces
+    if not pieces:
         raise NoMass
-    if (law := measure.own_law) and not law.improper:
+    if (law := measure.own_law) and not isinstance(law, Density):
         return Normalised(law)
-    if all(variable in piece.point for piece in measure.pieces for variable in variables):
-        keys = [tuple(piece.point[variable] for variable in variables) for piece in measure.pieces]
-        return _table(
-            [(key if len(key) > 1 else key[0], p.weight) for key, p in zip(keys, measure.pieces, strict=True)], measure
-        )
-    if len(variables) > 1:
-        return _several(measure)
-    (t,) = variables
+    if all(variable in piece.point for piece in pieces for variable in variables):
+        keys = [tuple(piece.point[variable] for variable in variables) for piece in pieces]
+        return _table([(k if len(k) > 1 else k[0], p.weight) for k, p in zip(keys, pieces, strict=True)], measure)
+    return _several(measure, is_whole) if len(variables) > 1 else _single(measure, is_whole)
+
+
+def _single(measure: Measure, is_whole: bool) -> Normalised:
+    (t,), known = measure.variables, measure.known
     parts = segments(measure.pieces, t, known)
     if not parts:
         raise NoMass
-    if atoms := [part for part in parts if isinstance(part.span, Interval) and part.span.low == part.span.high]:
+    if atoms := [part for part in parts if part.is_point and isinstance(part.span, Interval)]:
         if len(atoms) < len(parts):
             raise CannotDerive("measure.mixed", variable=write(t))
         return _table([(part.span.low, part.weight) for part in parts], measure)
-    if len(parts) == 1 and (law := recognise(parts[0].weight, t, parts[0].span, known)):
-        return Normalised(law, parts)
     counted = frozenset([t] if isinstance(parts[0].span, Range) else [])
-    whole = replace(parts[0].span, high=parts[-1].span.high)
     pieces = [Piece(part.weight, inside(t, part.span), counted=counted) for part in parts]
-    if len(parts) == 1:
-        parts = [Segment(whole, shape(parts[0].weight, t, known.given(*inside(t, whole))).kernel)]
-        pieces = [replace(pieces[0], weight=parts[0].weight)]
-    return replace(_density(pieces, {t: whole}, measure), segments=parts)
+    law = recognise(parts[0].weight, t, parts[0].span, known) if len(parts) == 1 else None
+    if law := law or recognise_peaked([(part.span, part.weight) for part in parts], t, known):
+        return Normalised(law, pieces)
+    if len(parts) == 1 and not is_whole:
+        pieces = [replace(pieces[0], weight=shape(parts[0].weight, t, parts[0].within(t, known)).kernel)]
+    return _density(pieces, {t: replace(parts[0].span, high=parts[-1].span.high)}, measure, is_whole)
+
+
+def _several(measure: Measure, is_whole: bool) -> Normalised:
+    variables, known, pieces = measure.variables, measure.known, measure.pieces
+    if len(pieces) == 1 and (law := recognise_joint(pieces[0], variables, known)):
+        return Normalised(law, pieces)
+    has_equation = any(r.op == "=" and whole_value(r) is None for piece in pieces for r in piece.region)
+    overlap = any(not narrow(known, a.region + b.region).is_empty() for a, b in combinations(pieces, 2))
+    is_mixed = any(piece.point or piece.counted not in (frozenset(), frozenset(variables)) for piece in pieces)
+    if has_equation or overlap or is_mixed:
+        raise CannotDerive("measure.joint", variables=list(map(write, variables)))
+    if len(pieces) == 1 and (supports := _nested(pieces[0], variables, known)):
+        region = tuple(bound for t, span in supports.items() for bound in inside(t, span))
+        return _density([replace(pieces[0], region=region)], supports, measure, is_whole)
+    line = (Range if pieces[0].counted else Interval)(-S.Infinity, S.Infinity)
+    return _density(pieces, dict.fromkeys(variables, line), measure, is_whole)
+
+
+def _nested(piece: Piece, variables: Sequence[Symbol], known: Known) -> Supports | None:
+    """A range for each variable in terms of those before it, if the region has that form."""
+    supports: Supports = {}
+    implied = narrow(known, piece.region)
+    for at, t in enumerate(variables):
+        region = [r for r in piece.region if r.expr.free_symbols.isdisjoint(variables[at + 1 :])]
+        region += inside(t, implied.bounds(t))
+        try:
+            parts: list[Segment] = segments([Piece(S.One, tuple(region), counted=piece.counted)], t, known)
+        except Undecided as undecided:
+            if undecided.relation.expr.has(*variables):
+                return None
+            raise
+        if len(parts) != 1:
+            return None
+        supports[t], known = parts[0].span, parts[0].within(t, known)
+    return supports
 
 
 def _proper(total: Expr, measure: Measure) -> Expr:
@@ -92,130 +121,36 @@ def _table(rows: Sequence[tuple[Value, Expr]], measure: Measure) -> Normalised:
     return Normalised(Finite({value: tidy(weight / total, measure.known) for value, weight in rows}), total=total)
 
 
-def _density(pieces: Sequence[Piece], supports: dict[Symbol, Interval | Range], measure: Measure) -> Normalised:
-    known, record = measure.known, Record()
-    masses = sum_out(pieces, list(supports), known, record)
-    total = _proper(Add(*(piece.weight for piece in masses if decide(piece.region, known))), measure)
-    local = {t: Dummy(local_name(t, pieces), real=True) for t in supports}
-    parts = [
-        part
-        for piece in pieces
-        for part in replace(
-            piece, weight=tidy(piece.weight / total, known.given(*piece.region)), counted=frozenset()
-        ).at(local)
-    ]
-    ends = {
-        local[t]: replace(span, low=span.low.xreplace(local), high=span.high.xreplace(local))
-        for t, span in supports.items()
-    }
-    return Normalised(Density(ends, parts), total=total, record=record)
-
-
-def local_name(variable: Symbol, pieces: Sequence[Piece]) -> str:
-    """The letter for a value of a variable: x for X, and one that the formulas do not use already."""
-    taken = {other.name for piece in pieces for other in piece.symbols if other != variable}
-    own = variable.name.partition("[")[0].lower() if variable.name.partition("[")[0].isidentifier() else "t"
-    return next(name for name in (own, "t", "u", "z", "w", f"{own}_0") if name not in taken and name not in ("e", "pi"))
-
-
-def _several(measure: Measure) -> Normalised:
-    """A joint law: Dirichlet on the simplex, or a density whose range for each variable depends on those before."""
-    variables, known, (piece, *others) = measure.variables, measure.known, measure.pieces
-    if not others and compare(1 - Add(*variables), "=", 0) in piece.region:
-        shapes = [
-            shape(piece.weight, t, known.given(*(compare(u, ">", 0) for u in variables))).statistics for t in variables
-        ]
-        from sympy import log
-
-        powers = [found.get(log(t), S.Zero) for found, t in zip(shapes, variables, strict=True)]
-        if (
-            all(
-                set(found) <= {log(t)} and not power.has(*variables)
-                for found, t, power in zip(shapes, variables, powers, strict=True)
-            )
-            and len(piece.region) == len(variables) + 1
-        ):
-            return Normalised(Dirichlet([tidy(power + 1, known) for power in powers]))
-    supports: dict[Symbol, Interval | Range] = {}
-    for at, t in enumerate(variables):
-        region = [r for r in piece.region if r.expr.has(t) and not r.expr.has(*variables[at + 1 :] or [S.NaN])]
-        parts = segments(
-            [replace(piece, region=tuple(region), weight=S.One)],
-            t,
-            known.given(*(b for u, s in supports.items() for b in inside(u, s))),
-        )
-        if others or piece.point or len(parts) != 1 or any(r.op == "=" and whole_value(r) is None for r in region):
-            raise CannotDerive("measure.joint", variables=list(map(write, variables)))
-        supports[t] = parts[0].span
-    region = tuple(bound for t, span in supports.items() for bound in inside(t, span))
-    return _density([replace(piece, region=region)], supports, measure)
-
-
-def segments(pieces: Sequence[Piece], t: Symbol, known: Known) -> list[Segment]:
-    """A sum of pieces in one variable, as disjoint ascending segments. A point mass is a segment of no length."""
-    spans: list[Segment] = []
+def _density(pieces: Sequence[Piece], supports: Supports, measure: Measure, is_whole: bool) -> Normalised:
+    known, record, total = measure.known, Record(), S.One
+    if not is_whole:
+        masses = sum_out(pieces, list(supports), known, record)
+        total = _proper(Add(*(piece.weight for piece in masses if decide(piece.region, known))), measure)
+    local = {t: Dummy(letter.name, real=True) for t, letter in letters(measure).items()}
+    parts = []
     for piece in pieces:
-        is_counted = t in piece.counted
-        region = [
-            r
-            for r in piece.region
-            if r.expr.has(t) and not (is_counted and known.given(integers=[t]).is_integer(whole_value(r) or S.Half))
-        ]
-        if any(whole_value(relation) is not None for relation in region):
-            raise CannotDerive("measure.lattice", variable=write(t))
-        if not decide([relation for relation in piece.region if not relation.expr.has(t)], known):
-            continue
-        is_atom = any(relation.op == "=" for relation in region)
-        found: Sequence[Interval | Range] = inequalities.solve(
-            tuple(r for r in region if is_counted or r.op != "!="), t, known
-        )
-        if is_counted:
-            found = inequalities.integers(found, known)
-        for span in found:
-            if span.low == span.high and (is_atom or is_counted):
-                spans.append(Segment(span, piece.weight.xreplace({t: span.low})))
-            elif span.low != span.high:
-                spans.append(Segment(span, piece.weight))
-    if all(part.span.low == part.span.high for part in spans):
-        spans = [Segment(Interval(part.span.low, part.span.low, True, True), part.weight) for part in spans]
-    elif len({type(part.span) for part in spans}) > 1:
-        raise CannotDerive("measure.mixed", variable=write(t))
-    return _disjoint(spans, t, known) if len(spans) > 1 else spans
+        within = narrow(known, (*piece.region, *map(whole, piece.counted)))
+        weight = added([term / total for term in Add.make_args(piece.weight)], within)
+        parts += Piece(weight, piece.region).at(local)
+    ends = {local[t]: replace(s, low=s.low.xreplace(local), high=s.high.xreplace(local)) for t, s in supports.items()}
+    return Normalised(Density(ends, parts), pieces, total, record)
 
 
-def _disjoint(spans: Sequence[Segment], t: Symbol, known: Known) -> list[Segment]:
-    is_counted = isinstance(spans[0].span, Range)
-    atoms = [part for part in spans if not is_counted and part.span.low == part.span.high]
-    wide = [(part.span.low, part.span.high + is_counted * S.One, part.weight) for part in spans if part not in atoms]
-    finite = dict.fromkeys(end for low, high, _ in wide for end in (low, high))
-    ends = ascending(list(finite), known)
-    parts: list[Segment] = []
-    for at, (low, high) in enumerate(pairwise(ends)):
-        covering = [weight for a, b, weight in wide if ends.index(a) <= at < ends.index(b)]
-        if not covering or known.holds(compare(low, "=", high)):
-            continue
-        span = Range(low, high - 1) if is_counted else Interval(low, high, bool(parts), False)
-        weight = tidy(Add(*covering), known.given(*inside(t, span))) if len(covering) > 1 else covering[0]
-        if parts and parts[-1].span.high + is_counted * S.One == low and _agree(parts[-1], weight, t):
-            span = replace(parts.pop().span, high=span.high)
-        elif (
-            parts
-            and is_counted
-            and low == high - 1
-            and parts[-1].span.high + 1 == low
-            and _agree(Segment(span, weight), parts[-1].weight, t)
-        ):
-            weight = parts[-1].weight
-            span = replace(parts.pop().span, high=span.high)
-        parts.append(Segment(span, weight))
-    masses = {part.span: Add(*(other.weight for other in atoms if other.span == part.span)) for part in atoms}
-    return [*parts, *(Segment(span, mass) for span, mass in masses.items())]
+def letters(measure: Measure, more: Sequence[Symbol] = ()) -> dict[Symbol, Symbol]:
+    """A letter for the value of each variable: θ for θ, x for X, x_1 for X[1], t for X + Y. None is in use already."""
+    graph, model = measure.graph, measure.graph.model
+    keys = (
+        key for factor in measure.factors for key in (*factor.keys, *factor.parents) if graph.value(key) == symbol(key)
+    )
+    taken = {*model.symbols, *model.lets, *model.lists, *model.data, *model.labels, *model.random, "e", "pi", "i"}
+    found: dict[Symbol, Symbol] = {}
+    for variable in dict.fromkeys([*measure.variables, *map(symbol, keys), *more]):
+        own = variable.name.replace("[", "_").removesuffix("]").lower()
+        wanted = chain([own] * own.isidentifier(), "tuvwz", (f"t_{at}" for at in count(1)))
+        found[variable] = variable if own == variable.name and own.isidentifier() else symbol(_first(wanted, taken))
+    return found
 
 
-def _agree(part: Segment, weight: Expr, t: Symbol) -> bool:
-    """Whether this formula would serve for the segment too."""
-    from symbayes.algebra.polynomials import is_zero
-
-    at = {t: part.span.low} if part.span.low == part.span.high else {}
-    difference = (part.weight - weight).xreplace(at)
-    return not is_undefined(difference) and is_zero(difference)
+def _first(wanted: Iterable[str], taken: set[str]) -> str:
+    taken.add(name := next(name for name in wanted if name not in taken))
+    return name

@@ -4,34 +4,40 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sympy import Expr, Integer, S
 
 from symbayes.algebra import statistics
-from symbayes.algebra.cases import narrow
-from symbayes.algebra.columns import on_columns
+from symbayes.algebra.cases import Undecided, narrow
+from symbayes.algebra.columns import statistics_of
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import power
 from symbayes.algebra.relation import Piece, Relation, settled, whole_value
 from symbayes.algebra.values import POSITION, Element, Value, Vector, element
-from symbayes.derivation import Step
 from symbayes.errors import BadInput
 from symbayes.families.law import Law
 from symbayes.measure.plates import Rest
 from symbayes.model.ground import INDEX
 from symbayes.model.scope import ModelScope
-from symbayes.notation.term import Chain, Name, Op, Term, call, chain, equation, names, op
-from symbayes.wording import Message
+from symbayes.notation.term import Chain, Name, Op, Term, chain, names
 
 MANY = 10**9  # the order of a sample of symbolic length: above that of any that is written out
 
 
 @dataclass(frozen=True, repr=False)
 class Sample(Law):
-    """The event that the data were seen. Its one piece is their probability or density."""
+    """The event that the data were seen. Its one piece is their probability or density.
+
+    That is the product of `each` over the data, which is `formula` in their statistics, whose values are `found`.
+    """
 
     parts: Sequence[Piece]
+    each: Expr | None = None
+    formula: Expr = S.One
+    length: Expr = S.One
+    columns: Mapping[Element, Sequence[Expr]] = field(default_factory=dict)
+    found: Mapping[Expr, Expr] = field(default_factory=dict)
     discrete = True
 
     def values(self, component: int = 0) -> tuple[Value, ...]:
@@ -53,14 +59,12 @@ def observed(rest: Rest) -> list[Term] | None:
     data = {variable: values for pair in pairs if pair for variable, values in [pair]}
     if len(data) < len(pairs):
         return None
-    shown: list[Term] = []
     try:
-        rows = rest.tabulate(lambda scope: Sample(_by_statistics(rest, data, scope, shown)))
+        rows = rest.tabulate(lambda scope: _by_statistics(rest, data, scope))
     except _NoFormula:
         if not rest.plate.is_alike or not all(isinstance(values, list) for values in data.values()):
             return None
         rows = rest.tabulate(lambda scope: Sample(_by_counts(rest, data, scope)))
-    rest.steps.append(Step(Message("measure.sample"), lambda: [line() for line in shown[:6]]))  # type: ignore[operator]
     (first,) = rest.node([rest.name(0)], rows)
     rest.graph.observed[first.name] = S.One  # type: ignore[attr-defined]
     return [first, *[Name("true")] * (len(rest.keys) - 1)]
@@ -100,9 +104,7 @@ def _observation(rest: Rest, item: Term) -> tuple[Term, list[Value] | Vector] | 
     return None
 
 
-def _by_statistics(
-    rest: Rest, data: Mapping[Term, list[Value] | Vector], scope: ModelScope, shown: list[Value]
-) -> list[Piece]:
+def _by_statistics(rest: Rest, data: Mapping[Term, list[Value] | Vector], scope: ModelScope) -> Sample:
     size = rest.size(scope)
     items = {v: values.item if isinstance(values, Vector) else element(_letter(v, scope)) for v, values in data.items()}
     columns = {items[variable]: values for variable, values in data.items() if isinstance(values, list)}
@@ -112,8 +114,6 @@ def _by_statistics(
     letters = [x for item in items.values() for x in item.atoms(Element)]
     local |= {f"#x{at}": x for at, x in enumerate(letters)}
     conditions = [chain(variable, "=", Name(f"#{at}")) for at, variable in enumerate(items)]
-    from symbayes.algebra.cases import Undecided
-
     try:
         each = rest.each(
             scope.binding(local), event=conditions, parameters=[Name(name) for name in local if name[1] == "x"]
@@ -150,24 +150,10 @@ def _by_statistics(
     if settled(r for r in region[len(piece.region) :] if r) is None:
         raise BadInput("measure.illegal-data", condition=[write(relation) for relation in needed])
     if (held := settled(relation for relation in region if relation)) is None:
-        return []
-    result = on_columns(weight, columns)
-
-    def line() -> Term:
-        product = call(
-            "prod",
-            op(
-                "for",
-                write(piece.weight) if not columns else write(piece.weight),
-                Name("i"),
-                op("..", write(S.One), write(size)),
-            ),
-        )
-        product = call("prod", write(piece.weight)) if piece.weight.has(Element) else product
-        return equation(product, write(statistics.textbook(weight, known)))
-
-    shown.append(line)
-    return [Piece(result, held, order=each.order * (int(size) if size.is_Integer else MANY))]
+        return Sample([])
+    found = statistics_of(weight, columns)
+    order = each.order * (int(size) if size.is_Integer else MANY)
+    return Sample([Piece(weight.xreplace(found), held, order=order)], piece.weight, weight, size, columns, found)
 
 
 def _letter(variable: Term, scope: ModelScope) -> str:
@@ -191,7 +177,7 @@ def _for_all(
         holds = all(settled([relation.at(dict(zip(elements, row, strict=True)))]) is not None for row in rows)
         return Relation(Integer(holds), ">")
     overall = statistics.for_all(relation, size, known)
-    return Relation(on_columns(overall.expr, columns), overall.op)
+    return Relation(overall.expr.xreplace(statistics_of(overall.expr, columns)), overall.op)
 
 
 def _by_counts(rest: Rest, data: Mapping[Term, Value], scope: ModelScope) -> list[Piece]:

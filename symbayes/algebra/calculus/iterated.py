@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeVar
 
 import sympy
@@ -24,13 +25,17 @@ from symbayes.errors import CannotDerive
 
 @dataclass(frozen=True)
 class Integration:
-    """One integral or sum of `weight`, as it was done."""
+    """One integral or sum of `weight`, as it was done. `worked` leaves out the factors without the variable."""
 
     weight: Expr
     variable: Symbol
     ends: Interval | Range
     worked: Worked
     known: Known
+
+    @cached_property
+    def value(self) -> Expr:
+        return _times(self.weight.as_independent(self.variable, as_Add=False)[0], self.worked.value, self.known)
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,15 @@ class Solution:
     slope: Expr
 
 
-Move = Integration | Solution
+@dataclass(frozen=True)
+class Shift:
+    """From here on, the variable stands for its old self plus `offset`."""
+
+    variable: Symbol
+    offset: Expr
+
+
+Move = Integration | Solution | Shift
 
 
 @dataclass(frozen=True)
@@ -77,6 +90,8 @@ def sum_out(
             done.append(Path(path.moves, piece))
         elif (opened := kinks(piece, left) or _open(piece, left, around)) is not None:
             waiting += [(Path(path.moves, part), left) for part in reversed(opened)]
+        elif not _equations(piece, left) and (sheared := _sheared(piece, left, path)):
+            waiting.append((sheared, left))
         else:
             for move, part in reversed((_point_mass if _equations(piece, left) else _integral)(piece, left, around)):
                 part = replace(part, counted=part.counted - {move.variable})
@@ -150,7 +165,7 @@ def _point_mass(piece: Piece, left: Sequence[Symbol], known: Known) -> list[tupl
         raise CannotDerive("values.cannot-eliminate", condition=write(equation))
     piece = _without(piece, equation)
     counted, linear = variable in piece.counted, _slope(equation.expr, variable)
-    bounds = [relation for relation in piece.region if relation.op != "="]
+    bounds = [_interior(relation, piece, left) for relation in piece.region if relation.op != "="]
 
     def solutions(known: Known) -> list[Solution]:
         if linear is None:
@@ -171,6 +186,12 @@ def _point_mass(piece: Piece, left: Sequence[Symbol], known: Known) -> list[tupl
     return parts
 
 
+def _interior(bound: Relation, piece: Piece, left: Sequence[Symbol]) -> Relation:
+    """The boundary of a continuous variable's range has no mass."""
+    is_edge = bound.op == ">=" and bound.expr.free_symbols & (set(left) - piece.counted)
+    return Relation(bound.expr, ">") if is_edge else bound
+
+
 def _generic(cases: list[tuple[Region, list[T]]], piece: Piece, left: Sequence[Symbol]) -> list[tuple[Region, list[T]]]:
     """The cases, less those that pin a continuous variable down and so have no mass."""
     continuous = set(left) - piece.counted
@@ -182,8 +203,6 @@ def _generic(cases: list[tuple[Region, list[T]]], piece: Piece, left: Sequence[S
 
 
 def _integral(piece: Piece, left: Sequence[Symbol], known: Known) -> list[tuple[Move, Piece]]:
-    piece = _sheared(piece, left) or piece
-
     def awkwardness(t: Symbol) -> tuple[bool, bool, bool]:
         bounds = [expr for expr in expressions(piece.region) if expr.has(t)]
         slopes = [_slope(expr, t) for expr in bounds]
@@ -204,8 +223,10 @@ def _integral(piece: Piece, left: Sequence[Symbol], known: Known) -> list[tuple[
     raise failure
 
 
-def _sheared(piece: Piece, left: Sequence[Symbol]) -> Piece | None:
+def _sheared(piece: Piece, left: Sequence[Symbol], path: Path) -> Path | None:
     """Where the only bounds on a variable are on t + (others), let that sum take its place, as with Y - X."""
+    if path.moves and isinstance(path.moves[-1], Shift):
+        return None
     for t in reversed(left):
         bounds = [expr for expr in expressions(piece.region) if expr.has(t)]
         slopes = [_slope(expr, t) for expr in bounds]
@@ -220,14 +241,14 @@ def _sheared(piece: Piece, left: Sequence[Symbol]) -> Piece | None:
             if any(
                 not any(expr.has(other) for expr in expressions(region)) for other in shift.free_symbols & set(left)
             ):
-                return replace(moved, region=region)
+                return Path((*path.moves, Shift(t, shift)), replace(moved, region=region))
     return None
 
 
 def _over(piece: Piece, t: Symbol, left: Sequence[Symbol], known: Known) -> Iterator[tuple[Move, Piece]]:
     bounds = tuple(relation for relation in piece.region if relation.expr.has(t))
     outer = tuple(relation for relation in piece.region if relation not in bounds)
-    constant, weight = piece.weight.as_independent(t, as_Add=False)
+    weight = piece.weight.as_independent(t, as_Add=False)[1]
     others = [other for other in left if other != t]
 
     def work(known: Known) -> list[Integration]:
@@ -243,7 +264,7 @@ def _over(piece: Piece, t: Symbol, left: Sequence[Symbol], known: Known) -> Iter
             value = integration.worked.value
             if integration.worked.rule == "unevaluated" and others and value.has(*others):
                 raise CannotDerive("values.no-closed-form", term=write(value))
-            yield integration, replace(piece, weight=_times(constant, value, integration.known), region=outer + region)
+            yield integration, replace(piece, weight=integration.value, region=outer + region)
 
 
 def _times(constant: Expr, value: Expr, known: Known) -> Expr:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import reduce
 from math import log10
 
@@ -157,6 +157,14 @@ class Shape:
 def shape(weight: Expr, t: Symbol, known: Known) -> Shape:
     found = Shape(t, known)
     found.absorb(weight, S.One)
+    return found
+
+
+def shapes(weight: Expr, variables: Sequence[Symbol], known: Known) -> list[Shape]:
+    """A shape in each variable in turn, of what the one before left as its constant."""
+    found: list[Shape] = []
+    for t in variables:
+        found.append(shape(found[-1].constant if found else weight, t, known))
     return found
 
 
