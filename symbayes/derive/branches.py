@@ -12,7 +12,7 @@ from symbayes.algebra.cases import Cases, narrow, split
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write, write_region
 from symbayes.algebra.functions import is_undefined
-from symbayes.algebra.polynomials import coefficients
+from symbayes.algebra.polynomials import coefficients, is_zero
 from symbayes.algebra.relation import Condition, Region, Relation
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Range, Value
@@ -36,6 +36,12 @@ class Branch:
     def answer(self) -> Answer:
         assert isinstance(self.outcome, Answer)
         return self.outcome
+
+    @property
+    def term(self) -> Term:
+        """A final answer is in lowest terms, however the problem wrote it."""
+        is_fraction = getattr(self.answer.value, "is_Rational", False)
+        return write(self.answer.value) if is_fraction else self.context.written(self.answer)
 
 
 @dataclass(frozen=True)
@@ -69,8 +75,9 @@ def _is_thin(branch: Branch) -> bool:
     """Whether a case pins down a symbol that ranges over an interval, as p = 0 does."""
     stated = branch.context.model.known.relations
     chosen = {name for relation in stated if relation.op == "=" for name in relation.expr.free_symbols}
-    pinned = {name for relation in branch.region if relation.op == "=" for name in relation.expr.free_symbols}
-    return bool(pinned - chosen - branch.context.known.integers)
+    known = branch.context.known
+    equations = (r for r in branch.region if r.op == "=" or (r.op == ">=" and known.sign(r.expr) == 0))
+    return any(relation.expr.free_symbols - chosen - known.integers for relation in equations)
 
 
 def gather(question: Term, found: Sequence[Branch], known: Known) -> Gathered:
@@ -80,33 +87,49 @@ def gather(question: Term, found: Sequence[Branch], known: Known) -> Gathered:
     main = [branch for branch in answered if not branch.answer.edge and not _is_thin(branch)] or answered
     others = [branch for branch in found if not any(branch is one for one in main)]
     shared = tuple(r for r in main[0].region if all(r in branch.region for branch in main)) if others else ()
-    required = tuple(dict.fromkeys(relation for branch in main for relation in branch.context.conditions))
-    required = tuple(r for r in required if all(r in branch.context.conditions for branch in main))
+    conditions = _conditions(main, others, shared, known)
+    edges = [_case("derive.edge", question, branch, known) for branch in others if isinstance(branch.outcome, Answer)]
+    cases = [_case("derive.case", question, branch, known) for branch in main] if len(main) > 1 else []
+    first, *rest = main
+    if all(_same(first, other) for other in rest):
+        opening = [Step(cases[0].reason)] if cases else []
+        steps = [*opening, *first.answer.steps, *cases[1:], *edges]
+        return Gathered(first.answer.value, first.term, conditions, steps)
+    within, regions = narrow(known, shared), []
+    for branch in main:
+        regions.append(region := within.essential(branch.region))
+        within = narrow(within, [~region[0]]) if len(region) == 1 else within
+    term = main[-1].term
+    for region, branch in reversed(list(zip(regions[:-1], main, strict=False))):
+        term = op("if", branch.term, joined("and", write_region(region)), term)
+    value = Cases(tuple((region, branch.answer.value) for region, branch in zip(regions, main, strict=True)))
+    return Gathered(value, term, conditions, [*cases, *edges])
+
+
+def _conditions(main: Sequence[Branch], others: Sequence[Branch], shared: Region, known: Known) -> list[Term]:
+    """That one of the main cases holds, with whatever it required."""
+    required = [r for r in main[0].context.conditions if all(r in branch.context.conditions for branch in main)]
     within = narrow(known, shared)
-    conditions = write_region(known.essential((*required, *shared))) if required or shared else []
+    conditions = write_region(known.essential((*dict.fromkeys(required), *shared))) if required or shared else []
     for branch in others:
         if not narrow(within, branch.region).is_empty():
-            conditions.append(write(Condition(tuple((~relation,) for relation in within.essential(branch.region)))))
-    edges = [_case("derive.edge", question, branch, known) for branch in others if isinstance(branch.outcome, Answer)]
-    if len(main) == 1:
-        answer = main[0].answer
-        return Gathered(answer.value, main[0].context.written(answer), conditions, [*answer.steps, *edges])
-    term, cases = main[-1].context.written(main[-1].answer), []
+            conditions.append(write(_outside(within.essential(branch.region), within)))
     for branch in main:
-        cases.append((region := within.essential(branch.region), branch.answer.value))
-        within = narrow(within, [~region[0]]) if len(region) == 1 else within
-    for (region, _), branch in reversed(list(zip(cases, main, strict=True))[:-1]):
-        term = op("if", branch.context.written(branch.answer), joined("and", write_region(region)), term)
-    for branch in main:
-        if own := [relation for relation in branch.context.conditions if relation not in required]:
-            conditions.append(write(Condition((*((~r,) for r in known.essential(branch.region)), tuple(own)))))
-    steps = [_case("derive.case", question, branch, known) for branch in main]
-    return Gathered(Cases(tuple(cases)), term, conditions, [*steps, *edges])
+        if own := tuple(relation for relation in branch.context.conditions if relation not in required):
+            conditions.append(write(Condition((*_outside(known.essential(branch.region), known).regions, own))))
+    return list(dict.fromkeys(conditions))
+
+
+def _outside(region: Region, known: Known) -> Condition:
+    """Not all of these hold. For a <= b and b <= a, that is a != b."""
+    if len(region) == 2 and region[0].op == region[1].op == ">=" and known.sign(region[0].expr + region[1].expr) == 0:
+        return Condition(((Relation(region[0].expr, "!="),),))
+    return Condition(tuple((~relation,) for relation in region))
 
 
 def _case(key: str, question: Term, branch: Branch, known: Known) -> Step:
     condition = joined("and", write_region(known.essential(branch.region)))
-    line = lambda: [equation(question, branch.context.written(branch.answer))]  # noqa: E731
+    line = lambda: [equation(question, branch.term)]  # noqa: E731
     return Step(Message(key, condition=condition), line, branch.answer.steps)
 
 
@@ -125,16 +148,19 @@ def _serves(kept: Branch, other: Branch) -> bool:
         return isinstance(kept.outcome, Error) and isinstance(other.outcome, Error)
     if not set(other.context.conditions) <= set(kept.context.conditions):
         return False
-    value, wanted = kept.outcome.value, other.outcome.value
-    if value == wanted:
-        return True
-    points = (
-        _points(other.region[-1], other.context.known) if isinstance(value, Expr) and isinstance(wanted, Expr) else []
-    )
-    differences = [(value.xreplace(point), wanted.xreplace(point)) for point in points]
-    return bool(points) and all(
-        not is_undefined(a) and (a == b or tidy(a - b, other.context.known) == 0) for a, b in differences
-    )
+    value, wanted, known = kept.outcome.value, other.outcome.value, other.context.known
+    if value == wanted or not (isinstance(value, Expr) and isinstance(wanted, Expr)):
+        return bool(value == wanted)
+    pairs = [(value.xreplace(point), wanted.xreplace(point)) for point in _points(other.region[-1], known)]
+    return bool(pairs) and all(not is_undefined(a) and (a == b or tidy(a - b, known) == 0) for a, b in pairs)
+
+
+def _same(first: Branch, other: Branch) -> bool:
+    """Whether two cases have one formula, though perhaps in two forms."""
+    a, b = first.answer.value, other.answer.value
+    if a == b or not (isinstance(a, Expr) and isinstance(b, Expr)):
+        return bool(a == b)
+    return a.free_symbols == b.free_symbols and is_zero(a - b)
 
 
 def _points(relation: Relation, known: Known) -> list[dict[Symbol, Expr]]:
