@@ -2,190 +2,212 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain as chained
+from itertools import count, pairwise
+from typing import Generic, TypeVar
 
-from sympy import Expr, Symbol
+from sympy import Expr, Symbol, oo
 
+from symbayes import limits
 from symbayes.algebra.cases import decide, narrow, split
 from symbayes.algebra.forms.write import write
+from symbayes.algebra.numbers.balls import decimal
 from symbayes.algebra.relation import Condition, Region, compare, whole
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving import inequalities
 from symbayes.algebra.solving.intervals import LINE, bounds, union
 from symbayes.algebra.solving.roots import solve_system
+from symbayes.algebra.special import Root
 from symbayes.algebra.values import Interval, symbol
 from symbayes.derivation import Step
 from symbayes.derive.asked import arguments
 from symbayes.derive.context import Answer, Context
+from symbayes.derive.search import is_searchable, search
 from symbayes.errors import BadInput, CannotDerive
-from symbayes.limits import OutOfTime
 from symbayes.model.vocabulary import QUESTIONS
-from symbayes.notation.term import Call, Chain, Name, Term, chain, conjuncts, equation, joined, walk
+from symbayes.notation.reader import read
+from symbayes.notation.term import Call, Chain, Name, Term, chain, conjuncts, equation, names, walk
 from symbayes.wording import Message
 
-USAGE = "solve(condition, symbol)"
-Comparison = tuple[Expr, str, Expr]
+T = TypeVar("T")
+FORMULA_SECONDS = 2  # how long a formula is sought where a search would do
 
 
 @dataclass(frozen=True)
-class Stretch:
-    """A part of the unknowns' range on which each side of the condition is one formula."""
+class Case(Generic[T]):
+    """A result on a region of the unknowns. It has a value only where the `granted` relations hold."""
 
     region: Region
-    granted: Region  # what the sides need of the unknowns to have a value, such as evidence that is possible
-    comparisons: Sequence[Comparison]
+    granted: Region
+    result: T
+
+
+@dataclass(frozen=True)
+class Sides:
+    """A condition with its questions answered."""
+
+    comparisons: Sequence[tuple[Expr, str, Expr]]
     steps: Sequence[Step]
-    known: Known
 
 
 def solve(question: Call, context: Context) -> Answer:
-    condition, *names = arguments(question, USAGE, range(2, 100))
-    unknowns = [_unknown(name, context) for name in dict.fromkeys(names)]
-    stretches = _stretches(condition, unknowns, context)
-    if len(unknowns) > 1:
-        value, steps = _system(stretches, unknowns, context)
-    else:
-        value, steps = _single(stretches, unknowns[0], context)
-    if value in ([], Condition((), unknowns[0])):
-        raise BadInput("solve.no-solution", symbols=names, condition=condition)
+    condition, *named = arguments(question, "solve(condition, symbol)", range(2, 100))
+    for name in named:
+        if not isinstance(name, Name) or name.name not in context.model.symbols:
+            raise BadInput("solve.not-a-symbol", name.place, name=name)
+    t, *others = unknowns = [symbol(str(name)) for name in dict.fromkeys(named)]
+    value, steps = _system(condition, unknowns, context) if others else _single(condition, t, context)
+    if value in ([], Condition((), t)):
+        raise BadInput("solve.no-solution", symbols=named, condition=condition)
     value = context.tidy(value[0] if isinstance(value, list) and len(value) == 1 else value)
-    return Answer(value, [*steps, Step(Message("solve.within-range", symbols=names), [_result(question, value)])])
+    reason = Message("solve.whole" if context.known.is_integer(t) else "solve.within-range", symbols=named)
+    line = write(value) if isinstance(value, Condition) else equation(question, write(value))
+    return Answer(value, [*steps, Step(reason, [line])])
 
 
-def _result(question: Call, value: object) -> Term:
-    return write(value) if isinstance(value, Condition) else equation(question, write(value))
+def by_cases(work: Callable[[Context], T], unknowns: Sequence[Symbol], context: Context) -> list[Case[T]]:
+    """The work in each case of the unknowns that has a result. What it asks of other symbols goes to the context."""
 
-
-def _unknown(name: Term, context: Context) -> Symbol:
-    if not isinstance(name, Name) or name.name not in context.model.symbols:
-        raise BadInput("solve.not-a-symbol", name.place, name=name)
-    return symbol(name.name)
-
-
-def _stretches(condition: Term, unknowns: Sequence[Symbol], context: Context) -> list[Stretch]:
-    """Where a side has no value, as on impossible evidence, there is no stretch."""
-
-    def attempt(known: Known) -> Stretch | BadInput | None:
+    def attempt(known: Known) -> tuple[Region, T] | BadInput:
+        inner = replace(context.knowing(known), conditions=[])
         try:
-            return _stretch(condition, unknowns, replace(context.knowing(known), conditions=[]), context)
-        except OutOfTime:
-            raise
+            result = work(inner)
         except BadInput as error:
             return error
+        taken = [*inner.known.relations[len(known.relations) :], *map(whole, inner.known.integers - known.integers)]
+        context.conditions += [relation for relation in inner.conditions if not relation.expr.has(*unknowns)]
+        context.known = narrow(context.known, [relation for relation in taken if not relation.expr.has(*unknowns)])
+        return tuple(relation for relation in taken if relation.expr.has(*unknowns)), result
 
     cases = split(attempt, context.known, about=lambda expr: expr.has(*unknowns))
     if len(errors := [found for _, found in cases if isinstance(found, BadInput)]) == len(cases):
         raise errors[0]
-    return [replace(found, region=region) for region, found in cases if isinstance(found, Stretch)]
+    return [Case(region, *found) for region, found in cases if not isinstance(found, BadInput)]
 
 
-def _stretch(condition: Term, unknowns: Sequence[Symbol], inner: Context, outer: Context) -> Stretch | None:
-    before, comparisons, steps = inner.known, [], []
-    for part in conjuncts(condition):
-        written = part.terms if isinstance(part, Chain) else (part,)
-        steps += [inner.step(side) for side in written if _asks(side, inner)]
-        values = [inner.value(side) for side in written] if isinstance(part, Chain) else []
-        if isinstance(part, Chain) and all(isinstance(value, Expr) for value in values):
-            comparisons += [(a, link, b) for link, (a, b) in zip(part.links, pairwise(values), strict=True)]
-        elif not inner.scope.holds(part):
-            return None
-    taken = [*inner.known.relations[len(before.relations) :], *map(whole, inner.known.integers - before.integers)]
-    outer.conditions += [relation for relation in inner.conditions if not relation.expr.has(*unknowns)]
-    outer.known = narrow(outer.known, [relation for relation in taken if not relation.expr.has(*unknowns)])
-    return Stretch((), tuple(r for r in taken if r.expr.has(*unknowns)), comparisons, steps, inner.known)
+def _cases(condition: Term, unknowns: Sequence[Symbol], context: Context) -> list[Case[Sides]]:
+    """Comparisons of numbers are left to the solver. Any other condition is settled by the cases themselves."""
+
+    def work(inner: Context) -> Sides | None:
+        comparisons, steps = [], []
+        for part in conjuncts(condition):
+            sides = part.terms if isinstance(part, Chain) else (part,)
+            steps += [inner.step(side) for side in sides if _asks(side, inner)]
+            values = [inner.value(side) for side in sides]
+            if isinstance(part, Chain) and all(isinstance(value, Expr) for value in values):
+                comparisons += [(a, link, b) for link, (a, b) in zip(part.links, pairwise(values), strict=True)]
+            elif not inner.scope.holds(part):
+                return None
+        lines = lambda: [chain(write(left), link, write(right)) for left, link, right in comparisons]  # noqa: E731
+        return Sides(comparisons, [*steps, Step(Message("solve.condition"), lines)] if comparisons else steps)
+
+    return [Case(c.region, c.granted, c.result) for c in by_cases(work, unknowns, context) if c.result]
 
 
 def _asks(term: Term, context: Context) -> bool:
-    return any(
-        part.name in (QUESTIONS if isinstance(part, Call) else context.model.asking)
-        for part in walk(term)
-        if isinstance(part, Call | Name)
-    )
+    calls = {part.name for part in walk(term) if isinstance(part, Call)}
+    return bool(calls.intersection(QUESTIONS) or context.model.asking.intersection(names(term)))
 
 
-def solutions(condition: Term, t: Symbol, context: Context) -> tuple[list[Interval], list[Step]]:
-    """Where a condition holds, for a symbol whose range does not depend on others."""
-    found = [_solved(stretch, t, context) for stretch in _stretches(condition, [t], context)]
-    spans = union((span for spans, _, _ in found for span in spans), context.known)
-    return spans, [step for spans, _, steps in found if spans for step in steps]
-
-
-def _solved(stretch: Stretch, t: Symbol, context: Context) -> tuple[list[Interval], Region, list[Step]]:
-    """The solutions on a stretch, and the bounds by other symbols that they have yet to be held to.
+def solutions(condition: Term, t: Symbol, context: Context) -> tuple[dict[Region, list[Interval]], list[Step]]:
+    """Where a condition holds, under each set of bounds by other symbols that the solutions are yet to be held to.
 
     A book does not compare its answer with each of those bounds, and each comparison would be a case.
     """
-    is_integer = stretch.known.is_integer(t)
-    known = context.known.given(integers=[t] if is_integer else [])
-    needed = [r for r in (*known.relations, *stretch.granted) if r.expr.has(t) and r != whole(t)]
-    shared = tuple(relation for relation in needed if relation.expr.free_symbols != {t})
-    spans = inequalities.solve((*(r for r in needed if r not in shared), *stretch.region), t, known, LINE)
-    steps = list(stretch.steps)
-    for left, link, right in stretch.comparisons:
-        solution = inequalities.isolate(left, link, right, t, known, spans)
-        spans = solution.intervals
-        steps += [Step(Message("solve.condition"), [chain(write(left), link, write(right))]), *form_steps(solution, t)]
-    if stretch.region:
-        where = joined("and", (write(Condition((stretch.region,), t)),))
-        steps = [Step(Message("derive.case", condition=where), (), steps)]
-    return spans, shared, steps
+    cases = _cases(condition, [t], context)
+    is_integer = any(whole(t) in case.granted for case in cases)
+    known = context.known = context.known.given(integers=[t] * is_integer)
+    groups: dict[Region, list[Interval]] = {}
+    solved: list[tuple[Region, list[Step]]] = []
+    for case in cases:
+        needed = [r for r in (*known.relations, *case.granted) if r.expr.has(t) and r != whole(t)]
+        shared = tuple(relation for relation in needed if relation.expr.free_symbols != {t})
+        spans = inequalities.solve((*(r for r in needed if r not in shared), *case.region), t, known, LINE)
+        steps = list(case.result.steps)
+        for comparison in case.result.comparisons:
+            solution = inequalities.isolate(*comparison, t, known, spans)
+            spans, steps = solution.intervals, steps + form_steps(solution, t)
+        spans = [s for s in spans if s.low != s.high or decide([r.at({t: s.low}) for r in shared], known)]
+        for span in spans:
+            groups.setdefault(shared if span.low != span.high else (), []).append(span)
+        solved += [(case.region, steps)] if spans else []
+    opening = lambda region: [Step(Message("solve.where", where=write(Condition((region,), t))))] if region else []  # noqa: E731
+    working = [step for region, steps in solved for step in (*opening(region), *steps)]
+    return {shared: union(spans, known) for shared, spans in groups.items()}, working
 
 
 def form_steps(solution: inequalities.Solution, t: Symbol) -> list[Step]:
-    """One step for each form that a comparison went through."""
+    """One step for each form that a comparison went through, and one for its solutions if no form states them."""
 
     def step(form: inequalities.Form) -> Step:
-        reason = Message(form.rule, span=Condition((bounds(form.span, t),), t))
-        return Step(reason, lambda: [chain(write(form.left), form.op, write(form.right))])
+        def line() -> list[Term]:
+            is_last = form.left == t and form.right.is_number and not form.right.is_Rational
+            about = ("≈", read(digits)) if is_last and (digits := decimal(form.right)) else ()
+            return [chain(write(form.left), form.op, write(form.right), *about)]
 
-    return [step(form) for form in solution.forms]
+        return Step(Message(form.rule, where=write(Condition((bounds(form.span, t),), t))), line)
+
+    steps, spans = list(map(step, solution.forms)), solution.intervals
+    if spans and not (steps and solution.forms[-1].left == t and len({form.span for form in solution.forms}) == 1):
+        is_located = any(end.has(Root) for span in spans for end in (span.low, span.high))
+        found = Condition(tuple(bounds(span, t) for span in spans), t)
+        steps.append(Step(Message("solve.located" if is_located else "solve.that-is"), lambda: [write(found)]))
+    return steps
 
 
-def _single(stretches: Sequence[Stretch], t: Symbol, context: Context) -> tuple[list[Expr] | Condition, list[Step]]:
+def _single(condition: Term, t: Symbol, context: Context) -> tuple[list[Expr] | Condition, list[Step]]:
+    if not is_searchable(condition, t, context):
+        groups, steps = solutions(condition, t, context)
+    else:
+        try:
+            with limits.deadline(FORMULA_SECONDS):
+                groups, steps = solutions(condition, t, context)
+        except CannotDerive:
+            limits.tick()
+            spans, steps = search(condition, t, context)
+            groups = {(): spans}
+    return _stated(condition, groups, t, context.known), steps
+
+
+def _stated(condition: Term, groups: dict[Region, list[Interval]], t: Symbol, known: Known) -> list[Expr] | Condition:
     """An equation's roots, or else a condition, less the bounds that hold anyway."""
-    found = [_solved(stretch, t, context) for stretch in stretches]
-    steps = [step for _, _, working in found for step in working]
-    is_integer = any(stretch.known.is_integer(t) for stretch in stretches)
-    is_equation = any(link == "=" for stretch in stretches for _, link, _ in stretch.comparisons)
-    groups: dict[Region, list[Interval]] = {}
-    for spans, shared, _ in found:
-        for span in spans:
-            needed = (*shared, *[whole(t)] * is_integer)
-            if span.low != span.high or decide([r.at({t: span.low}) for r in needed], context.known):
-                groups.setdefault(shared if span.low != span.high else (), []).append(span)
-    groups = {shared: union(spans, context.known) for shared, spans in groups.items()}
-    if is_equation and all(span.low == span.high for spans in groups.values() for span in spans):
-        return [span.low for span in groups.get((), [])], steps
+    is_integer, points = known.is_integer(t), groups.get((), [])
+    is_inequality = all(isinstance(part, Chain) and "=" not in part.links for part in conjuncts(condition))
+    if not is_inequality and all(span.low == span.high for spans in groups.values() for span in spans):
+        return [span.low for span in points if decide([whole(span.low)] * is_integer, known)]
     regions = [
-        context.known.essential((*bounds(span, t), *shared))
+        known.essential((*bounds(span, t), *shared))
         for shared, spans in groups.items()
-        for span in (rounded(spans, context.known) if is_integer else spans)
+        for span in (rounded(spans, known) if is_integer else spans)
     ]
-    return Condition(tuple(r for r in regions if not narrow(context.known, r).is_empty()), t), steps
+    return Condition(tuple(region for region in regions if not narrow(known, region).is_empty()), t)
 
 
 def rounded(spans: list[Interval], known: Known) -> list[Interval]:
     """The spans with their ends moved inward to integers."""
-    ranges = inequalities.integers(spans, known)
-    return [Interval(r.low, r.high, r.low != LINE.low, r.high != LINE.high) for r in ranges]
+    return [Interval(r.low, r.high, r.low != -oo, r.high != oo) for r in inequalities.integers(spans, known)]
 
 
-def _system(
-    stretches: Sequence[Stretch], unknowns: Sequence[Symbol], context: Context
-) -> tuple[list[list[Expr]], list[Step]]:
-    found, steps = [], []
-    for stretch in stretches:
-        equations = [left - right for left, link, right in stretch.comparisons if link == "="]
-        if not equations:
+def _system(condition: Term, unknowns: Sequence[Symbol], context: Context) -> tuple[list[list[Expr]], list[Step]]:
+    found, steps = [], list[Step]()
+    for case in _cases(condition, unknowns, context):
+        relations = [compare(*comparison) for comparison in case.result.comparisons]
+        if not (equations := [relation.expr for relation in relations if relation.op == "="]):
             raise CannotDerive("solve.region")
-        known = stretch.known.given(
-            *(compare(*comparison) for comparison in stretch.comparisons if comparison[1] != "=")
-        )
+        known = narrow(context.known, [*case.region, *case.granted, *(r for r in relations if r.op != "=")])
         for values in solve_system(equations, unknowns, known):
             if decide([whole(value) for value, t in zip(values, unknowns, strict=True) if known.is_integer(t)], known):
                 found.append(values)
-        lines = [chain(write(left), link, write(right)) for left, link, right in stretch.comparisons]
-        steps += [*stretch.steps, Step(Message("solve.condition"), lines)]
+        steps += case.result.steps
     return found, steps
+
+
+def unused(wanted: Iterable[str], context: Context, *terms: Term) -> Name:
+    """The first of these letters that neither the model nor the terms have."""
+    model = context.model
+    taken = {*names(*terms), *model.symbols, *model.labels, *model.lists, "e", "i", "pi"}
+    taken |= {str(name) for relation in context.known.relations for name in relation.expr.free_symbols}
+    letters = chained(wanted, (f"t_{at}" for at in count(1)))
+    return Name(next(name for name in letters if name not in taken and not model.defines(name)))

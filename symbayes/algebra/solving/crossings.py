@@ -112,7 +112,7 @@ def _polynomial_zeros(function: Expr, t: Symbol, span: Interval) -> list[Expr] |
 
 
 def _zeros(function: Expr, t: Symbol, span: Interval, solve: Solver) -> list[Expr]:
-    if function.has(sympy.Integral, sympy.Derivative, *COUNTING):
+    if function.has(sympy.Derivative, *COUNTING) or any(i.function.has(t) for i in function.atoms(sympy.Integral)):
         raise Unsettled
     for node in nodes(function, t):
         if not isinstance(node, SMOOTH) and (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import sympy
@@ -20,6 +20,8 @@ from symbayes.algebra.solving.intervals import (
     SIGNS,
     ask,
     bounds,
+    ceiling,
+    floor,
     join,
     meet,
     point,
@@ -82,9 +84,16 @@ class Isolation:
                 expr = expr.xreplace({node: 1 - sympy.sign(node.exp)})
             else:
                 spans = [part for span in spans for part in self._defined(node, span)]
-        return spans if is_rational else [part for span in spans for part in self.solve(expr, op, span)]
+        try:
+            return spans if is_rational else [part for span in spans for part in self.solve(expr, op, span)]
+        except CannotDerive as error:
+            if self.depth or error.message.key != "roots.unsolved":
+                raise
+        # Clearing denominators can spoil a simple derivative, as that of a distribution function.
+        self.forms = []
+        return [part for span in spans for part in self.solve(expr, op, span, RULES[-2:])]
 
-    def solve(self, expr: Expr, op: str, span: Interval) -> Spans:
+    def solve(self, expr: Expr, op: str, span: Interval, rules: Sequence[Rule] = ()) -> Spans:
         limits.tick()
         if self.t not in expr.free_symbols:
             return [span] if ask(expr, op, 0, self.known) else []
@@ -93,7 +102,7 @@ class Isolation:
             return self._linear(parts.get(S.One, S.Zero), parts.get(self.t, S.Zero), op, span)
         self.depth += 1
         try:
-            for rule in RULES if self.depth <= DEPTH else ():
+            for rule in (rules or RULES) if self.depth <= DEPTH else ():
                 if (spans := rule(self, expr, op, span)) is not None:
                     return spans
         finally:
@@ -141,23 +150,25 @@ class Isolation:
             spans = [part for whole in spans for part in self.aside(inner - end, op, whole)]
         return spans
 
-    def divided(self, constant: Expr, slope: Expr, part: Expr, op: str, span: Interval) -> tuple[str, Expr] | None:
+    def divided(
+        self, constant: Expr, slope: Expr, part: Expr, op: str, span: Interval, rule: str = "roots.collect"
+    ) -> tuple[str, Expr] | None:
         """constant + slope · part op 0 as `part op bound`, or None if the slope is zero."""
         direction = sign(slope, self.known) if op not in ("=", "!=") else int(ask(slope, "!=", 0, self.known))
         if not direction:
             return None
         bound = -constant / slope
         if not (slope.is_Rational and all(term.as_coeff_Mul()[1].is_Atom for term in Add.make_args(constant))):
-            bound = tidy(bound, self.known)
+            bound, slope, constant = (tidy(value, self.known) for value in (bound, slope, constant))
         if slope != 1:
-            self.record("roots.collect", Mul(slope, part, evaluate=part.is_Atom), op, -constant, span)
+            self.record(rule, Mul(slope, part, evaluate=part.is_Atom), op, -constant, span)
         op = op if direction > 0 else FLIPPED[op]
         flips = direction < 0 and op != FLIPPED[op]
-        self.record("roots.collect" if slope == 1 else "roots.flip" if flips else "roots.divide", part, op, bound, span)
+        self.record(rule if slope == 1 else "roots.flip" if flips else "roots.divide", part, op, bound, span)
         return op, bound
 
-    def _linear(self, constant: Expr, slope: Expr, op: str, span: Interval) -> Spans:
-        bound = self.divided(constant, slope, self.t, op, span)
+    def _linear(self, constant: Expr, slope: Expr, op: str, span: Interval, rule: str = "roots.collect") -> Spans:
+        bound = self.divided(constant, slope, self.t, op, span, rule)
         return restrict(span, *bound, self.known) if bound else self.solve(constant, op, span)
 
     def _at_point(self, expr: Expr, op: str, span: Interval) -> Spans | None:
@@ -176,12 +187,16 @@ class Isolation:
             return None
         inside, probe = self.on(span), {self.t: PROBE}
         left, right = (expand_log(part.xreplace(probe), inside).xreplace({PROBE: self.t}) for part in parts)
+        common = Add(*set(Add.make_args(left)) & set(Add.make_args(right)))
+        left, right = left - common, right - common
         if len({isinstance(atom, log) for atom in atoms(left - right, self.t)}) > 1:
             return None
         first, second = sign(a, self.known), sign(b, self.known)
         if first * second >= 0:
             return [span] if (first or second) in SIGNS[op] else []
         ratio = tidy(-a / b, self.known)
+        left += Add(*(factor.exp for factor in Mul.make_args(ratio) if factor.func is exp))
+        ratio = Mul(*(factor for factor in Mul.make_args(ratio) if factor.func is not exp))
         top, bottom = sympy.fraction(ratio)
         if self.known.sign(bottom) != 1:
             top, bottom = ratio, S.One
@@ -227,7 +242,8 @@ class Isolation:
 
     def _degree_one(self, expr: Expr, op: str, span: Interval) -> Spans | None:
         found = coefficients(expr, self.t)
-        return self._linear(found[0], Add(*found[1:]), op, span) if found and len(found) <= 2 else None
+        rule = "roots.cancel-squares" if list(nodes(expr, self.t)) else "roots.expand"
+        return self._linear(found[0], Add(*found[1:]), op, span, rule) if found and len(found) <= 2 else None
 
     def _factored(self, expr: Expr, op: str, span: Interval) -> Spans | None:
         """Factors of one sign drop out, and so do denominators, keeping their signs. The others go one by one."""
@@ -305,6 +321,7 @@ class Isolation:
         else:
             middle, below = side * middle, side * below
         discriminant = tidy(middle**2 - below**2 * c / a, self.known)
+        self.record("roots.complete", (below * self.t - middle) ** 2, op, discriminant, span)
         if ask(discriminant, "<=" if op in ("<", ">=") else "<", 0, self.known):
             return [span] if 1 in SIGNS[op] else []
         if op in ("=", "!=") and ask(discriminant, "=", 0, self.known):
@@ -319,6 +336,13 @@ class Isolation:
 
     def _substituted(self, expr: Expr, op: str, span: Interval) -> Spans | None:
         u = Dummy("u", real=True)
+        for rounding, end in ((sympy.floor, floor), (sympy.ceiling, ceiling)):
+            if self.t not in (outer := expr.xreplace({rounding(self.t): u})).free_symbols:
+                image = Interval(
+                    end(span.low, self.known), end(span.high, self.known), span.low != -oo, span.high != oo
+                )
+                levels = Isolation(u, self.known.given(integers=[u]), self.depth).narrow(outer, op, S.Zero, [image])
+                return join(part for level in levels for part in self.within(rounding(self.t), level, span))
         found = composed(expr, self.t, u)
         if found is None:
             return None
@@ -389,7 +413,8 @@ class Isolation:
         return join(cell for cell, side in cells if side in SIGNS[op])
 
 
-RULES: list[Callable[[Isolation, Expr, str, Interval], Spans | None]] = [
+Rule = Callable[[Isolation, Expr, str, Interval], Spans | None]
+RULES: list[Rule] = [
     peel,
     peel_both,
     Isolation._at_point,

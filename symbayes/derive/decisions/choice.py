@@ -1,11 +1,13 @@
 """The best action at one observation: the posterior, each action's expected loss, and the least of these."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 
-from sympy import Add, Expr, Pow, S, exp
+from sympy import Add, Expr, Mul, S
 
 from symbayes.algebra.cases import decide as holds
-from symbayes.algebra.forms.tidy import expand_log
+from symbayes.algebra.forms.tidy import expand_log, tidy
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.polynomials import expand
 from symbayes.algebra.relation import Relation
@@ -26,7 +28,7 @@ MOST_ROWS = 12
 
 def decide(problem: Problem, table: Table, context: Context) -> Answer:
     action, _, steps = _choose(problem, table, context)
-    reason = Message("decisions.likeliest" if table.is_zero_one and REJECT not in table.actions else "decisions.least")
+    reason = Message("decisions.likeliest" if table.is_plain else "decisions.least")
     return Answer(action, [*steps, Step(reason, [equation(problem.question, write(action))])])
 
 
@@ -109,24 +111,28 @@ def least(risks: dict[Value, Expr], known: Known) -> Value:
 
 
 def _is_positive(gain: Expr, known: Known) -> bool:
-    """Where that depends on symbols, the case is put as a book puts it: in logs, and as a bound on the observation."""
-    if gain.is_number or known.holds(Relation(gain, ">")) is not None:
-        return ask(gain, ">", 0, known)
-    gain = in_logs(simplest(Relation(gain, ">"), known).expr, known)
-    if len(gain.free_symbols) == 1 and not gain.has(Statistic):
-        (t,) = gain.free_symbols
-        try:
-            spans = inequalities.solve((Relation(gain, ">"),), t, known, known.bounds(t))
-        except CannotDerive:
-            return ask(gain, ">", 0, known)
-        return any(holds(bounds(span, t), known) for span in spans)
+    """Where that depends on symbols, the case is put as a book puts it: in logs, and as a bound on the one symbol."""
+    if not gain.is_number and known.holds(Relation(gain, ">")) is None:
+        gain = in_logs(gain, known)
+        if len(gain.free_symbols) == 1 and not gain.has(Statistic):
+            (t,) = gain.free_symbols
+            with suppress(CannotDerive):
+                spans = inequalities.solve((Relation(gain, ">"),), t, known, known.bounds(t))
+                return any(holds(bounds(span, t), known) for span in spans)
     return ask(gain, ">", 0, known)
 
 
 def in_logs(gain: Expr, known: Known) -> Expr:
-    """A difference of two exponentials has the sign of the difference of their logs."""
-    sides = {known.sign(term): term for term in Add.make_args(gain)}
-    has_exponent = gain.has(exp) or any(not power.exp.is_number for power in gain.atoms(Pow))
-    if len(gain.args) != 2 or sides.keys() != {1, -1} or not has_exponent:
-        return gain
-    return expand(expand_log(-sides[1] / sides[-1], known))
+    """An expression of the same sign. For a difference of two exponentials, it is the difference of their logs."""
+    plain, sides = simplest(Relation(gain, ">"), known).expr, defaultdict[Expr, Expr](Add)
+    for term in Add.make_args(plain):
+        varying = Mul(*(f for f in Mul.make_args(term) if not f.as_base_exp()[1].is_number))
+        sides[varying] += term / varying
+    if len(sides) != 2 or any(ask(scale, "=", 0, known) for scale in sides.values()):
+        return plain
+    signed = {known.sign(part * scale): (part, scale) for part, scale in sides.items()}
+    if signed.keys() != {1, -1}:
+        return plain
+    (top, above), (bottom, below) = signed[1], signed[-1]
+    logs = expand(expand_log(top / bottom, known)) + tidy(expand_log(tidy(-above / below, known), known), known)
+    return simplest(Relation(logs, ">"), known).expr

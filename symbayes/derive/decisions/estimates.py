@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 
-from symbayes.algebra.cases import Cases, split
+from sympy import S
+
+from symbayes.algebra.cases import Cases
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Condition
+from symbayes.algebra.solving import inequalities
 from symbayes.derivation import Step
-from symbayes.derive.asked import probability_of
 from symbayes.derive.context import Answer, Context
+from symbayes.derive.decisions.features import at_each_value
 from symbayes.derive.decisions.losses import ONE, Problem, State, event_of
-from symbayes.derive.quantile import unused
-from symbayes.errors import BadInput, CannotDerive
+from symbayes.derive.solve import unused
+from symbayes.model.scope import is_list
 from symbayes.model.vocabulary import terms_of
 from symbayes.notation.statement import Distributed
 from symbayes.notation.term import Call, Term, call, chain, equation, joined, minus, names, number, op, substitute
@@ -19,7 +22,9 @@ from symbayes.wording import Message
 
 def decide(problem: Problem, context: Context) -> Answer:
     """Each named loss has its minimiser's reason; a loss of the user's own is minimised."""
-    theta, given, loss = problem.subject, (*problem.given, *problem.features), problem.option("loss")
+    if problem.features:
+        return _estimator(problem, context)
+    theta, given, loss = problem.subject, problem.given, problem.option("loss")
     if problem.entries(context):
         a = _action(problem, context)
         best, reason = call("argmin", call("E", _loss(problem, a, context), given=given), a), "decisions.minimise"
@@ -34,10 +39,24 @@ def decide(problem: Problem, context: Context) -> Answer:
     return replace(answer, steps=[first, *answer.steps])
 
 
+def _estimator(problem: Problem, context: Context) -> Answer:
+    cases = at_each_value(problem, context)
+    value = Cases(tuple((region, answer.value) for region, answer in cases)) if cases[1:] else cases[0][1].value
+    last = Step(Message("decisions.estimator", features=problem.features), [equation(problem.question, write(value))])
+    return Answer(value, [*(step for _, answer in cases for step in answer.steps), last])
+
+
 def risk(problem: Problem, context: Context) -> Answer:
     deciding = replace(problem.question, name="decide")
     best = context.value(deciding)
-    estimate = write(best[0] if isinstance(best, list) else best)
+    if isinstance(best, Condition):  # any point of an interval of minimisers will do
+        span = inequalities.solve(best.regions[0], best.subject, context.known)[0]
+        best = next(
+            end
+            for end in ((span.low + span.high) / 2, span.low + 1, span.high - 1, S.Zero)
+            if end.is_finite is not False
+        )
+    estimate = write(best[0] if isinstance(best, list) and not is_list(str(problem.subject), context.model) else best)
     loss = call("E", _loss(problem, estimate, context), given=problem.given)
     answer = context.ask(loss)
     at_best = Step(Message("decisions.at-best"), [equation(problem.question, loss)])
@@ -49,7 +68,7 @@ def _action(problem: Problem, context: Context) -> Term:
     action, model = problem.entries(context)[0].action, context.model
     laws = [term for line in model.statements if isinstance(line, Distributed) for term in terms_of(line)]
     is_taken = str(action) in names(*laws, *problem.given, *model.lets.values()) or str(action) not in model.symbols
-    return unused(("a", "d", "t"), problem.question, context) if is_taken else action
+    return unused("adt", context, problem.question) if is_taken else action
 
 
 def _loss(problem: Problem, action: Term, context: Context) -> Term:

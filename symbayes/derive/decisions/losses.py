@@ -21,7 +21,7 @@ from symbayes.model.graph import Graph
 from symbayes.model.losses import is_numeric
 from symbayes.model.scope import is_list
 from symbayes.notation.statement import Loss
-from symbayes.notation.term import Call, Name, Term, chain, joined, minus, number, op
+from symbayes.notation.term import Call, Name, Op, Term, chain, joined, minus, number, op
 from symbayes.wording import Message
 
 REJECT = "reject"
@@ -77,6 +77,11 @@ class Table:
     is_zero_one: bool = False
     steps: Sequence[Step] = ()
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether the likeliest class is the best action."""
+        return self.is_zero_one and REJECT not in self.actions
+
     def expected(self, action: Value, weights: Sequence[Term]) -> Term:
         """An action's expected loss, with these terms for the states' probabilities."""
         costs = [self.cost(action, state) for state in self.states]
@@ -84,7 +89,9 @@ class Table:
 
 
 def times(*factors: Term) -> Term:
-    return joined("*", (factor for factor in factors if factor != ONE), dotted=True)
+    """The dot is printed only where a factor is more than a name or a probability."""
+    kept = [factor for factor in factors if factor != ONE]
+    return joined("*", kept, dotted=any(isinstance(factor, Op) and factor.head != "+" for factor in kept))
 
 
 def loss_table(problem: Problem, context: Context) -> Table | None:

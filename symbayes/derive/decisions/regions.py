@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations, groupby
+from itertools import combinations, groupby, pairwise
 
-from sympy import Add, Expr, Symbol
+from sympy import Add, Expr, Symbol, exp, log, oo
 
 from symbayes.algebra.cases import narrow, unsettled
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Condition, Region, Relation, compare
 from symbayes.algebra.solving import inequalities
-from symbayes.algebra.solving.intervals import ascending, bounds, complement, meet, point, simplest
+from symbayes.algebra.solving.intervals import ascending, bounds, complement, meet, point
 from symbayes.algebra.values import Interval, Value, symbol
 from symbayes.derivation import Grid, Step
 from symbayes.derive.context import Context
@@ -61,38 +62,44 @@ class Comparer:
         return sorted(self.table.actions, key=lambda action: action == REJECT)
 
     def tabulated(self) -> list[Value]:
-        """The action in each cell, where the features are finite."""
-        table, cells, context = self.table, self.weighing.cells, self.context
+        """The action in each cell, where the features are finite. A long table shows only where that changes."""
+        table, named, cells, context = self.table, self.weighing.named, self.weighing.cells, self.context
         risks = [expected_losses(table, cell.weights, context) for cell in cells]
         best = [least(risk, context.known) for risk in risks]
-        is_plain = table.is_zero_one and REJECT not in table.actions
 
         def row(at: int) -> list[Term]:
-            values = cells[at].weights if is_plain else risks[at].values()
-            return [*map(write, cells[at].point.values()), *map(write, context.tidy(list(values))), write(best[at])]
+            values = cells[at].weights if table.is_plain else risks[at].values()
+            return list(map(write, [*cells[at].point.values(), *context.tidy(list(values)), best[at]]))
 
-        columns = self.weighing.named if is_plain else [table.expected(a, self.weighing.named) for a in table.actions]
-        header = [*map(write, cells[0].point), *columns, Message("decisions.action")]
-        changes = [at for at in range(len(cells)) if len(set(best[max(at - 1, 0) : at + 2])) > 1]
-        shown = range(len(cells)) if len(cells) <= 2 * MOST_ROWS else changes[: 2 * MOST_ROWS] or [0]
-        reason = Message(
-            "decisions.largest-product" if is_plain else "decisions.least-column",
-            actions=list(map(write, table.actions)),
-        )
-        self.steps.append(Step(reason, lambda: [Grid(header, list(map(row, shown)))]))
+        def grid() -> list[Grid]:
+            columns = named if table.is_plain else [table.expected(action, named) for action in table.actions]
+            changes = [at for at in range(len(cells)) if len(set(best[max(at - 1, 0) : at + 2])) > 1]
+            shown = range(len(cells)) if len(cells) <= 2 * MOST_ROWS else changes[: 2 * MOST_ROWS] or [0]
+            return [Grid([*map(write, cells[0].point), *columns, Message("decisions.action")], list(map(row, shown)))]
+
+        key = "decisions.largest-product" if table.is_plain else "decisions.least-column"
+        self.steps.append(Step(Message(key, actions=list(map(write, table.actions))), grid))
         return best
 
     def runs(self, x: Symbol) -> list[Run]:
-        """The rule on a line, ascending, with each run as long as it can be."""
+        """The rule on a line, ascending. The outer runs have no outer end, and a continuous feature's leave no gap."""
         cells, known = self.weighing.cells, self.weighing.known
-        if cells[0].point:
-            runs = [(point(cell.point[x]), action) for cell, action in zip(cells, self.tabulated(), strict=True)]
-            runs = ascending(runs, known)
+        if self.weighing.is_finite:
+            runs = ascending([(point(c.point[x]), a) for c, a in zip(cells, self.tabulated(), strict=True)], known)
         else:
             spans = ascending([(s, c) for c in cells for s in inequalities.solve(c.region, x, known)], known)
             runs = [run for span, cell in spans for run in self._runs(x, span, cell, is_whole=len(spans) == 1)]
-        grouped = [(list(group), action) for action, group in groupby(runs, key=lambda run: run[1])]
-        return [(replace(g[0][0], high=g[-1][0].high, high_closed=g[-1][0].high_closed), a) for g, a in grouped]
+        groups = [[span for span, _ in group] for _, group in groupby(runs, key=lambda run: run[1])]
+        ends = [replace(group[0], high=group[-1].high, high_closed=group[-1].high_closed) for group in groups]
+        if known.is_integer(x):
+            ends = [rounded([span], known)[0] if _is_numeric(span) else span for span in ends]
+        elif not self.weighing.is_finite:
+            ends[1:] = [replace(span, low=last.high, low_closed=not last.high_closed) for last, span in pairwise(ends)]
+        if ends[0].low != ends[0].high or not ends[1:]:
+            ends[0] = replace(ends[0], low=-oo, low_closed=False)
+        if ends[-1].low != ends[-1].high:
+            ends[-1] = replace(ends[-1], high=oo, high_closed=False)
+        return list(zip(ends, (action for action, _ in groupby(action for _, action in runs)), strict=True))
 
     def _runs(self, x: Symbol, span: Interval, cell: Cell, is_whole: bool) -> list[Run]:
         """Each action in turn challenges the best so far."""
@@ -114,22 +121,21 @@ class Comparer:
     def _parts(self, one: Value, other: Value, x: Symbol, span: Interval, cell: Cell) -> list[Run]:
         known = self.weighing.known
         solution = inequalities.isolate(*self.preference(one, other, cell), x, known, [span])
-        self.steps += form_steps(solution, x)
         lost = complement(solution.intervals, span)
-        if not lost or not solution.intervals:
-            self.steps.append(Step(Message("decisions.never" if lost else "decisions.always")))
+        self.steps += form_steps(solution, x) if lost else [Step(Message("decisions.always"))]
+        self.steps += [] if solution.intervals else [Step(Message("decisions.never"))]
         return ascending([*((part, one) for part in solution.intervals), *((part, other) for part in lost)], known)
 
     def _counts(self, run: Interval, x: Symbol, span: Interval) -> bool:
         """A tie at one point of a continuous feature is no run, nor is a gap between two integers."""
         if self.weighing.known.is_integer(x):
-            return bool((run.high - run.low).free_symbols or rounded([run], self.weighing.known))
+            return not _is_numeric(run) or bool(rounded([run], self.weighing.known))
         return run.low != run.high or span.low == span.high
 
     def regions(self) -> dict[Value, list[Region]]:
         """The rule on several features, or on one that takes labels."""
-        cells, found = self.weighing.cells, {action: list[Region]() for action in self.table.actions}
-        if len(cells[0].point) == len(self.weighing.letters):
+        cells, found = self.weighing.cells, defaultdict[Value, list[Region]](list)
+        if self.weighing.is_finite:
             for cell, action in zip(cells, self.tabulated(), strict=True):
                 found[action].append(_place(cell))
             return found
@@ -138,7 +144,7 @@ class Comparer:
             place = (*_place(cell), *(cell.region if len({other.region for other in cells}) > 1 else ()))
             self.steps += [Step(Message("decisions.where", where=write(Condition((place,)))))] if place else []
             wins = {pair: self._boundary(*pair, cell) for pair in combinations(self.actions, 2)}
-            for action in found:
+            for action in self.table.actions:
                 needs = tuple(r if action == pair[0] else ~r for pair, r in wins.items() if action in pair)
                 if (left := unsettled(needs, known)) is not None and not known.given(*left).is_empty():
                     found[action].append((*place, *known.essential(left)))
@@ -147,11 +153,14 @@ class Comparer:
     def _boundary(self, one: Value, other: Value, cell: Cell) -> Relation:
         known = narrow(self.weighing.known, cell.region)
         left, link, right = self.preference(one, other, cell)
-        gain = in_logs(left - right, known)
-        relation = simplest(Relation(gain, link), known)
-        reason = Message("roots.cancel" if gain == left - right else "decisions.logs")
+        relation = Relation(in_logs(left - right, known), link)
+        reason = Message("decisions.logs" if relation.expr.has(log) or (left - right).has(exp) else "roots.cancel")
         self.steps.append(Step(reason, lambda: [write(relation)]))
         return relation
+
+
+def _is_numeric(span: Interval) -> bool:
+    return not (span.low.free_symbols or span.high.free_symbols)
 
 
 def _place(cell: Cell) -> Region:

@@ -1,0 +1,115 @@
+"""An integer for which there is no formula: try its values, if they are few or the condition can change only once."""
+
+from collections.abc import Callable
+from functools import cache
+
+from sympy import Integer, Symbol, oo
+
+from symbayes.algebra.solving.inequalities import integers
+from symbayes.algebra.solving.intervals import point
+from symbayes.algebra.values import Interval
+from symbayes.derivation import Grid, Step
+from symbayes.derive.context import Context
+from symbayes.model.build import bind
+from symbayes.model.model import Model
+from symbayes.model.vocabulary import terms_of
+from symbayes.notation.statement import Distributed, Fact
+from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, chain, names, number, op, walk
+from symbayes.wording import Message
+
+MOST_TRIED = 100
+GROWING = {"count": 1, "any": 1, "distinct": 1, "max": 1, "sum": 1, "all": -1, "min": -1}  # as a list gets longer
+SLOPES = {">": 1, ">=": 1, "<": -1, "<=": -1}
+
+
+def is_searchable(condition: Term, n: Symbol, context: Context) -> bool:
+    if not context.known.is_integer(n) or context.model.symbols & _reached(condition, context.model) != {n.name}:
+        return False
+    span = context.known.bounds(n)
+    is_endless = span.low != -oo and span.high == oo and isinstance(condition, Chain)
+    return bool(span.high - span.low < MOST_TRIED or (is_endless and _trend(condition, n.name, context)))
+
+
+def search(condition: Term, n: Symbol, context: Context) -> tuple[list[Interval], list[Step]]:
+    (span,), name = integers([context.known.bounds(n)], context.known), Name(n.name)
+
+    @cache
+    def at(value: int) -> Context:
+        bound = bind(context.model, {n.name: Integer(value)})
+        return Context(bound, bound.known, context.override)
+
+    if span.high != oo:
+        spans = [point(value) for value in span if at(int(value)).scope.holds(condition)]
+        return spans, [Step(Message("solve.try-each", n=name, low=int(span.low), high=int(span.high)))]
+    rises = _trend(condition, n.name, context) == 1
+    change = _first(lambda value: at(value).scope.holds(condition) == rises, int(span.low))
+    side = max(condition.children, key=lambda term: n.name in _reached(term, context.model))
+    shown = range(max(change - 1, int(span.low)), change + 1)
+    rows = [[number(value), at(value).written(at(value).ask(side))] for value in shown]
+    step = Step(Message("solve.monotone", n=name, side=side), [Grid([name, side], rows)], at(change).ask(side).steps)
+    return [Interval(Integer(change), oo, True) if rises else Interval(span.low, Integer(change), True)], [step]
+
+
+def _first(holds: Callable[[int], bool], low: int) -> int:
+    """The least value from which on it holds: by doubling the stride, then halving it."""
+    below, stride = low - 1, 1
+    while not holds(below + stride):
+        below, stride = below + stride, 2 * stride
+    while stride := stride // 2:
+        below += 0 if holds(below + stride) else stride
+    return below + 1
+
+
+def _reached(term: Term, model: Model) -> set[str]:
+    """The names that a term depends on."""
+    found, waiting = set[str](), names(term)
+    while waiting:
+        found.add(name := waiting.pop())
+        lines = [*model.clauses.get(name, ()), *(s for s in model.statements if isinstance(s, Fact))]
+        terms = [*(part for line in lines for part in terms_of(line)), model.lets.get(name, Name(name))]
+        waiting += set(names(*terms)) - found
+    return found
+
+
+def _trend(term: Term, n: str, context: Context) -> int | None:
+    """Whether a term never falls (1), never rises (-1) or stays (0) as the lists of length n gain elements."""
+    model, parts = context.model, list[tuple[int, Term]]()
+    if n not in _reached(term, model):
+        return 0
+    match term:
+        case Name(name) if name == n:
+            return 1
+        case Name(name) if name in model.lets:
+            parts = [(1, model.lets[name])]
+        case Chain((Call("distinct" | "count") as part, Name(name)), ("<" | "!=" | "=" as link,)) if name == n:
+            is_plain = _trend(part, n, context) == 1  # a repeat, or a miss, is there to stay
+            return (-1 if link == "=" else 1) if is_plain else None
+        case Chain((left, right), (link,)) if link in SLOPES:
+            parts = [(SLOPES[link], left), (-SLOPES[link], right)]
+        case Call("P", events, given) if n not in _reached(op("list", *given), model):
+            parts = [(1, event) for event in events]
+        case Op("and" | "or" | "+" | "not" | "neg" as head, args):
+            parts = [(-1 if head in ("not", "neg") else 1, arg) for arg in args]
+        case Call(kind, (items,)) if kind in GROWING and _only_lengthens(items, n, model):
+            is_signed = kind == "sum" and (not isinstance(items, Name) or _may_be_negative(items, context))
+            return None if is_signed else GROWING[kind]
+    trends = {None if (trend := _trend(part, n, context)) is None else sign * trend for sign, part in parts} - {0}
+    return trends.pop() if len(trends) == 1 else None
+
+
+def _only_lengthens(items: Term, n: str, model: Model) -> bool:
+    """Whether the items are alike, and n is only where the loops of their lists end."""
+    if any(isinstance(part, Call) or (isinstance(part, Op) and part.head in ("index", "for")) for part in walk(items)):
+        return False
+    for name in names(items):
+        match model.clauses.get(name):
+            case [Distributed(Op("index"), law, None, (index, Op("..", (Number(), Name(end)))))] if end == n:
+                if {index, n} & _reached(law, model):
+                    return False
+            case _ if n in _reached(Name(name), model):
+                return False
+    return True
+
+
+def _may_be_negative(items: Name, context: Context) -> bool:
+    return bool(context.joint(event=[chain(op("index", items, number(1)), "<", number(0))]).total != 0)
