@@ -5,61 +5,74 @@ from collections.abc import Sequence
 from sympy import Expr, S
 
 from symbayes.algebra.functions import is_undefined
+from symbayes.algebra.values import Value
 from symbayes.derivation import Step
 from symbayes.derive.asked import arguments, evidence
 from symbayes.derive.context import Answer, Context, impossible
-from symbayes.derive.posterior_predictive import averaged
-from symbayes.derive.probability_law import NORMAL, by_law, families
-from symbayes.derive.working import working
+from symbayes.derive.posterior.structure import lineage, mentioned, stated
+from symbayes.derive.working import Working, working
 from symbayes.errors import BadInput
 from symbayes.measure.joint import Measure
-from symbayes.notation.term import Call, Chain, Term, call, conjuncts, equation, joined, op
+from symbayes.notation.term import Call, Chain, Name, Term, call, conjuncts, equation, joined, op, walk
 from symbayes.wording import Message
 
 
+def event_of(question: Call) -> tuple[Term, ...]:
+    """What `P` or `density` asks about."""
+    usage = "P(event | evidence)" if question.name == "P" else "density(X = x | evidence)"
+    event = conjuncts(*arguments(question, usage, None))
+    has_point = any(isinstance(part, Chain) and part.links == ("=",) for term in event for part in walk(term))
+    if question.name == "density" and not has_point:
+        raise BadInput("values.usage", usage=usage)
+    return event
+
+
 def probability(question: Call, context: Context) -> Answer:
-    event = conjuncts(*arguments(question, "P(event | evidence)", None))
-    is_normal = families(event, evidence(question), context) <= NORMAL
-    ways = (by_law, _by_parameter) if is_normal else (_by_parameter, by_law)
-    return next(filter(None, (way(question, event, context) for way in (*ways, _conditional))))
-
-
-def density(question: Call, context: Context) -> Answer:
-    point = conjuncts(*arguments(question, "density(X = x | evidence)", None))
-    if not any(isinstance(part, Chain) and part.links == ("=",) for part in point):
-        raise BadInput("values.usage", usage="density(X = x | evidence)")
-    return _by_parameter(question, point, context) or _conditional(question, point, context)
-
-
-def _by_parameter(question: Call, event: Sequence[Term], context: Context) -> Answer | None:
-    if not (found := averaged(question, context, event=event)):
-        return None
-    page, _, steps = found
-    value = context.tidy(page.measure.total)
-    return Answer(value, [*steps, *page.integrals(question, value)])
-
-
-def _conditional(question: Call, event: Sequence[Term], context: Context) -> Answer:
-    """P(A | B) = P(A, B)/P(B)."""
-    given = evidence(question)
-    bottom = mass_of_evidence(given, context)
-    top = context.joint(evidence=given, event=event)
+    """P(A | B) = P(A, B)/P(B), unless B only states the values of causes."""
+    event, given = event_of(question), evidence(question)
+    fixed = settings(event, given, context)
+    bottom = mass_of_evidence(given, context) if fixed is None else None
+    top = context.joint(evidence=given if bottom else (), event=event, fixed=fixed)
     check_proper(top, bottom, given)
-    is_point = question.name == "P" and top.order > (bottom.order if bottom else 0)
-    if is_point:
+    if top.order > (bottom.order if bottom else 0) and question.name == "P":
         return Answer(S.Zero, [Step(Message("probability.single-point"), [equation(question, context.show(S.Zero))])])
-    whole = call("density" if top.order else "P", *event, *given)
     above = context.tidy(top.total)
     if bottom is None:
         return Answer(above, working(top, question, above, context))
     below = context.tidy(bottom.total)
     value = context.tidy(above / below)
+    whole, part = mass_term(top, (*event, *given)), mass_term(bottom, given)
+
+    def found(term: Term, measure: Measure, mass: Expr) -> Step:
+        return context.step(term, Answer(mass, Working(measure, context).integrals(term, mass)))
+
+    def numbers() -> list[Term]:
+        return [equation(question, op("/", context.show(above), context.show(below)), context.show(value))]
+
+    definition = Step(Message("probability.definition"), [equation(question, op("/", whole, part))])
+    parts = found(whole, top, above), found(part, bottom, below)
     return Answer(
-        value, ratio_steps(question, (whole, top, above), (mass_term(bottom, given), bottom, below), value, context)
+        value, [definition, *Working(top, context).laws(), *parts, Step(Message("derive.substitute"), numbers)]
     )
 
 
-def mass_term(measure: Measure, given: Sequence[Term]) -> Term:
+def settings(asked: Sequence[Term], given: Sequence[Term], context: Context) -> dict[Term, Value] | None:
+    """The stated values of the causes of what is asked, if the evidence says nothing else about it."""
+    model, held = context.model, stated(given, context.model)
+    own = mentioned(asked, model)
+    above = lineage(own, model, held)
+    is_apart = set(above) & set(lineage(mentioned(given, model), model)) <= held.keys() - set(own)
+    return stated_values([name for name in above if name in held], given, context) if is_apart else None
+
+
+def stated_values(names: Sequence[str], given: Sequence[Term], context: Context) -> dict[Term, Value] | None:
+    """The values that the evidence, which must be possible, gives these variables."""
+    measure = mass_of_evidence(given, context)
+    observed = measure.graph.observed if measure else {}
+    return {Name(name): observed[name] for name in names} if observed.keys() >= set(names) else None
+
+
+def mass_term(measure: Measure, given: Sequence[Term]) -> Call:
     return call("density" if measure.order else "P", *given)
 
 
@@ -71,10 +84,8 @@ def mass_of_evidence(given: Sequence[Term], context: Context) -> Measure | None:
     if not measure.pieces:
         raise impossible(given)
     if measure.total is S.Infinity or is_undefined(measure.total):
-        raise BadInput(
-            "probability.improper" if measure.improper else "probability.infinite-density",
-            evidence=joined("and", given),
-        )
+        key = "probability.improper" if measure.improper else "probability.infinite-density"
+        raise BadInput(key, evidence=joined("and", given))
     context.possible(context.tidy(measure.total), given)
     return measure
 
@@ -82,14 +93,3 @@ def mass_of_evidence(given: Sequence[Term], context: Context) -> Measure | None:
 def check_proper(top: Measure, bottom: Measure | None, given: Sequence[Term]) -> None:
     if unseen := top.improper - (bottom.improper if bottom else set()):
         raise BadInput("probability.improper-prior", variable=top.graph.terms[min(unseen)])
-
-
-def ratio_steps(
-    question: Term, top: tuple[Term, Measure, Expr], bottom: tuple[Term, Measure, Expr], value: Expr, context: Context
-) -> list[Step]:
-    def part(term: Term, measure: Measure, mass: Expr) -> Step:
-        return context.step(term, Answer(mass, working(measure, term, mass, context)))
-
-    numbers = lambda: [equation(question, op("/", context.show(top[2]), context.show(bottom[2])), context.show(value))]  # noqa: E731
-    definition = Step(Message("probability.definition"), [equation(question, op("/", top[0], bottom[0]))])
-    return [definition, part(*top), part(*bottom), Step(Message("derive.substitute"), numbers)]

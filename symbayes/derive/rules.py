@@ -5,8 +5,17 @@ A rule is `module:function`, imported when first needed. It takes the question a
 """
 
 RULES = {
-    "P": ("discrete.probability:probability", "posterior:distribution", "probability:probability"),
-    "density": ("probability:density",),
+    "P": (
+        "discrete.probability:probability",
+        "posterior.causes:bayes_rule",
+        "posterior.distribution:distribution",
+        "posterior.causes:total_probability",
+        "posterior.interval:normal",
+        "posterior.predictive:predictive",
+        "posterior.interval:by_law",
+        "probability:probability",
+    ),
+    "density": ("posterior.causes:total_probability", "posterior.predictive:predictive", "probability:probability"),
     "odds": ("discrete.questions:odds",),
     "update": ("discrete.questions:update",),
     "independent": ("discrete.questions:independent",),

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import pairwise
 
 from sympy import Add, Expr, Symbol
 
@@ -89,6 +90,12 @@ class Working:
         bounds = [relation.at(self.letters) for relation in region if whole_value(relation) is None]
         return joined("and", write_region(tuple(bounds), subject))
 
+    @property
+    def has_work(self) -> bool:
+        """Whether the measure is more than the product of its laws."""
+        measure = self.measure
+        return bool(measure.record or measure.eliminations or any(f.parents and not f.keys for f in measure.factors))
+
     def show(self, expr: Expr, known: Known | None = None) -> Term:
         """In the letters for the variables' values, and tidy if something is `known`."""
         return self.context.show((tidy(expr, known) if known else expr).xreplace(self.letters))
@@ -126,7 +133,7 @@ class Working:
             term = op("if", weight, self.where(region), term) if region else weight
         return term
 
-    def laws(self) -> list[Step]:
+    def laws(self, role: str = "working.law") -> list[Step]:
         """Each variable's law as it was read, with its density; then how sums, extremes and samples came by theirs."""
         graph, clauses = self.measure.graph, self.context.model.clauses
         factors: dict[tuple[Distributed, ...], list[Factor]] = {}
@@ -138,16 +145,21 @@ class Working:
                 factors.setdefault(tuple(clauses[name]), []).extend([factor] * is_stated)
             if len(rows) == 1 and isinstance(rows[0].result, Sample):
                 samples.append(self._sample(factor, rows[0].result))
-        stated = [step for lines, own in factors.items() for step in self._stated(lines, own)]
+        stated = [step for lines, own in factors.items() for step in self._stated(role, lines, own)]
         return [*stated[: 2 * SHOWN], *self.measure.steps, *samples]
 
-    def _stated(self, lines: Sequence[Distributed], factors: Sequence[Factor]) -> list[Step]:
+    def _stated(self, role: str, lines: Sequence[Distributed], factors: Sequence[Factor]) -> list[Step]:
         rows = [self.measure.graph.node(factor.keys[0]).rows or [] for factor in factors]
         if len(lines) > 1 and (len(rows) != 1 or len(rows[0]) != 1):
-            return [Step(reading(line.target, line.law, line.case)) for line in lines[:SHOWN]]
+            return [Step(Message(role, law=reading(line.target, line.law, line.case))) for line in lines[:SHOWN]]
         law = lines[0].law if len(lines) == 1 else rows[0][0].result.term
         plain = [f for f, some in zip(factors, rows, strict=True) if len(some) == 1 and not some[0].point]
-        return [Step(reading(lines[0].target, law), lambda: [line for f in plain[:SHOWN] for line in self._density(f)])]
+        return [
+            Step(
+                Message(role, law=reading(lines[0].target, law)),
+                lambda: [line for f in plain[:SHOWN] for line in self._density(f)],
+            )
+        ]
 
     def _density(self, factor: Factor) -> Iterator[Term]:
         """The family's formula with the arguments as they were written, and then its value if that is shorter."""
@@ -178,7 +190,13 @@ class Working:
                 forms += [self.show(sample.formula)] if sample.found else []
             for x, column in sample.columns.items():
                 if not self.context.model.defines(x.name) and x.name != "i":
-                    yield equation(Name(x.name), write(list(column)))
+                    given = self.point(factor.keys[0]).children[-1]
+                    is_written = isinstance(given, Op) and len(given.args) == len(column) and len(sample.columns) == 1
+                    yield from (
+                        [equation(Name(x.name), given if is_written else write(list(column)))]
+                        if len(column) <= 4 * SHOWN
+                        else []
+                    )
             yield from (equation(write(each), write(found)) for each, found in sample.found.items())
             last = self.cases(factor.pieces, known)
             yield equation(self.name(factor), *([] if isinstance(last, Op) and last.head == "if" else forms), last)
@@ -192,45 +210,48 @@ class Working:
         if len(measure.variables) == 1 and not any(piece.point for piece in measure.pieces):
             with suppress(CannotDerive, Undecided):
                 parts = segments(measure.pieces, t, measure.known)
+        ranges = [(inside(t, part.span), part.weight, part.within(t, measure.known)) for part in parts]
         if not parts and len(measure.pieces) == 1:
-            return self.integrals(subject, measure.total, narrow(measure.known, measure.pieces[0].region))
-        if not parts:
-            return [Step(Message("working.so"), lambda: [equation(subject, self.summed())])]
+            ranges = [(region := measure.pieces[0].region, measure.total, narrow(measure.known, region))]
+        if not ranges:
+            whole = [self.cases([piece], measure.known) for piece in measure.pieces[: 4 * SHOWN]]
+            whole += [op("...")] * (len(measure.pieces) > len(whole))
+            return [Step(Message("working.so"), [equation(subject, joined("+", whole))])]
         steps = []
-        for part in parts[:SHOWN]:
-            own = self.integrals(subject, part.weight, part.within(t, measure.known))
-            where = self.where(bounds := measure.known.essential(inside(t, part.span)))
-            first = Message("working.where", where=where, reason=own[-1].reason) if bounds else own[-1].reason
-            is_folded = len(parts) > 1 and len(own) > 1
-            steps += (
-                [Step(Message("working.for", where=where), own[-1].lines, own[:-1])]
-                if is_folded
-                else [*own[:-1], replace(own[-1], reason=first)]
-            )
+        for region, weight, known in ranges[:SHOWN]:
+            *before, last = self.integrals(subject, weight, known)
+            where = self.where(bounds := measure.known.essential(tuple(r for r in region if whole_value(r) is None)))
+            if len(ranges) > 1:
+                steps.append(Step(Message("working.for", where=where), last.lines, [*before, last] if before else []))
+            else:
+                steps += [
+                    *before,
+                    replace(last, reason=Message("working.where", where=where, reason=last.reason)) if bounds else last,
+                ]
         return steps
-
-    def summed(self) -> Term:
-        return joined("+", [self.cases([piece], self.measure.known) for piece in self.measure.pieces])
 
     def integrals(self, subject: Term | None, value: Expr, known: Known | None = None) -> list[Step]:
         """The iterated integrals with their limits, each one done, and the value. `known` picks out a segment."""
         known = known or self.measure.known
         paths = [path for path in self.measure.record if path.moves and _meets(path.result.region, known)]
         moves = list(dict.fromkeys(move for path in paths for move in path.moves))
-        changes = [self._change(move) for move in moves if not isinstance(move, Integration)][:SHOWN]
+        changes = [self._change(move) for move in moves if not isinstance(move, Integration) and not _is_plain(move)][
+            :SHOWN
+        ]
         done = [move for move in moves if isinstance(move, Integration)]
+        whole = self.measure.total if known is self.measure.known else value
         results = [path.result.weight for path in paths]
-        is_total = bool(paths) and len(paths) <= SHOWN and _same(Add(*results), value)
+        is_total = bool(paths) and len(paths) <= SHOWN and any(_same(Add(*results), v) for v in (value, whole))
 
-        def whole() -> list[Term]:
+        def forms() -> list[Term]:
             return [*([subject, *self._formula(paths)] if subject else []), joined("+", map(self._nested, paths))]
 
         def set_up() -> list[Term]:
-            return [equation(*whole(), *[self.show(value, known)] * (len(done) < 2))]
+            return [equation(*forms(), *[self.show(value, known)] * (len(done) < 2))]
 
         def add_up() -> list[Term]:
             parts = [joined("+", [self.show(result, known) for result in results])] if is_total else []
-            return [equation(subject or whole()[0], *parts, self.show(value, known))]
+            return [equation(subject or forms()[0], *parts, self.show(value, known))]
 
         if is_total and len(done) < 2:
             return [*changes, Step(self._rule(done[0]) if done else Message("working.jacobian"), set_up)]
@@ -266,7 +287,7 @@ class Working:
         """The integrals that follow the last change of variable, one inside the other."""
         changed = [at for at, move in enumerate(path.moves) if not isinstance(move, Integration)]
         run = [move for move in path.moves[changed[-1] + 1 if changed else 0 :] if isinstance(move, Integration)]
-        while len(run) > 1 and any(a.value != b.weight for a, b in zip(run, run[1:], strict=False)):
+        while len(run) > 1 and any(a.value != b.weight for a, b in pairwise(run)):
             run = run[1:]
         return self._over(self._integrand(run[0]), run) if run else self.show(path.result.weight)
 
@@ -311,9 +332,9 @@ class Working:
         )
 
 
-def reading(variable: Term, law: Term, case: Term | None = None) -> Message:
+def reading(variable: Term, law: Term, case: Term | None = None) -> Message | Term:
     """`X ~ Normal(0, 4)`, with mean 0, variance 4."""
-    said: object = chain(variable, "~", law)
+    said: Message | Term = chain(variable, "~", law)
     if case:
         said = (
             Message("working.otherwise", law=said)
@@ -323,7 +344,12 @@ def reading(variable: Term, law: Term, case: Term | None = None) -> Message:
     if isinstance(law, Call) and law.name in FAMILIES and law.name != "Choice":
         family = FAMILIES[law.name]
         return Message("working.family", law=said, reading=family.reading(family.arguments(law)))
-    return Message("working.law", law=said)
+    return said
+
+
+def _is_plain(move: Move) -> bool:
+    """Whether it only gives a variable the value that was stated for it."""
+    return isinstance(move, Solution) and move.equation.expr == move.variable - move.value and move.value.is_Atom
 
 
 def _meets(region: Region, known: Known) -> bool:

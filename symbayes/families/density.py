@@ -19,6 +19,7 @@ from symbayes.algebra.relation import Piece, Region, compare, inside, whole
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.signs.sample import sample
 from symbayes.algebra.solving import inequalities
+from symbayes.algebra.statistics import textbook
 from symbayes.algebra.values import Interval, Range, Value
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.families.law import LISTED, Law
@@ -64,7 +65,9 @@ class Density(Law):
     @property
     def term(self) -> Term:
         bounds = {bound for variable, support in self.supports.items() for bound in inside(variable, support)}
-        cases = [(tuple(r for r in part.region if r not in bounds), part.weight) for part in self.parts]
+        cases = [
+            (tuple(r for r in part.region if r not in bounds), textbook(part.weight, Known())) for part in self.parts
+        ]
         ends = [bound for region, _ in cases for bound in region]
         if all(~bound in ends for bound in ends):  # segments end to end, so each needs only its upper end
             cases = [

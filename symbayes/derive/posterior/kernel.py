@@ -1,0 +1,187 @@
+"""Likelihood × prior, less the factors without the parameter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from sympy import Expr, Mul, S, Symbol
+
+from symbayes.algebra.calculus.kernel import shape, shapes
+from symbayes.algebra.cases import Undecided, narrow
+from symbayes.algebra.forms.tidy import tidy
+from symbayes.algebra.relation import Region, whole
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.values import Value
+from symbayes.derivation import Step
+from symbayes.derive.context import Context
+from symbayes.derive.posterior.structure import conditional, lineage, mentioned, stated, weighted
+from symbayes.derive.working import Working, reading
+from symbayes.errors import CannotDerive
+from symbayes.families.family import Named
+from symbayes.families.law import Law
+from symbayes.measure.distribution import normalise
+from symbayes.measure.joint import Measure
+from symbayes.notation.term import Call, Chain, Name, Term, call, chain, equation, joined, minus, number, op
+from symbayes.wording import Message
+
+
+@dataclass(frozen=True)
+class Product:
+    """`measure` is likelihood × prior. `known` holds the parameters' range, and `names` write the two factors."""
+
+    prior: Measure
+    likelihood: Measure
+    measure: Measure
+    known: Known
+    names: tuple[Call, Call]
+    steps: Sequence[Step]
+
+
+def product(
+    subjects: Sequence[Term], variables: Sequence[Term], given: Sequence[Term], context: Context
+) -> Product | None:
+    """None unless the subjects, whose components are the variables, screen the data off from all that is above them."""
+    model = context.model
+    own = [term.name for term in subjects if isinstance(term, Name) and term.name in model.clauses]
+    data = [term for term in given if set(own) & set(lineage(mentioned([term], model), model))]
+    before = [term for term in given if term not in data]
+    held = [*own, *stated(before, model)]
+    below = lineage(mentioned(data, model), model, held)
+    if (
+        not data
+        or len(own) < len(subjects)
+        or set(below) & set(lineage([*own, *mentioned(before, model)], model)) - {*held}
+    ):
+        return None
+    prior = context.joint(variables, before)
+    if not prior.pieces or any(piece.point for piece in prior.pieces):
+        return None
+    support = _support(prior)
+    fixed = {Name(name): prior.graph.observed.get(name) for name in held[len(own) :] if name in below}
+    if None in fixed.values():
+        return None
+    try:
+        likelihood = conditional(variables, support, context, evidence=data, fixed=fixed)
+    except CannotDerive:
+        return None
+    first, second = Working(prior, context), Working(likelihood, context)
+    points = first.points(subjects)
+    names = (
+        call("density" if likelihood.order else "P", *data, given=[*points, *before]),
+        call("P" if prior.pieces[0].counted else "density", *points, given=before),
+    )
+    steps = [
+        *first.laws("posterior.prior"),
+        *(first.density(call(names[1].name, *points, *before)) if prior.record else []),
+    ]
+    steps += second.laws("posterior.likelihood")
+    if law := _summary(data, variables, support, fixed, context):
+        line = lambda: [equation(names[0], second.cases(likelihood.pieces, likelihood.known))]  # noqa: E731
+        steps.append(Step(Message("posterior.summary", law=reading(data[0].children[0], law.term)), line))
+    elif second.has_work:
+        steps += second.density(names[0])
+    measure = replace(weighted(likelihood, prior.pieces, context), graph=prior.graph)
+    return Product(prior, likelihood, measure, narrow(context.known, support), names, steps)
+
+
+def _support(prior: Measure) -> Region:
+    """What holds throughout the prior."""
+    first, *others = prior.pieces
+    shared = [relation for relation in first.region if all(relation in piece.region for piece in others)]
+    counted = [variable for variable in first.counted if all(variable in piece.counted for piece in others)]
+    ranges = prior.graph.supports(variable.name for variable in prior.variables)
+    own = [
+        r for r in ranges if not any(key.name in prior.graph.terms for key in r.expr.free_symbols - {*prior.variables})
+    ]
+    return (*shared, *own, *map(whole, counted))
+
+
+def _summary(
+    data: Sequence[Term], variables: Sequence[Term], support: Region, fixed: dict[Term, Value], context: Context
+) -> Law | None:
+    """Where the evidence is the value of a mean, that mean's own law, such as Normal(μ, σ²/n)."""
+    match data:
+        case [Chain((Call("mean") as mean, _), ("=",))]:
+            measure = conditional(variables, support, context, variables=[mean], fixed=fixed)
+            with suppress(CannotDerive, Undecided):
+                law = normalise(replace(measure, variables=measure.variables[:1]), is_whole=True).law
+                return law if law.family else None
+    return None
+
+
+def proportional(
+    subject: Term, factors: Sequence[Expr], variables: Sequence[Symbol], known: Known, context: Context
+) -> tuple[Expr, Chain]:
+    """The kernel of a product, and the line `subject ∝ factor · factor = kernel`."""
+    parts = [_varying(factor, variables, known) for factor in factors]
+    parts = [part for part in parts if part != 1]
+    constant, kernel = _collected(Mul(*parts), variables, known)
+    apart = joined("*", [context.show(part) for part in parts], dotted=True)
+    if len(parts) < 2 or _is_bell(kernel, variables, known):
+        return kernel, chain(subject, "∝", apart)
+    collected = context.show(kernel)
+    return kernel, chain(subject, "∝", apart, "=" if constant == 1 else "∝", collected)
+
+
+def _collected(weight: Expr, variables: Sequence[Symbol], known: Known) -> tuple[Expr, Expr]:
+    """A constant and a kernel, with one power of each base."""
+    found = shapes(weight, variables, known)
+    powers = [base ** tidy(power, known) for each in found for base, power in each.powers.items()]
+    return found[-1].constant, Mul(*powers, *(tidy(each.exponential, known) for each in found))
+
+
+def _varying(factor: Expr, variables: Sequence[Symbol], known: Known) -> Expr:
+    """A square that is complete already, as in exp(-(θ - 80)²/50), stays so."""
+    if _is_bell(factor, variables, known):
+        (t,), (precision, centre) = variables, _bell(factor, variables[0], known)
+        return S.Exp1 ** (-precision * (t - centre) ** 2 / 2)
+    return _collected(factor, variables, known)[1]
+
+
+def _is_bell(weight: Expr, variables: Sequence[Symbol], known: Known) -> bool:
+    t = variables[0]
+    return len(variables) == 1 and set(shape(weight, t, known).statistics) - {t} == {t**2}
+
+
+def _bell(weight: Expr, t: Symbol, known: Known) -> tuple[Expr, Expr]:
+    """The precision and the centre of exp(b t - a t²)."""
+    exponent = shape(weight, t, known).exponent
+    precision = tidy(-2 * exponent[t**2], known)
+    return precision, tidy(exponent.get(t, S.Zero) / precision, known)
+
+
+def completed_square(
+    question: Call, subject: Term, factors: Sequence[Expr], law: Named, known: Known, page: Working
+) -> list[Step]:
+    """Precisions add, and the mean is the average of the centres, each weighted by its precision."""
+    (t,) = page.measure.variables
+    factors = [factor for factor in factors if factor.has(t)]
+    if len(factors) < 2 or not all(_is_bell(factor, [t], known) for factor in factors):
+        return []
+    show, (mean, variance) = page.show, law.parameters
+
+    def sums() -> tuple[Term, Term]:
+        bells = [_bell(factor, t, known) for factor in factors]
+        products = [op("*", show(precision), show(centre)) for precision, centre in bells]
+        return joined("+", [show(precision) for precision, _ in bells]), joined(
+            "+", [replace(p, dotted=True) for p in products]
+        )
+
+    def square() -> Iterator[Term]:
+        (a, b), x = sums(), show(t)
+        quadratic = minus(op("*", a, op("^", x, number(2))), op("*", number(2), b, x))
+        centred = op("*", a, op("^", minus(x, op("/", b, a)), number(2)))
+        yield chain(subject, "∝", _half(quadratic), "∝", _half(centred))
+
+    def moments() -> Iterator[Term]:
+        (a, b), asked = sums(), [call(name, *question.args, given=question.given) for name in ("Var", "E")]
+        yield equation(asked[0], op("/", number(1), a), show(variance))
+        yield equation(asked[1], op("/", b, a), show(mean))
+
+    return [Step(Message("posterior.square", theta=show(t)), square), Step(Message("posterior.precisions"), moments)]
+
+
+def _half(term: Term) -> Term:
+    return call("exp", op("neg", op("/", term, number(2))))

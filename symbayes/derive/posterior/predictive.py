@@ -1,0 +1,133 @@
+"""Averaging over a parameter: P(new | data) = ∫ P(new | θ) p(θ | data) dθ."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sympy import Expr, S
+
+from symbayes.algebra.calculus.iterated import Record, sum_out
+from symbayes.algebra.cases import decide
+from symbayes.algebra.relation import Piece, Region, compare
+from symbayes.algebra.values import Interval, symbol
+from symbayes.derivation import Step
+from symbayes.derive.asked import components, evidence, probability_of
+from symbayes.derive.context import Answer, Context
+from symbayes.derive.posterior.structure import conditional, domain, lineage, mentioned, parents, stated, weighted
+from symbayes.derive.probability import event_of, settings, stated_values
+from symbayes.derive.working import Working
+from symbayes.errors import CannotDerive
+from symbayes.families.law import Law
+from symbayes.measure.factors import collected
+from symbayes.model.graph import Graph
+from symbayes.model.scope import is_list
+from symbayes.notation.term import Call, Name, Op, Term, call, equation, op, walk
+from symbayes.wording import Message
+
+
+def predictive(question: Call, context: Context) -> Answer | None:
+    if not (found := averaged(question, context, event=event_of(question))):
+        return None
+    page, _, steps = found
+    value = context.tidy(page.measure.total)
+    return Answer(value, [*steps, *page.integrals(question, value)])
+
+
+def _parameter(asked: Sequence[Term], given: Sequence[Term], context: Context) -> tuple[Name, list[str]] | None:
+    """The one variable through which the evidence bears on what is asked, but for those whose values it states."""
+    model, own, held = context.model, mentioned(asked, context.model), stated(given, context.model)
+    seen = lineage(mentioned(given, model), model)
+    if set(lineage(own, model, held)) & set(seen) <= held.keys():
+        seen += lineage((parent for name in own for parent in parents(name, model) if parent not in own), model)
+    shared = [name for name in own if name in seen]
+    others = [parent for name in (*lineage(own, model), *seen) for parent in parents(name, model)]
+    if shared and (set(shared) & set(others) or not _are_apart(asked, given, shared, context)):
+        return None
+    seen = [name for name in seen if name not in shared]
+    between = [name for name in lineage(own, model, seen) if name in seen]
+    match [name for name in between if name not in held]:
+        case [name] if name in model.clauses:
+            is_simplex = getattr(model.clauses[name][0].law, "name", "") == "Dirichlet"
+            if is_simplex or not (is_list(name, model) or domain(Name(name), context)):
+                return Name(name), [name for name in between if name in held]
+    return None
+
+
+def _are_apart(asked: Sequence[Term], given: Sequence[Term], lists: Sequence[str], context: Context) -> bool:
+    """Whether the question and the evidence are about different elements of these lists, which are plates."""
+    graph, model = Graph(context.scope), context.model
+
+    def stretches(terms: Sequence[Term]) -> list[tuple[Expr, Expr]]:
+        keys = graph.variables(*map(graph.condition, terms))
+        ends = [(each.low, each.high) for key in keys if (each := graph.reductions.get(key))]
+        single = [(at, at) for key in keys for name, at in [graph.elements.get(key, ("", 0))] if name in lists]
+        return [*single, *((graph.scope.number(low), graph.scope.number(high)) for low, high in ends)]
+
+    for name in lists:
+        lines = model.clauses.get(name, ())
+        if (
+            len(lines) != 1
+            or not lines[0].loop
+            or name in mentioned([lines[0].law, lines[0].case or lines[0].law], model)
+        ):
+            return False
+    if any(isinstance(part, Op) and part.head == "for" for term in (*asked, *given) for part in walk(term)):
+        return False
+    pairs = [(a, b) for a in stretches(asked) for b in stretches(given)]
+    return all(any(context.known.holds(compare(x[1], "<", y[0])) for x, y in (pair, pair[::-1])) for pair in pairs)
+
+
+def averaged(
+    question: Call, context: Context, variables: Sequence[Term] = (), event: Sequence[Term] = ()
+) -> tuple[Working, Term, list[Step]] | None:
+    """The measure of the variables or the event given the evidence, its name, and the steps short of its integrals."""
+    given = evidence(question)
+    if not (found := _parameter([*variables, *event], given, context)):
+        return None
+    theta, fixed = found[0], stated_values(found[1], given, context) if found[1] else {}
+    try:
+        shares = components([theta], context)
+        law = context.ask(posterior := probability_of(theta, given=given)).value
+        if not isinstance(law, Law) or fixed is None:
+            return None
+        own = [symbol(str(share)) for share in shares]
+        likelihood = conditional(
+            shares, _support(law.pieces(*own)), context, variables=variables, event=event, fixed=fixed
+        )
+    except CannotDerive:
+        return None
+    if question.name == "P" and event and likelihood.order:
+        return None
+    used = [t for t in own if len(own) == 1 or any(t in piece.symbols for piece in likelihood.pieces)] or own[:1]
+    counted = Piece(S.One, counted=frozenset(used if law.discrete else ()))
+    measure = weighted(likelihood, [counted * p for p in law.pieces(*(t if t in used else None for t in own))], context)
+    kept, record = likelihood.variables[: len(variables)], Record()
+    pieces = [
+        replace(piece, region=moving)
+        for piece in sum_out(measure.pieces, used, context.known, record)
+        for moving in [tuple(r for r in piece.region if not r.expr.free_symbols.isdisjoint(kept))]
+        if decide([r for r in piece.region if r not in moving], context.known)
+    ]
+    inner = Working(likelihood, context)
+    page = Working(
+        replace(measure, variables=kept, pieces=collected(pieces, kept), record=record), context, inner.letters
+    )
+    points, at = [*page.points(variables), *event], inner.points([theta], used)
+    is_mass = question.name == "P" if event else all(piece.point or piece.counted for piece in pieces)
+    name = "P" if is_mass else "density"
+    subject, each = (
+        call(name, *points, given=given),
+        call(name, *points, given=[*at, *(stated(given, context.model)[name] for name in found[1])]),
+    )
+    body = op("*", each, call("P" if law.discrete else "density", *at, given=given))
+    ranges = [(t, getattr(law, "support", Interval(S.Zero, S.One))) for t in used]
+    is_prior = not given or settings([theta], given, context) is not None
+    reason = Message("posterior.marginal" if is_prior else "posterior.predictive", theta=theta)
+    steps = [Step(reason, lambda: [equation(subject, page.over(body, ranges))])]
+    steps += context.ask(posterior).steps[:-1] if is_prior else [context.step(posterior)]
+    return page, subject, [*steps, *inner.laws(), *(inner.density(each) if event and inner.has_work else [])]
+
+
+def _support(pieces: Sequence[Piece]) -> Region:
+    return tuple(r for r in pieces[0].region if all(r in piece.region for piece in pieces) and r.op != "=")

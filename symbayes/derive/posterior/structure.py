@@ -1,0 +1,92 @@
+"""How a question's variables depend on each other, by name, and measures as functions of a parameter."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sympy import Symbol
+
+from symbayes.algebra.cases import Undecided, narrow
+from symbayes.algebra.relation import Piece, Region
+from symbayes.derive.context import Context
+from symbayes.errors import CannotDerive
+from symbayes.measure.joint import Measure, joint
+from symbayes.model.compact import prepare
+from symbayes.model.graph import Graph
+from symbayes.model.model import Model
+from symbayes.model.scope import is_list
+from symbayes.model.vocabulary import free_names, terms_of
+from symbayes.notation.term import Chain, Name, Term
+
+
+def mentioned(terms: Iterable[Term], model: Model) -> list[str]:
+    """The variables and lists in these terms, and in the lets that they use."""
+    found: list[str] = []
+    for name in (part.name for term in terms for part in free_names(term) if part.name in model.random):
+        found += mentioned([model.lets[name]], model) if name in model.lets else [name]
+    return list(dict.fromkeys(found))
+
+
+def parents(name: str, model: Model) -> list[str]:
+    """Variables with one joint law count as each other's parents."""
+    terms = [term for line in model.clauses.get(name, ()) for term in terms_of(line)]
+    return [parent for parent in mentioned(terms, model) if parent != name]
+
+
+def lineage(start: Iterable[str], model: Model, stop: Collection[str] = ()) -> list[str]:
+    """These and their ancestors, nearest first, going no further than any in `stop`."""
+    found = list(dict.fromkeys(start))
+    for name in found:
+        found += [] if name in stop else [parent for parent in parents(name, model) if parent not in found]
+    return found
+
+
+def stated(given: Iterable[Term], model: Model) -> dict[str, Term]:
+    """The single variables whose values the evidence states, each with its statement."""
+    found = {}
+    for term in given:
+        match term:
+            case Chain((Name(name), value), ("=",)) if name in model.clauses and not is_list(name, model):
+                found |= {} if mentioned([value], model) else {name: term}
+    return found
+
+
+def domain(term: Term, context: Context) -> tuple[Any, ...] | None:
+    """The values of a single variable, if it is finite."""
+    graph = Graph(context.scope)
+    keys = graph.variables(ground := graph.ground(term))
+    if not isinstance(ground, Name) or any(key in graph.reductions for key in graph.ancestors(keys)):
+        return None
+    prepare(graph, keys)
+    return graph.domain(keys[0])
+
+
+def conditional(parameters: Sequence[Term], support: Region, context: Context, **parts: Any) -> Measure:
+    """`joint`, as a function of parameters that lie in this support. What the evidence says of symbols is kept."""
+    scope = context.scope.knowing(narrow(context.known, support))
+    own = {variable for relation in support for variable in relation.expr.free_symbols if _is_random(variable, context)}
+    try:
+        measure = joint(scope, parameters=parameters, **parts)
+    except Undecided as undecided:
+        if any(_is_random(variable, context) for variable in undecided.relation.expr.free_symbols):
+            raise CannotDerive("derive.no-rule", question=list(parameters)) from None
+        raise
+    own |= set(measure.variables)
+    relations = (relation for relation in measure.known.relations if relation.expr.free_symbols.isdisjoint(own))
+    integers = [integer for integer in measure.known.integers if integer.free_symbols.isdisjoint(own)]
+    context.known = context.known.given(*relations, integers=integers)
+    context.conditions += measure.confined
+    return measure
+
+
+def _is_random(variable: Symbol, context: Context) -> bool:
+    return variable.name.partition("[")[0] in context.model.random
+
+
+def weighted(measure: Measure, pieces: Sequence[Piece], context: Context) -> Measure:
+    """The measure times a density in its parameters, whose support is then no longer taken as known."""
+    pairs = ((a, b) for a in measure.pieces for b in pieces)
+    products = [a * b for a, b in pairs if all(a.point.get(key, value) == value for key, value in b.point.items())]
+    return replace(measure, pieces=products, known=context.known, factors=(), steps=(), record=[])
