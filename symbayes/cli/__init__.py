@@ -7,10 +7,13 @@ import sys
 
 import typer
 
+from symbayes.cli.checking import check, grade
 from symbayes.cli.solve import solve
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(solve)
+app.command()(check)
+app.command()(grade)
 
 
 @app.callback()

@@ -37,6 +37,12 @@ class Reader(Grammar):
 
     def named(self, token: Token) -> Term:
         kind = self.token.kind
+        if token.kind == "name" and token.text in ("sin", "cos", "tan", "log", "ln") and kind == "^":
+            self.take()
+            power = self.script()
+            if not isinstance(power, Number):  # sin^-1 is an inverse to some, and a reciprocal to others
+                raise BadInput("reader.function-power", power.place, name=token.text)
+            return Op("^", (self.named(token), power), place=token.place)
         if token.kind == "name" and token.text in UNBRACKETED and kind != "(" and self.at_argument():
             return self.unbracketed(token)
         if token.kind == "name" and _LOG_BASE.fullmatch(token.text + kind):

@@ -26,8 +26,8 @@ def _words(text: str) -> list[str]:
 
 KEYWORDS = frozenset(_words("if else for in and or not mod"))
 FUNCTIONS = frozenset(
-    _words("""sqrt exp log abs floor ceil factorial binomial gamma digamma erf Phi Phiinv sin cos tan atan
-    sum prod mean min max median count all any distinct diff integral limit root between hat pdf pmf cdf kernel
+    _words("""sqrt exp log abs floor ceil factorial binomial gamma digamma trigamma erf Phi Phiinv sin cos tan atan
+    sum prod mean min max median count all any distinct length diff integral limit root between hat pdf pmf cdf kernel
     P update density E Var SD Cov Cor odds quantile independent likelihood loglikelihood Fisher MLE MAP
     decide threshold risk solve argmax argmin""")
 )

@@ -1,0 +1,170 @@
+"""Whether two formulas are the same answer: numbers, lists, tables, distributions, regions or actions."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple
+from decimal import Decimal
+from itertools import chain as chained
+
+from sympy import Expr, Integer, Rational
+
+from symbayes.algebra.equivalence import Point, same_number
+from symbayes.algebra.evaluate import as_key
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.numbers.balls import constant_sign, decimal
+from symbayes.algebra.values import Between, Interval, Set, Value
+from symbayes.check.problem import Problem
+from symbayes.check.verdict import ORDER, Verdict
+from symbayes.errors import BadInput, CannotDerive
+from symbayes.families.catalogue import FAMILIES
+from symbayes.families.law import Finite, Law
+from symbayes.notation.reader import read
+from symbayes.notation.term import Call, Name, Number, Op, Term, chain, op
+from symbayes.wording import Message
+
+Margins = Mapping[Expr, Expr]  # each decimal that may be a rounding, and half a unit in its last place
+
+
+class Misfit(Exception):
+    """Two values are not even the same kind of thing."""
+
+
+def margin(term: Term, fewest: int = 2) -> Rational | None:
+    """Half a unit in the last place of a decimal or percentage with two or more significant digits."""
+    if not isinstance(term, Number) or not term.text or term.text.isdigit():
+        return None
+    _, digits, place = Decimal(term.text.removesuffix("%")).as_tuple()
+    return Rational(10) ** (int(place) - 2 * term.text.endswith("%")) / 2 if len(digits) >= fewest else None
+
+
+def rounds(shown: Expr, margin: Expr, true: Expr) -> bool:
+    if true.is_Rational:
+        return bool(abs(true - shown) <= margin)
+    return constant_sign(true - shown + margin) in (0, 1) and constant_sign(shown + margin - true) in (0, 1)
+
+
+def margins(term: Term) -> dict[Expr, Expr]:
+    """The decimals that stand as results, and not inside arithmetic."""
+    match term:
+        case Number(value) if half := margin(term):
+            return {Rational(value.numerator, value.denominator): half}
+        case Op("neg", (inner,)):
+            return {-value: half for value, half in margins(inner).items()}
+        case Op("list" | "tuple" | "set" | "table" | ":" | "if" | "[]" | "()") | Call("between"):
+            return {value: half for child in term.children for value, half in margins(child).items()}
+        case Call(name) if name in FAMILIES or name == "Dirichlet":
+            return margins(op("list", *term.children))
+    return {}
+
+
+def compare(
+    problem: Problem, mine: Term, true: Term, conditions: Sequence[Term] = (), ties: bool = False, strict: bool = False
+) -> Verdict:
+    """Decimals in `mine` may be roundings. With `ties`, a boundary's own side matters; with `strict`, so does a
+    logarithm or a root that is not real where the true value is."""
+    shown, free = margins(mine), problem.free(mine, true)
+    domain = problem.domain(free, conditions) if free else None
+    points = chained(domain.points, domain.near_corners([mine, true], ties)) if domain else [Point()]
+    verdicts, faults = [], []
+    for point in points:
+        scope = problem.scope.binding(point)
+        try:
+            right = scope.value(true)
+        except BadInput as error:
+            _undefined(error)
+            continue
+        try:
+            verdicts.append(_verdict(left := scope.value(mine), right, shown))
+        except BadInput as error:
+            faults.append(_undefined(error))
+            continue
+        except Misfit:
+            return Verdict("wrong", (Message("check.other-kind"),), fits=False)
+        if verdicts[-1] == "wrong" and domain and not ties and domain.is_corner([mine, true], point):
+            verdicts.pop()
+        elif verdicts[-1] == "wrong":
+            at = [chain(Name(name), "=", write(point[name])) for name in sorted(free)]
+            values = {"mine": shown_value(left), "true": shown_value(right)}
+            return Verdict("wrong", (), (Message("check.counterexample" if at else "check.values", at=at, **values),))
+    unreal = [term for term in faults if strict and isinstance(term, Call) and term.name in ("log", "sqrt")]
+    if len(unreal) > 2 or (faults and not verdicts):
+        return Verdict("wrong", (Message("check.undefined", term=(unreal or faults)[0]),))
+    if not verdicts or (domain and len(verdicts) < min(3, len(domain.points))):
+        raise CannotDerive("check.no-points")
+    return Verdict(max(verdicts, key=ORDER.index))
+
+
+def _undefined(error: BadInput) -> Term:
+    """The term that has no value at a point. Any other fault is no matter of points."""
+    if error.message.key not in ("values.undefined", "values.no-such-index", "values.empty-list"):
+        raise error
+    return error.message.values["term"]  # type: ignore[return-value]
+
+
+def shown_value(value: Value) -> Term:
+    """A value, with its decimal where that helps and in its place where it is long."""
+    if not isinstance(value, Expr) or value.is_Integer and abs(value) < 10**15 or not value.is_number:
+        return write(value)
+    if not (digits := decimal(value)) or len(digits) > 12:
+        return write(value)
+    is_long = sum(len(hex(part.p)) + len(hex(part.q)) for part in value.atoms(Rational)) > 36
+    link = "=" if value.is_Rational and Rational(digits) == value else "≈"
+    return read(digits) if is_long else chain(write(value), link, read(digits))
+
+
+def _verdict(mine: Value, true: Value, shown: Margins) -> str:
+    """The verdict on one value, as the worst on its parts."""
+    if not isinstance(mine, Expr) or not isinstance(true, Expr):
+        return max((_verdict(*pair, shown) for pair in _parts(mine, true)), key=ORDER.index, default="exact")
+    if mine.free_symbols or true.free_symbols:
+        raise CannotDerive("check.no-points")
+    if same_number(mine, true):
+        return "exact"
+    return "rounded" if mine in shown and rounds(mine, shown[mine], true) else "wrong"
+
+
+def _parts(mine: Value, true: Value) -> list[tuple[Value, Value]]:
+    """The pairs of smaller values that must agree."""
+    unequal = [(Integer(0), Integer(1))]
+    match mine, true:
+        case (bool(), bool()) | (str(), str()):
+            return [] if mine == true else unequal
+        case Expr(), bool():
+            return [(mine, as_key(true))]
+        case (str(), Expr()) | (Expr(), str()):
+            return unequal
+        case Law(), Law() if mine.family and mine.family is true.family:
+            return list(zip(mine.parameters, true.parameters, strict=True))
+        case Law(), Law() if type(mine) is type(true) and mine.size is not None and not isinstance(mine, Finite):
+            return [(list(astuple(mine)), list(astuple(true)))]  # type: ignore[call-overload]
+        case (Law(), Law() | dict() | list()) | (dict() | list() | tuple(), Law()):
+            return [(_table(mine), _table(true))]
+        case dict(), dict():
+            none = False if any(isinstance(value, bool) for value in true.values()) else Integer(0)
+            return [(mine.get(key, none), true.get(key, none)) for key in {**true, **mine}]
+        case str() | Expr(), dict() if all(isinstance(holds, bool) for holds in true.values()):
+            return [(true.get(mine, False), True)]
+        case list() | tuple(), dict():
+            return [(list(mine), list(true.values()))]
+        case list() | tuple() | Set(), list() | tuple():
+            return list(zip(mine, true, strict=True)) if len(mine) == len(true) else unequal
+        case Between() | Interval(), Between():
+            return [(mine.low, true.low), (mine.high, true.high)]
+        case list() | tuple(), Between():
+            return [(list(mine), [true.low, true.high])]
+        case _, [only]:
+            return [(mine, only)]
+        case Expr(), list() | Between():
+            return unequal
+    raise Misfit
+
+
+def _table(value: Value) -> Value:
+    if isinstance(value, Finite):
+        return dict(value.table)
+    if not isinstance(value, Law):
+        return value
+    if value.values() is None:
+        raise Misfit
+    return {at: sum((piece.weight for piece in value.pieces(at)), Integer(0)) for at in value.values() or ()}

@@ -1,0 +1,264 @@
+"""A problem as the checker sees it: what a student's terms mean on the model, and what they are worth."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+from sympy import Expr
+
+from symbayes import limits
+from symbayes.algebra.cases import Cases, split
+from symbayes.algebra.equivalence import Domain
+from symbayes.algebra.evaluate import CONSTANTS
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.relation import whole_value
+from symbayes.algebra.values import Value
+from symbayes.check.reading import Vocabulary
+from symbayes.derivation import Derivation
+from symbayes.derive.asked import is_event
+from symbayes.derive.context import Answer, Context
+from symbayes.derive.question import derive
+from symbayes.errors import CannotDerive
+from symbayes.model.compact import prepare
+from symbayes.model.graph import Graph
+from symbayes.model.model import Model
+from symbayes.model.scope import ModelScope, as_mean, is_list, length
+from symbayes.model.vocabulary import QUESTIONS, free_names
+from symbayes.notation.statement import Find
+from symbayes.notation.term import (
+    Call,
+    Chain,
+    Name,
+    Op,
+    Term,
+    bound,
+    conjuncts,
+    names,
+    number,
+    op,
+    substitute,
+    walk,
+)
+
+T = TypeVar("T")
+Beliefs = Mapping[object, Term]  # a student's own values of questions, by `key`
+MOST_BITS = 150_000  # of one number in a student's arithmetic
+INTEGERS = op("..", op("neg", Name("inf")), Name("inf"))
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A term with no question left in it, and the conditions under which it holds."""
+
+    term: Term
+    conditions: tuple[Term, ...] = ()
+
+
+class Wary(ModelScope):
+    """One absurd answer must not hold up a class, so sizes are smaller here and the clock is always watched."""
+
+    def apply(self, function: Callable[..., Expr], values: list[Value], term: Term) -> Value:
+        limits.tick()
+        if isinstance(value := super().apply(function, values, term), Expr) and _bits(value) > MOST_BITS:
+            raise CannotDerive("check.too-large")
+        return value
+
+    def power(self, base: Expr, exponent: Expr) -> Expr:
+        if exponent.is_Rational and _bits(base) * max(abs(exponent.p) // exponent.q, exponent.q**2 // 500) > MOST_BITS:
+            raise CannotDerive("check.too-large")
+        return super().power(base, exponent)
+
+
+def _bits(value: Expr) -> int:
+    rational = value.as_coeff_Mul(rational=True)[0]
+    return max(abs(rational.p), rational.q).bit_length() - 1
+
+
+def is_question(term: Term) -> bool:
+    return isinstance(term, Call) and term.name in QUESTIONS
+
+
+def key(question: Term) -> object:
+    """P(B, A) and P(A and B) are one question."""
+    if isinstance(question, Call) and question.name in ("P", "density", "likelihood", "loglikelihood", "MLE", "MAP"):
+        args = frozenset(conjuncts(*question.args)) if question.name in ("P", "density") else question.args
+        return question.name, args, frozenset(conjuncts(*question.given))
+    return question
+
+
+class Problem:
+    def __init__(self, model: Model, seconds: float = limits.SECONDS) -> None:
+        self.model, self.seconds, self.scope = model, seconds, Wary(model.known, {}, model=model)
+        self.finds = {find.label or str(at): find for at, find in enumerate(model.finds, 1)}
+        self.lengths = {name: length(name, model) for name in model.clauses if is_list(name, model)} | {**model.lists}
+        self._memo: dict[object, Any] = {}
+
+    def once(self, name: object, work: Callable[[], T]) -> T:
+        if name not in self._memo:
+            self._memo[name] = work()
+            limits.tick()
+        return self._memo[name]
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        model = self.model
+        letters = {*model.symbols, *model.random, *model.lets, *model.data, *model.lists}
+        tables = {name for name, term in model.lets.items() if isinstance(term, Op | Call) and name not in model.random}
+        lists = {*self.lengths, *model.data, *(name for name in tables if self._is_collection(name))}
+        lists |= {name.lower() for name in self.lengths if name.lower() not in letters}
+        estimates = any(question.name in ("MLE", "MAP", "Fisher") or question.given for question in self.questions)
+        return Vocabulary({*letters, *model.labels}, letters, lists, estimates)
+
+    def _is_collection(self, name: str) -> bool:
+        term = self.model.lets[name]
+        return name in self.model.asking or (isinstance(term, Op) and term.head in ("list", "table", "for"))
+
+    @cached_property
+    def questions(self) -> list[Call]:
+        """Every question that the problem asks, alone or inside another."""
+        terms = [*(find.question for find in self.model.finds), *self.model.lets.values()]
+        return list(dict.fromkeys(p for term in terms for p in walk(term) if isinstance(p, Call) and is_question(p)))
+
+    def asks(self, term: Term) -> bool:
+        return any(map(is_question, walk(term))) or not self.model.asking.isdisjoint(names(term))
+
+    # Variables
+
+    def is_variable(self, term: Term) -> bool:
+        match term:
+            case Name(name) | Op("index", (Name(name), _)):
+                return name in self.model.random
+        return False
+
+    def is_event(self, term: Term) -> bool:
+        return self.once(("event", term), lambda: is_event(term, Context(self.model, self.model.known)))
+
+    def values(self, variable: Term) -> tuple[Value, ...] | None:
+        """The values of a finite variable, or of each item of a list."""
+        if variable in map(Name, self.model.events):
+            return tuple(map(self.scope.value, (number(0), number(1))))
+        graph, name = self._grounded(variable)
+        return graph.domain(name)
+
+    def _grounded(self, variable: Term) -> tuple[Graph, str]:
+        def work() -> tuple[Graph, str]:
+            graph = Graph(ModelScope(self.model.known, {}, model=self.model, ask=self.value))
+            is_whole = isinstance(variable, Name) and variable.name in self.lengths
+            name = graph.define(graph.ground(op("index", variable, number(1)) if is_whole else variable)).name
+            prepare(graph, [name])
+            return graph, name
+
+        return self.once(("graph", variable), work)
+
+    def support(self, variable: Term, name: Name) -> list[Term]:
+        """That `name` is a value which the variable can take."""
+        if (values := self.values(variable)) is not None:
+            return [op("in", name, op("set", *map(write, values)))]
+        graph, own = self._grounded(variable)
+        region = [r.at({graph.value(own): self.scope.name(Name("_"))}) for r in graph.support(own)]
+        region = [r for r in region if not self.model.random.intersection(names(write(r.expr))) - {*self.model.clauses}]
+        region = [
+            r for r in region if all(each.name.isidentifier() or "_" in each.name for each in r.expr.free_symbols)
+        ]
+        terms = [op("in", write(v), INTEGERS) if (v := whole_value(r)) is not None else write(r) for r in region]
+        return [substitute(term, {"_": name}) for term in terms]
+
+    # From questions to formulas
+
+    def derivation(self, find: Find) -> Derivation:
+        return self.once(find, lambda: derive(self.model, find, seconds=self.seconds))
+
+    def value(self, question: Term) -> Value:
+        derivation = self.derivation(Find(question))
+        if derivation.error:
+            raise derivation.error
+        return derivation.value
+
+    def answer(self, find: Find, beliefs: Beliefs | None = None) -> Formula:
+        """The answer to a question, or what it would be if the student's own values were true."""
+
+        def override(question: Call, context: Context) -> Answer | None:
+            believed = (beliefs or {}).get(key(question))
+            return None if believed is None else Answer(context.scope.value(believed))
+
+        found = derive(self.model, find, seconds=self.seconds, override=override) if beliefs else self.derivation(find)
+        if found.error or found.answer is None:
+            raise found.error or CannotDerive("derive.no-rule", question=find.question)
+        formula = self.formula(found.answer)
+        conditions = [self.formula(condition).term for condition in found.conditions]
+        observed = [] if find.at else self._observed(find.question)
+        return Formula(formula.term, (*formula.conditions, *conditions, *observed))
+
+    def _observed(self, question: Term) -> Iterator[Term]:
+        """In `X = x`, x is one of X's values."""
+        for part in walk(question):
+            match part:
+                case Name(name) if name in self.model.asking:
+                    yield from self._observed(self.model.lets[name])
+                case Chain((variable, Name() as value), ("=",)) if self.is_variable(variable) and self.free(value):
+                    if not self.is_variable(value):
+                        yield from self.support(variable, value)
+
+    def formula(self, term: Term, beliefs: Beliefs | None = None) -> Formula:
+        """The term with each question answered, each derivative taken and each constant written out."""
+        model, conditions = self.model, list[Term]()
+
+        def closed(term: Term) -> Term:
+            match term:
+                case Name(name) if name in model.lets and name not in model.random and self.free(model.lets[name]):
+                    return closed(model.lets[name])
+                case Name(name) if name in model.asking and name not in model.random:
+                    return closed(model.lets[name])
+                case Name() if (mean := as_mean(term, model)) is not None:
+                    return closed(mean)
+                case Op("at", (body, Name(name), value)):
+                    start, value = len(conditions), closed(value)
+                    body = substitute(closed(body), {name: value})
+                    conditions[start:] = [substitute(condition, {name: value}) for condition in conditions[start:]]
+                    return body
+                case Op("for", (body, Name(index), over)) if self.asks(body) and index not in model.random:
+                    if not self.free(over) and Name("inf") not in walk(over):
+                        items = self.scope.value(over)
+                        return op("list", *(closed(substitute(body, {index: write(item)})) for item in items))
+                case Call() if is_question(term):
+                    found = self.answer(Find(term), beliefs)
+                    conditions.extend(found.conditions)
+                    return found.term
+                case Call("diff" | "limit"):
+                    return self._worked_out(term.map(closed), conditions)
+            start, term = len(conditions), term.map(closed)
+            conditions[start:] = [each for each in conditions[start:] if not set(names(each)) & set(bound(term))]
+            return term
+
+        return Formula(closed(term), tuple(dict.fromkeys(conditions)))
+
+    def _worked_out(self, term: Term, conditions: Sequence[Term]) -> Term:
+        variables = [name for name in self.free(term) if name in self.model.random]
+        known = self.domain(variables, [*conditions]).known
+        return write(Cases(tuple(split(lambda known: self.scope.knowing(known).value(term), known))))
+
+    def free(self, *terms: Term) -> list[str]:
+        """The names that stand for values which may vary."""
+        model, found = self.model, dict[str, None]()
+        for name in (name.name for term in terms for name in free_names(term) if not name.quoted):
+            is_fixed = name in model.labels or name in model.data or (name in CONSTANTS and name not in model.symbols)
+            if name in model.lets and name not in model.random:
+                found |= dict.fromkeys(self.free(model.lets[name]))
+            elif name in model.random or not is_fixed:
+                found |= dict.fromkeys([name, *(self.free(self.lengths[name]) if name in self.lengths else ())])
+        return list(found)
+
+    def domain(self, free: Sequence[str], conditions: Sequence[Term]) -> Domain:
+        """Where these names may lie. A random variable keeps to its support."""
+
+        def work() -> Domain:
+            mentioned = dict.fromkeys([*free, *self.free(*conditions)])
+            variables = [Name(name) for name in mentioned if name in self.model.random]
+            given = [*conditions, *(part for variable in variables for part in self.support(variable, variable))]
+            twins = {f"{name}_2": size for name, size in self.lengths.items()}  # a second value of the same list
+            return Domain(self.scope, self.free(*map(Name, mentioned), *given), twins | self.lengths, given)
+
+        return self.once((frozenset(free), frozenset(conditions)), work)

@@ -1,0 +1,249 @@
+"""Known slips. Each is replayed on the problem by the engine, and named if it gives the student's value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+
+from symbayes import limits
+from symbayes.algebra.cases import Undecided
+from symbayes.algebra.forms.write import write
+from symbayes.check.problem import Formula, Problem, is_question
+from symbayes.errors import Error
+from symbayes.model.build import build
+from symbayes.notation.reader import read
+from symbayes.notation.statement import Distributed, Fact, Find, Loss, Statement
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, conjuncts, joined, names, op, substitute
+
+SECONDS = 2.0  # for one replay
+
+# A slip is given a question, and yields what the student worked out in its place: another term, or other statements.
+Replay = Term | list[Statement]
+Slip = Callable[[Call, Problem], Iterable[Replay]]
+SLIPS: dict[str, list[Slip]] = {}
+
+
+def slip(name: str, *questions: str) -> Callable[[Slip], Slip]:
+    def register(work: Slip) -> Slip:
+        SLIPS.setdefault(name, []).append(lambda q, problem: work(q, problem) if q.name in questions else ())
+        return work
+
+    return register
+
+
+def formula(name: str, questions: str, *texts: str) -> None:
+    """A slip that asks something else. Q is the question; in another question, A is its subject and E its evidence."""
+
+    def put(term: Term, question: Call) -> Term:
+        if isinstance(term, Call) and is_question(term):
+            parts = {Name("A"): question.args, Name("E"): question.given}
+            args, given = (
+                [new for part in side for new in parts.get(part, [put(part, question)])]
+                for side in (term.args, term.given)
+            )
+            return call(term.name, *args, given=given)
+        parts = {Name("Q"): [question], Name("A"): question.args}
+        return (
+            joined("and", parts[term])
+            if isinstance(term, Name) and term in parts
+            else term.map(lambda child: put(child, question))
+        )
+
+    slip(name, *questions.split())(lambda question, _: (put(read(text), question) for text in texts))
+
+
+formula("transposed-conditional", "P", "P(E | A)")
+formula("not-normalised", "P", "P(A, E)")
+formula("complement", "P risk", "1 - Q")
+formula("complement", "odds", "1/Q")
+formula("odds-for-probability", "P", "Q/(1 - Q)")
+formula("probability-for-odds", "odds", "Q/(1 + Q)")
+formula("mle-for-map", "MAP", "MLE(A | E)")
+formula("map-for-mle", "MLE", "MAP(A | E)")
+formula("mean-for-mode", "MAP", "E(A | E)")
+formula("mode-for-mean", "E", "MAP(A | E)")
+formula("sd-for-variance", "Var", "sqrt(Q)")
+formula("sd-for-variance", "SD", "Q^2")
+formula("mean-not-subtracted", "Var", "E(A^2 | E)")
+
+
+@slip("evidence-dropped", "P", "E", "Var", "SD", "odds", "MAP", "MLE", "decide", "risk")
+def _dropped(question: Call, problem: Problem) -> Iterator[Replay]:
+    given = _pieces(question.given, problem)
+    for count in {0, 1, len(given) - 1} - {-1, len(given)}:
+        yield from (replace(question, given=kept) for kept in combinations(given[:6], count))
+
+
+@slip("evidence-assumed-independent", "P")
+def _independent(question: Call, problem: Problem) -> Iterator[Replay]:
+    def apart(events: Iterable[Term], *given: Term) -> Term:
+        return joined("*", (call("P", event, given=given) for event in events))
+
+    args, given = _pieces(question.args, problem), _pieces(question.given, problem)
+    if len(args) > 1:
+        yield apart(args, *given)
+    if len(given) > 1:
+        yield op("/", call("P", *args, *given), apart(given))
+        weights = [op("*", call("P", rival), apart(given, rival)) for rival in _rivals(question, problem)]
+        yield op("/", op("*", call("P", *args), apart(given, *args)), joined("+", weights))
+
+
+@slip("prior-ignored", "P")
+def _likelihoods_alone(question: Call, problem: Problem) -> Iterator[Replay]:
+    def likelihood(*hypothesis: Term) -> Term:
+        is_point = all(isinstance(part, Chain) and part.links == ("=",) for part in question.given)
+        return call("density" if is_point else "P", *question.given, given=hypothesis)
+
+    if question.given:
+        yield op("/", likelihood(*question.args), joined("+", map(likelihood, _rivals(question, problem))))
+
+
+@slip("prior-ignored", "P", "E", "odds", "decide", "threshold", "risk")
+def _flat_prior(question: Call, problem: Problem) -> Iterator[Replay]:
+    def flat(line: Statement) -> Statement:
+        match line:
+            case Fact(Call(_, (event,), ())) if names(event) == names(*question.args)[:1]:
+                return replace(line, value=read("1/2"))
+            case Distributed(Name(name) as variable, law, None) if name in names(*question.args)[:1]:
+                values = problem.values(variable)
+                even = call("Choice", op("set", *map(write, values))) if values else read("Beta(1, 1)")
+                return replace(line, law=even) if values or getattr(law, "name", "") == "Beta" else line
+        return line
+
+    if question.given:
+        yield list(map(flat, problem.model.statements))
+
+
+@slip("overlap-ignored", "P")
+def _added(question: Call, problem: Problem) -> Iterator[Replay]:
+    match question.args:
+        case (Op("or", events),):
+            yield joined("+", (replace(question, args=(event,)) for event in events))
+
+
+@slip("boundary-slip", "P")
+def _boundary(question: Call, problem: Problem) -> Iterator[Replay]:
+    other = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
+    match question.args:
+        case (Chain(terms, (link,)),) if link in other:
+            yield replace(question, args=(Chain(terms, (other[link],)),))
+
+
+@slip("loss-ignored", "decide", "threshold", "risk")
+def _no_loss(question: Call, problem: Problem) -> Iterator[Replay]:
+    yield replace(question, options=tuple(option for option in question.options if option[0] != "loss"))
+
+
+@slip("loss-swapped", "decide", "threshold", "risk")
+def _swapped(question: Call, problem: Problem) -> Iterator[Replay]:
+    entries = [
+        entry for entry in problem.model.losses(str(dict(question.options).get("loss"))) if str(entry.cost) != "0"
+    ]
+    for first, second in combinations(entries[:4], 2):
+        costs: dict[Statement, Term] = {first: second.cost, second: first.cost}
+        yield [replace(s, cost=costs[s]) if isinstance(s, Loss) and s in costs else s for s in problem.model.statements]
+
+
+# A family's argument misread, in the problem or in the answer: the family, the argument's place, and what it becomes.
+MISREADINGS = {
+    "sd-for-variance": [("Normal", 1, "a^2"), ("Normal", 1, "sqrt(a)")],
+    "rate-for-scale": [("Exponential", 0, "1/a"), ("Gamma", 1, "1/a")],
+}
+
+
+def _misread(term: Term, family: str, place: int, text: str) -> Term:
+    term = term.map(lambda child: _misread(child, family, place, text))
+    if not isinstance(term, Call) or term.name != family:
+        return term
+    if term.options:  # `sd = 2` or `mean = 5`, taken for the plain argument
+        return call(family, *term.args, *(value for _, value in term.options))
+    return call(family, *term.args[:place], substitute(read(text), {"a": term.args[place]}), *term.args[place + 1 :])
+
+
+def _pieces(events: Iterable[Term], problem: Problem) -> tuple[Term, ...]:
+    """Each separate observation, where `X = [1, 0]` is two."""
+    found: list[Term] = []
+    for event in conjuncts(*events):
+        match event:
+            case Chain((Name() as variable, Op("list", items)), ("=",)) if len(items) < 7:
+                found += [chain(op("index", variable, write(at)), "=", item) for at, item in enumerate(items, 1)]
+            case _:
+                found.append(event)
+    return tuple(found)
+
+
+def _rivals(question: Call, problem: Problem) -> list[Term]:
+    """The hypotheses that the one asked about competes with, itself among them."""
+    match question.args:
+        case (Chain((variable, _), ("=",)),) if problem.is_variable(variable) and (values := problem.values(variable)):
+            return [chain(variable, "=", write(value)) for value in values]
+    return [joined("and", question.args), op("not", joined("and", question.args))]
+
+
+def replays(problem: Problem, find: Find) -> list[tuple[str, Formula]]:
+    """What each slip makes of this question."""
+
+    def work() -> Iterator[tuple[str, Formula]]:
+        for name, other, question in _misworked(problem, find):
+            with suppress(Error, Undecided), limits.deadline(SECONDS):
+                model = problem.model
+                on = problem if other is None else Problem(build(other, model.data, model.network), SECONDS)
+                yield name, on.answer(replace(find, question=question))
+
+    def more() -> Iterator[tuple[str, Formula]]:
+        true = problem.answer(find)
+        for text in ("100*Q", "Q/100"):
+            yield "percent-slip", replace(true, term=substitute(read(text), {"Q": true.term}))
+        for name, misreadings in MISREADINGS.items():
+            yield from ((name, replace(true, term=_misread(true.term, *each))) for each in misreadings)
+
+    true = problem.answer(find).term
+    return problem.once(("replays", find), lambda: [pair for pair in (*list(work()), *more()) if pair[1].term != true])
+
+
+def _misworked(problem: Problem, find: Find) -> Iterator[tuple[str, list[Statement] | None, Term]]:
+    statements, lets = list(problem.model.statements), problem.model.lets
+    whole = substitute(find.question, {name: lets[name] for name in problem.model.asking})
+    for name, slips in SLIPS.items():
+        for each in slips:
+            with suppress(Error):
+                for replay in _anywhere(whole, each, problem):
+                    if replay not in (whole, statements):
+                        yield (name, replay, whole) if isinstance(replay, list) else (name, None, replay)
+    for name, misreadings in MISREADINGS.items():
+        for how in misreadings:
+            other = [replace(s, law=_misread(s.law, *how)) if isinstance(s, Distributed) else s for s in statements]
+            if other != statements:
+                yield name, other, whole
+
+
+def _anywhere(term: Term, slip: Slip, problem: Problem) -> Iterator[Replay]:
+    """The slip made in any one question of a term, or in every row of a distribution's table."""
+    if not isinstance(term, Call) or not is_question(term):
+        for child in term.children:
+            for new in _anywhere(child, slip, problem):
+                yield new if isinstance(new, list) else term.map(partial(_exchanged, child, new))
+        return
+    variable = term.args[0]
+    is_table = (
+        term.name == "P" and len(term.args) == 1 and problem.is_variable(variable) and not problem.is_event(variable)
+    )
+    values = [write(value) for value in problem.values(variable) or ()] if is_table else []
+    if not 0 < len(values) < 13:
+        yield from slip(term, problem)
+        return
+    for row in zip(
+        *(slip(replace(term, args=(chain(variable, "=", value),)), problem) for value in values), strict=False
+    ):
+        yield (
+            row[0]
+            if isinstance(row[0], list)
+            else op("table", *(op(":", *pair) for pair in zip(values, row, strict=True)))
+        )
+
+
+def _exchanged(old: Term, new: Term, child: Term) -> Term:
+    return new if child is old else child

@@ -1,0 +1,82 @@
+"""What the checker says of an answer or a line."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from symbayes import limits
+from symbayes.algebra.cases import Undecided
+from symbayes.errors import BadInput, Error
+from symbayes.notation.term import Term
+from symbayes.wording import Message
+
+ORDER = ("exact", "rounded", "follows", "undecided", "unreadable", "missing", "wrong")
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """`reasons` say what is amiss, and `corrections` give away what is true. `read` is how the text was read."""
+
+    verdict: str
+    reasons: tuple[Message, ...] = ()
+    corrections: tuple[Message, ...] = ()
+    mistakes: tuple[str, ...] = ()
+    read: tuple[Term, ...] = ()
+    fits: bool = True  # whether it is even the right kind of thing: a number for a number, a table for a table
+
+    @property
+    def is_right(self) -> bool:
+        return self.verdict in ("exact", "rounded")
+
+    @property
+    def feedback(self) -> str:
+        return self.text()
+
+    def text(self, lang: str = "en", format: str = "text") -> str:
+        from symbayes.render import render_sentence
+
+        slips = [Message(f"slips.{mistake}") for mistake in self.mistakes]
+        read = [Message("check.read-as", terms=self.read)] if self.read else []
+        sentences = [*(self.reasons or [Message(f"check.{self.verdict}")]), *slips, *self.corrections, *read]
+        return " ".join(render_sentence(sentence, format, lang) for sentence in sentences)
+
+    def hint(self) -> Verdict:
+        return replace(self, corrections=())
+
+    def __repr__(self) -> str:
+        return f"{self.verdict}: {self.feedback}"
+
+    def _repr_markdown_(self) -> str:
+        return f"**{self.verdict}**: {self.text(format='markdown')}"
+
+
+def best(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=lambda found: ORDER.index(found.verdict))
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return max(verdicts, key=lambda found: ORDER.index(found.verdict))
+
+
+def attempt(judge: Callable[[], Verdict], seconds: float = limits.SECONDS) -> Verdict:
+    """Whatever goes wrong costs this one verdict, and never counts against the student."""
+    try:
+        with limits.deadline(seconds):
+            return judge()
+    except Error as error:
+        is_fault = isinstance(error, BadInput) and error.message.key != "limits.too-large"
+        name = "unreadable" if is_fault else "undecided"
+        return Verdict(name, (Message(f"check.{name}-because", reason=error.message),))
+    except (Undecided, ArithmeticError, RecursionError, MemoryError, ValueError, TypeError, NotImplementedError):
+        return Verdict("undecided")
+
+
+def agreed(readings: Sequence[Verdict]) -> Verdict:
+    """One verdict for all the honest readings of a text, or else none."""
+    honest = [found for found in readings if found.verdict != "unreadable" and found.fits]
+    honest = honest or [found for found in readings if found.verdict != "unreadable"] or [readings[0]]
+    for other in honest:
+        if other.verdict != honest[0].verdict:
+            return Verdict("unreadable", (Message("check.two-readings", first=honest[0].read, second=other.read),))
+    return honest[0]
