@@ -12,7 +12,7 @@ from symbayes.algebra.cases import Cases, narrow, split
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write, write_region
 from symbayes.algebra.functions import is_undefined
-from symbayes.algebra.polynomials import coefficients, is_zero
+from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.relation import Condition, Region, Relation
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Range, Value
@@ -160,7 +160,7 @@ def _same(first: Branch, other: Branch) -> bool:
     a, b = first.answer.value, other.answer.value
     if a == b or not (isinstance(a, Expr) and isinstance(b, Expr)):
         return bool(a == b)
-    return a.free_symbols == b.free_symbols and is_zero(a - b)
+    return a.free_symbols == b.free_symbols and tidy(a - b, other.context.known) == 0
 
 
 def _points(relation: Relation, known: Known) -> list[dict[Symbol, Expr]]:
