@@ -13,7 +13,14 @@ Span = tuple[float, float]
 Text = Term | Message
 
 PLOT_SIZE = (9.0, 4.6)  # centimetres
-COLOURS = ("#000000", "#0b5394", "#b45309", "#2e7d32", "#7b1fa2")  # a style's dashes or marker tell it apart in grey
+COLOURS = (
+    "#000000",
+    "#0b5394",
+    "#b45309",
+    "#2e7d32",
+    "#7b1fa2",
+    "#444444",
+)  # a style's dashes or marker tell it apart in grey
 
 
 @dataclass(frozen=True)

@@ -15,14 +15,14 @@ from matplotlib.patches import Ellipse
 from matplotlib.ticker import MaxNLocator
 
 from symbayes.figure import COLOURS, Area, Curve, Edge, Figure, Marks, Node, Part, Text, pieces
-from symbayes.notation.latex import latex
+from symbayes.notation.latex import Latex
 from symbayes.notation.term import Term
 from symbayes.notation.unicode import unicode
 
 INCH = 2.54
 MARGINS = (1.9, 0.5, 0.3)  # centimetres to the left of a plot, to its right, and above it
-DASHES = ("-", "--", ":", "-.", (0, (6, 5)))
-MARKERS = "os^Dx"
+DASHES = ("-", "--", ":", (0, (4, 1, 1, 1, 1, 1)), (0, (6, 5)), "-.")
+MARKERS = "os^Dp*"
 KOREAN_FONTS = ("Noto Serif CJK", "Noto Sans CJK", "Noto Sans KR", "Nanum", "Malgun Gothic", "Apple SD", "UnBatang")
 
 
@@ -89,7 +89,7 @@ def _draw(part: Part, axes: Axes, lang: str) -> None:
             axes.plot(xs, ys, color=COLOURS[part.style], ls=DASHES[part.style], lw=0.7 if part.thin else 1.3)
         case Marks():
             fill = "none" if part.style else "black"
-            axes.plot(xs, ys, MARKERS[part.style], color=COLOURS[part.style], mfc=fill, ms=4.5, clip_on=False)
+            axes.plot(xs, ys, MARKERS[part.style], color=COLOURS[part.style], mfc=fill, ms=5, clip_on=False)
         case Area():
             axes.fill(xs, ys, color="black", alpha=part.shade, lw=0)
     if not isinstance(part, Edge) and part.label:
@@ -102,6 +102,7 @@ def _frame(figure: Figure, axes: Axes, lang: str) -> None:
         return
     axes.spines[["top", "right"]].set_visible(False)
     axes.tick_params(labelsize=8, labelfontfamily="STIXGeneral")
+    axes.ticklabel_format(useOffset=False, useMathText=True)
     axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=figure.whole))
     axes.set_xlabel(**_text(figure.axes[0], lang, "xlabel"))
     axes.set_ylabel(**_text(figure.axes[1], lang, "ylabel"))
@@ -128,7 +129,7 @@ def _plain(text: str) -> str:
 
 
 def _formula(term: Term) -> str:
-    formula = re.sub(r"\\(le|ge|ne)\b", r"\\\1q", latex(term))
+    formula = re.sub(r"\\(le|ge|ne)\b", r"\\\1q", Latex(term, inline=True).show(term).text)
     if formula.isascii() and not re.search(r"\\text\{[^}]*\\", formula):
         with suppress(ValueError):
             MathTextParser("path").parse(f"${formula}$")

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from math import ceil, log10
 
 from symbayes.figure import COLOURS, Area, Curve, Edge, Figure, Marks, Node, Part, Point, Span, Text, pieces
-from symbayes.notation.latex import escape, latex
+from symbayes.render.latex import Tex
 
 PREAMBLE = r"\usepackage{pgfplots}"
 WIDEST = 11.5  # centimetres: what fits on a page of the article class
-DASHES = ("solid", "dashed", "densely dotted", "dashdotted", "loosely dashed")
-MARKERS = ("*", "square", "triangle", "diamond", "x")
+DASHES = ("solid", "dashed", "densely dotted", "dashdotdotted", "loosely dashed", "dashdotted")
+MARKERS = ("*", "square", "triangle", "diamond", "pentagon", "asterisk")
 
 
 def tikz(figure: Figure, lang: str = "en") -> str:
@@ -33,7 +33,8 @@ def _axis(figure: Figure, names: tuple[Text, Text], lang: str) -> str:
     if figure.whole and figure.x[1] - figure.x[0] < 12:
         options.append("xtick distance=1")
     options.append(f"tick align=outside, legend cell align=left, legend columns={figure.legend_columns}")
-    options.append("legend style={draw=none, at={(0.5,0)}, anchor=north, yshift=-11mm, column sep=2mm}")
+    options.append("legend style={draw=none, at={(0.5,0)}, anchor=north, yshift=-11mm, column sep=1mm}")
+    options.append(r"legend style={/tikz/every even column/.append style={column sep=4mm}}")
     return ",\n  ".join(options)
 
 
@@ -51,7 +52,7 @@ def _part(part: Part, figure: Figure, lang: str) -> str:
         case Curve():
             style = f"{_colour(part.style)}, {DASHES[part.style]}, {'thin' if part.thin else 'thick'}"
         case Marks():
-            style = f"{_colour(part.style)}, only marks, mark={MARKERS[part.style]}"
+            style = f"{_colour(part.style)}, only marks, mark={MARKERS[part.style]}, mark size=2.4pt"
         case Area():
             style = f"draw=none, fill=black, fill opacity={part.shade}, area legend, draw opacity=0"
     plot = rf"\addplot[{style}{'' if part.label else ', forget plot'}] coordinates {{{_points(part.points, figure)}}};"
@@ -77,4 +78,4 @@ def _number(value: float, span: Span) -> str:
 
 
 def _text(text: Text, lang: str) -> str:
-    return "".join(escape(part) if isinstance(part, str) else f"${latex(part)}$" for part in pieces(text, lang))
+    return Tex(lang).phrase(tuple(pieces(text, lang)))

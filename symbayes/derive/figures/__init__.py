@@ -4,8 +4,9 @@ from symbayes import limits
 from symbayes.algebra.cases import Undecided
 from symbayes.derivation import Derivation
 from symbayes.derive.context import Context
+from symbayes.derive.figures.classes import classes
 from symbayes.derive.figures.network import network
-from symbayes.derive.figures.plots import classes, likelihood, posterior
+from symbayes.derive.figures.parameter import likelihood, posterior
 from symbayes.derive.figures.sampling import HasSymbols
 from symbayes.derive.figures.tree import tree
 from symbayes.errors import BadInput, Error
@@ -16,6 +17,13 @@ from symbayes.notation.statement import Find
 from symbayes.notation.term import Call, Name
 
 SECONDS = 10  # for each figure
+MAKERS = {
+    **dict.fromkeys(("P", "odds", "update", "MAP"), (network, tree, posterior)),
+    **dict.fromkeys(("density", "E", "Var", "SD", "quantile", "Cov", "Cor"), (network, posterior)),
+    **dict.fromkeys(("MLE", "likelihood", "loglikelihood"), (network, tree, likelihood)),
+    **dict.fromkeys(("decide", "risk", "threshold"), (network, tree, posterior, classes)),
+    "independent": (network,),
+}
 
 
 def figures(model: Model, derivation: Derivation, required: bool = False) -> list[Figure]:
@@ -24,9 +32,7 @@ def figures(model: Model, derivation: Derivation, required: bool = False) -> lis
     reason = derivation.error or BadInput("figures.none", question=question)
     while isinstance(question, Name) and question.name in model.asking:
         question = model.lets[question.name]
-    for make in (
-        () if derivation.error or not isinstance(question, Call) else (network, tree, posterior, likelihood, classes)
-    ):
+    for make in MAKERS.get(question.name, ()) if isinstance(question, Call) and not derivation.error else ():
         try:
             with limits.deadline(SECONDS):
                 found.append(make(question, _context(model, derivation)))

@@ -15,7 +15,7 @@ from symbayes.figure import Edge, Figure, Node, Part, Point, width
 from symbayes.model.graph import Graph
 from symbayes.model.model import Model
 from symbayes.model.scope import length
-from symbayes.model.vocabulary import QUESTIONS, base, targets
+from symbayes.model.vocabulary import base, targets
 from symbayes.notation.statement import Fact
 from symbayes.notation.term import Call, Name, Op, Term, names, op
 from symbayes.wording import Message
@@ -28,8 +28,6 @@ Slot = Term | tuple[Term, Term, int]  # a variable, or where a long edge passes 
 
 
 def network(question: Call, context: Context) -> Figure | None:
-    if question.name in ("solve", "argmax", "argmin") or question.name not in QUESTIONS:
-        return None
     asked, seen = variables(question.args, context), variables(question.given, context)
     parents = ancestry([*asked, *seen], context)
     if not 3 <= len(parents) <= MOST_NODES or not any(parents.values()) or not _is_true_of_events(parents, context):
@@ -146,7 +144,7 @@ def _layout(parents: Parents, half_widths: Mapping[Term, float]) -> tuple[dict[S
     for node in reversed(list(parents)):
         depths[node] = min((depths[child] - 1 for child in parents if node in parents[child]), default=depths[node])
     routes: list[list[Slot]] = []
-    for child, parent in ((child, parent) for child in parents for parent in parents[child]):
+    for child, parent in [(node, parent) for node in parents for parent in parents[node]]:
         bends: dict[Slot, int] = {(parent, child, at): at for at in range(depths[parent] + 1, depths[child])}
         depths |= bends
         routes.append([parent, *bends, child])

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from itertools import accumulate
 from statistics import fmean
 
-from sympy import Expr
+from sympy import Expr, Rational
 
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.numbers.balls import decimal
 from symbayes.algebra.values import Value
 from symbayes.derive.asked import evidence, is_event, probability_of
 from symbayes.derive.context import Context
+from symbayes.derive.discrete.structure import negation
 from symbayes.derive.figures.network import ancestry, variables
 from symbayes.errors import CannotDerive
 from symbayes.figure import Edge, Figure, Node, Part, width
@@ -19,13 +20,11 @@ from symbayes.model.compact import prepare
 from symbayes.model.graph import Graph
 from symbayes.model.scope import NeedsAnswer, is_list
 from symbayes.notation.reader import read
-from symbayes.notation.term import Call, Chain, Name, Op, Term, chain, conjuncts, joined, op, walk
+from symbayes.notation.term import Call, Chain, Name, Term, chain, conjuncts, joined, walk
 from symbayes.wording import Message
 
-QUESTIONS = ("P", "odds", "update", "MAP", "MLE", "decide", "risk")
 MOST_BRANCHES, MOST_STAGES, MOST_LEAVES = 6, 4, 16
 ROW, FORK = 0.72, 0.7  # centimetres between leaves, and across a fork
-OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
 @dataclass(frozen=True)
@@ -46,8 +45,6 @@ class Branch:
 
 
 def tree(question: Call, context: Context) -> Figure | None:
-    if question.name not in QUESTIONS:
-        return None
     events = [term for term in conjuncts(*question.args) if is_event(term, context)]
     marked = [term for term in evidence(question) or events if is_event(term, context)]
     stages = _stages(question, [*marked, *events], context)
@@ -97,14 +94,7 @@ def finite_values(variable: Term, context: Context) -> list[Value]:
 
 
 def _either(event: Term) -> Stage:
-    match event:
-        case Op("not", (other,)):
-            pass
-        case Chain((left, right), (link,)) if not isinstance(right, Op) or right.head != "list":
-            other = chain(left, OPPOSITES[link], right)
-        case _:
-            other = op("not", event)
-    return Stage([(event, event), (other, other)])
+    return Stage([(side, side) for side in (event, joined("and", negation(event)))])
 
 
 def _grow(stages: Sequence[Stage], path: Sequence[Term], marked: Sequence[Term], context: Context) -> list[Branch]:
@@ -124,12 +114,17 @@ def _short(probability: Term, context: Context) -> Term:
     answer = context.ask(probability)
     if not isinstance(answer.value, Expr):  # the facts only bound it
         raise CannotDerive("figures.none", question=probability)
-    return rounded(context.written(answer), answer.value)
+    term = context.written(answer)
+    is_long = answer.value.is_number and width(term) > 1.7
+    return about(probability, answer.value).terms[1] if is_long else term
 
 
-def rounded(term: Term, value: Expr) -> Term:
-    digits = decimal(value) if width(term) > 2.2 and value.is_number else None
-    return read(digits) if digits else term
+def about(name: Term, value: Expr) -> Chain:
+    """`name ≈ 0.7222`, or `name = 0.9`."""
+    text = decimal(value) or "0"
+    if value == Rational(text):
+        return chain(name, "=", read(text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text))
+    return chain(name, "≈", read(text))
 
 
 def _leaves(branches: Sequence[Branch]) -> list[Branch]:
