@@ -18,7 +18,7 @@ RULES = {
     "density": ("posterior.causes:total_probability", "posterior.predictive:predictive", "probability:probability"),
     "odds": ("discrete.questions:odds",),
     "update": ("discrete.questions:update",),
-    "independent": ("discrete.questions:independent",),
+    "independent": ("discrete.independent:independent",),
     "E": ("moments:expectation",),
     "Var": ("moments:variance",),
     "SD": ("moments:deviation",),

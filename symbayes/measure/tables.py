@@ -92,6 +92,13 @@ class Table:
             if (entry := self._entry(self._weights[key])) is not S.Zero:
                 yield tuple(domain[at] for domain, at in zip(self.domains, key, strict=True)), entry
 
+    def points(self) -> list[Key]:
+        return sorted(self._weights)
+
+    def row(self, point: Key) -> list[Value]:
+        """The variables' values at one of the points, and then the entry."""
+        return [*map(tuple.__getitem__, self.domains, point), self._entry(self._weights[point])]
+
     def restrict(self, values: Mapping[str, Value]) -> Table:
         """The rows at these values, without their variables. A value outside its domain leaves no row."""
         if values.keys().isdisjoint(self.scope):

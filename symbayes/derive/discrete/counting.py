@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
@@ -14,190 +13,147 @@ from symbayes.algebra.evaluate import as_key
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.values import Range, Value
-from symbayes.derivation import Step
 from symbayes.derive.context import Answer
-from symbayes.derive.discrete.query import Query, folded
-from symbayes.derive.discrete.stated import case_that_holds
-from symbayes.derive.discrete.structure import SHORT
-from symbayes.families.family import Named
-from symbayes.families.law import LISTED, Finite
-from symbayes.families.reading import as_law
+from symbayes.derive.discrete.query import LONGEST, Query, folded
+from symbayes.derive.discrete.stated import plate_in, stated_law, together
+from symbayes.families.law import LISTED, Law
 from symbayes.families.vectors import Draw
 from symbayes.model.ground import INDEX
-from symbayes.model.plate import plate_of
-from symbayes.notation.term import (
-    Call,
-    Chain,
-    Name,
-    Term,
-    call,
-    chain,
-    equation,
-    joined,
-    minus,
-    names,
-    number,
-    op,
-    substitute,
-)
+from symbayes.notation.term import Call, Chain, Name, Term, call, chain, joined, minus, names, number, op
 from symbayes.wording import Message
 
 MOST_OUTCOMES = 400  # that are tried one by one
 
 
-def equally_likely(query: Query) -> Answer | None:
-    keys = [key for key in query.graph.keys(*query.event) if key not in query.dependence.stated]
-    return (
-        outcomes(query)
-        if all(key not in query.graph.reductions and _equally_likely(query, key) for key in keys)
-        else None
-    )
-
-
-def outcomes(query: Query) -> Answer | None:
+def outcomes(query: Query, only_equal: bool = False) -> Answer | None:
     """Favourable outcomes over all, if those are equally likely; or else the sum of the few that are favourable."""
-    graph = query.graph
-    keys = [key for key in graph.keys(*query.event) if key not in query.dependence.stated]
+    graph, keys = query.graph, query.keys
     if not graph.reductions.keys().isdisjoint(keys) or query.dependence.ancestors(*query.event) - set(keys):
         return None
-    sides = [_equally_likely(query, key) for key in keys]
-    domains = [side or graph.values(key) or () for side, key in zip(sides, keys, strict=True)]
-    if not 0 < prod(map(len, domains)) <= MOST_OUTCOMES:
+    uniform = [found and _if_uniform(found[0]) for found in (stated_law(query, key) for key in keys)]
+    if only_equal and not all(uniform):
         return None
-    event = joined("and", map(graph.condition, query.event))
-    points = list(product(*domains))
-    inside = [point for point in points if query.scope.binding(dict(zip(keys, point, strict=True))).holds(event)]
-    if all(sides):
-        subject, listed = _together([graph.terms[key] for key in keys]), [_together([*map(write, p)]) for p in inside]
-        reason = Message(
-            "discrete.equally-likely", count=len(points), variables=subject, favourable=folded(op("set", *listed))
-        )
-        reason = reason if inside else Message("discrete.no-outcome")
-        return query.by(reason, op("/", number(len(inside)), number(len(points))))
+    domains = [values or graph.values(key) for values, key in zip(uniform, keys, strict=True)]
+    if not 0 < (count := prod(map(len, domains))) <= MOST_OUTCOMES:
+        return None
+    inside = [point for point in product(*domains) if query.holds(query.event, dict(zip(keys, point, strict=True)))]
+    if not inside:
+        return query.by(Message("discrete.no-outcome"), number(0))
+    if all(uniform):
+        subject = together([graph.terms[key] for key in keys])
+        listed = folded(op("set", *(together([*map(write, point)]) for point in inside)))
+        reason = Message("discrete.equally-likely", count=count, variables=subject, favourable=listed)
+        return query.by(reason, op("/", number(len(inside)), number(count)))
+    if len(inside) > LONGEST or (len(inside) == 1 and all(map(graph.stated, query.parts))):
+        return None
     cells = [replace(query.term, args=tuple(map(graph.statement, keys, point))) for point in inside]
-    if len(inside) > 6 or (len(inside) == 1 and all(map(graph.stated, query.event))):
+    return query.by(Message("discrete.add-outcomes"), joined("+", cells))
+
+
+def _if_uniform(law: Law) -> Sequence[Value] | None:
+    values = law.values() if law.size is None else None
+    if values and getattr(law.family, "name", "") != "Choice":
+        return values if len({Add(*(piece.weight for piece in law.pieces(v))) for v in values}) == 1 else None
+    return values
+
+
+def _urn(query: Query) -> tuple[str, Draw, dict[Value, Expr]] | None:
+    """The one list that the event is about, its law, and what is in its urn."""
+    graph = query.graph
+    lists = {
+        graph.list_of(key) or getattr(graph.plates.get(key), "urn", None)
+        for key in query.dependence.hidden(query.event)
+    }
+    if len(lists) != 1 or not (name := lists.pop()) or graph.model.symbols.intersection(names(*query.event)):
         return None
-    return query.by(Message("discrete.add-outcomes" if inside else "discrete.no-outcome"), joined("+", cells))
-
-
-def _equally_likely(query: Query, key: str) -> Sequence[Value] | None:
-    """The values of a variable that is uniform, whatever the others are."""
-    node = query.graph.node(key)
-    if node.is_vector or len(node.keys) > 1 or not (written := case_that_holds(query, key)):
+    if graph.model.clauses[name][0].target != Name(name) or not (
+        found := stated_law(query, graph.element(name, S.One).name)
+    ):
         return None
-    law = as_law(query.scope.value(written), written, query.scope.known)
-    if not isinstance(law, Finite | Named) or not (values := law.values()) or len(values) > MOST_OUTCOMES:
+    if not isinstance(law := found[0], Draw) or not (values := law.values()):
         return None
-    return values if len({Add(*(piece.weight for piece in law.pieces(value))) for value in values}) == 1 else None
-
-
-def _together(terms: Sequence[Term]) -> Term:
-    return terms[0] if len(terms) == 1 else op("tuple", *terms)
-
-
-def _urn(query: Query, name: str) -> Draw | None:
-    """The law of a list, if it is drawn from an urn that the evidence settles."""
-    lines = query.context.model.clauses.get(name, ())
-    if not lines or lines[0].target != Name(name) or not query.graph.whole("all", Name(name)):
-        return None
-    written = case_that_holds(query, query.graph.element(name, S.One).name)
-    law = written and query.scope.value(written)
-    return law if isinstance(law, Draw) else None
-
-
-def _contents(law: Draw) -> dict[Value, Expr] | None:
-    if isinstance(law.urn, Range):
-        return dict.fromkeys(law.urn, S.One) if law.urn.is_finite and law.population <= LISTED else None
-    return {value: count for value, count in law.urn.items() if count != 0}
+    return name, law, {value: S.One if isinstance(law.urn, Range) else law.urn[value] for value in values}
 
 
 def next_draw(query: Query) -> Answer | None:
-    """One draw is equally likely to be anything that the stated draws have left."""
-    graph, dependence = query.graph, query.dependence
-    keys = graph.keys(*query.event)
-    if len(keys) != 1 or keys[0] not in graph.elements or not (law := _urn(query, name := graph.elements[keys[0]][0])):
+    """One draw, where it is known of some others whether they took items of the kind that is asked about."""
+    graph, earlier = query.graph, query.dependence.informative(query.event)
+    if len(query.keys) != 1 or query.keys[0] in graph.reductions or not (found := _urn(query)):
         return None
-    drawn = [graph.stated(part) for part in dependence.informative(query.event)]
-    if not (urn := _contents(law)) or not all(one and graph.elements.get(one[0], ("",))[0] == name for one in drawn):
+    (name, law, urn), drawn = found, [key for part in earlier for key in graph.keys(part)]
+    if (
+        len({*drawn, *query.keys}) != len(earlier) + 1
+        or len(drawn) != len(earlier)
+        or any(graph.list_of(key) != name for key in drawn)
+    ):
         return None
-    taken, event = Counter(one[1] for one in drawn if one), joined("and", map(graph.condition, query.event))
-    if not taken.keys() <= urn.keys() or graph.model.symbols.intersection(names(event)):
+    wanted = {value for value in urn if query.holds(query.event, {query.keys[0]: value})}
+    taken = [
+        {value in wanted for value in urn if query.holds([part], {key: value})}
+        for part, key in zip(earlier, drawn, strict=True)
+    ]
+    if any(len(sides) != 1 for sides in taken):
         return None
-    left = Add(
-        *(count - taken[value] for value, count in urn.items() if query.scope.binding({keys[0]: value}).holds(event))
-    )
-    reason = Message("discrete.next-draw" if drawn else "discrete.one-draw")
-    share = op("/", write(left), write(law.population - len(drawn)))
-    return replace(query.by(reason, share), term=share)
+    share = op("/", write(Add(*map(urn.get, wanted)) - taken.count({True})), write(law.population - len(drawn)))
+    answer = Answer(query.context.tidy(query.scope.number(share)), term=share)
+    return query.conclude(Message("discrete.next-draw"), answer, list)
 
 
 def hands(query: Query) -> Answer | None:
     """An event that the order of the draws does not affect: the hands in it, over all hands."""
-    graph, items = query.graph, []
-    lists = [name for name in names(_unfolded(joined("and", query.event), query)) if graph.is_random(Name(name))]
-    lists = [name for name in lists if name not in query.dependence.stated]
-    if len(lists) != 1 or not (law := _urn(query, lists[0])) or not (urn := _contents(law)) or not law.draws.is_Integer:
+    if not (found := _urn(query)) or not found[1].draws.is_Integer:
         return None
-    (name,), event = lists, _unfolded(joined("and", query.event), query)
-    if any(graph.elements.get(key, ("",))[0] == name for key in query.dependence.stated):
-        return None
-    if not _is_symmetric(event, name, query, items) or graph.model.symbols.intersection(names(event)):
+    (name, law, urn), items = found, list[Term]()
+    event = _unfolded(joined("and", query.event), query)
+    if not _is_symmetric(event, name, query, items):
         return None
     kinds: dict[tuple[Value, ...], list[Value]] = {}
     for value in urn:
         scope = query.scope.binding({name: [value], INDEX.name: S.One})
         kinds.setdefault(tuple(as_key(scope.value(item)) for item in items), []).append(value)
-    sizes = [Add(*(urn[value] for value in values)) for values in kinds.values()]
-    splits = list(islice(_splits(int(law.draws), sizes), MOST_OUTCOMES + 1))
-    if len(splits) > MOST_OUTCOMES or len(kinds) > SHORT:
+    sizes = [Add(*map(urn.get, values)) for values in kinds.values()]
+    splits = list(islice(_splits(int(law.draws), sizes), MOST_OUTCOMES + 1)) if len(kinds) <= LONGEST else []
+    if not 0 < len(splits) <= MOST_OUTCOMES:
         return None
     sides: dict[bool, list[Term]] = {True: [], False: []}
     for counts in splits:
         hand = [values[0] for values, count in zip(kinds.values(), counts, strict=True) for _ in range(count)]
-        ways = [
-            call("binomial", write(size), number(count)) for size, count in zip(sizes, counts, strict=True) if count
-        ]
+        ways = [call("binomial", write(size), number(k)) for size, k in zip(sizes, counts, strict=True) if k]
         sides[query.scope.binding({name: hand}).holds(event)].append(joined("*", ways))
     is_complement = 0 < len(sides[False]) < len(sides[True]) - 1
-    favourable, whole = joined("+", sides[not is_complement]), call("binomial", write(law.population), write(law.draws))
-    counted = op("/", *(write(query.scope.number(part)) for part in (favourable, whole)))
-    forms = [op("/", favourable, whole), *([counted] if law.population.is_Integer else [])]
+    counted = joined("+", sides[not is_complement]), call("binomial", write(law.population), write(law.draws))
+    forms = [op("/", *counted), op("/", *(write(query.scope.number(part)) for part in counted))]
     forms = [minus(number(1), form) for form in forms] if is_complement else forms
-    stock = [
-        Message("discrete.kind", count=write(size), kind=_kind(values))
-        for size, values in zip(sizes, kinds.values(), strict=True)
+    labels = [
+        together([folded(op("set", *map(write, some)), 4)] if some[1:] else [write(some[0])]) for some in kinds.values()
     ]
+    stock = [Message("discrete.kind", count=write(size), kind=kind) for size, kind in zip(sizes, labels, strict=True)]
     key = "discrete.hands-complement" if is_complement else "discrete.hands"
-    value = query.context.tidy(query.scope.number(forms[0]))
-    line = lambda: [equation(query.term, *map(folded, forms), query.context.show(value))]  # noqa: E731
-    return Answer(value, [Step(Message(key, draws=write(law.draws), stock=stock), line)])
-
-
-def _kind(values: Sequence[Value]) -> Term:
-    return write(values[0]) if len(values) == 1 else folded(op("set", *map(write, values)), 4)
+    return query.by(Message(key, draws=write(law.draws), stock=stock), forms[1], forms[0])
 
 
 def _unfolded(term: Term, query: Query) -> Term:
     """A term with each random let replaced by its definition."""
     model = query.context.model
-    lets = {
-        name: _unfolded(model.lets[name], query) for name in names(term) if name in model.lets and name in model.random
-    }
-    return substitute(term, lets)
+    if isinstance(term, Name) and term.name in model.lets and term.name in model.random:
+        return _unfolded(model.lets[term.name], query)
+    return term.map(lambda part: _unfolded(part, query))
 
 
 def _is_symmetric(term: Term, name: str, query: Query, items: list[Term]) -> bool:
     """Whether a term sees the list only whole, and with no regard to order. What it sees of an element is added."""
-    if isinstance(term, Call) and term.name in REDUCERS and len(term.args) == 1 and name in names(term):
-        reduction, graph = query.graph.whole(term.name, term.args[0]), query.graph
-        plate = reduction and plate_of(reduction, graph)
-        if not reduction or not plate or plate.urn != name or INDEX.name in names(graph.ground(reduction.item)):
-            return False
+    if (
+        isinstance(term, Call)
+        and term.name in REDUCERS
+        and len(term.args) == 1
+        and (found := plate_in(query, term.name, term.args[0]))
+    ):
+        (reduction, plate), graph = found, query.graph
         items.append(reduction.item)
-        return bool(
-            query.scope.value(op("..", reduction.low, reduction.high)) == Range(S.One, graph.scope.length(name))
-        )
-    return term != Name(name) and all(_is_symmetric(part, name, query, items) for part in term.children)
+        is_whole = query.scope.value(op("..", reduction.low, reduction.high)) == Range(S.One, graph.scope.length(name))
+        return is_whole and plate.urn == name and INDEX.name not in names(graph.ground(reduction.item))
+    is_open = isinstance(term, Name) and term.name in query.graph.model.random and term.name not in query.stated
+    return not is_open and all(_is_symmetric(part, name, query, items) for part in term.children)
 
 
 def _splits(draws: int, sizes: Sequence[Expr]) -> Iterator[tuple[int, ...]]:
@@ -213,28 +169,20 @@ def _splits(draws: int, sizes: Sequence[Expr]) -> Iterator[tuple[int, ...]]:
 def all_different(query: Query) -> Answer | None:
     """The birthday problem: of N^n equally likely lists, N (N - 1) ... (N - n + 1) repeat no value."""
     match query.event:
-        case (Chain((Call("distinct", (Name(name) as items,)) as subject, bound), ("=" | "!=" | "<" | ">=" as link,)),):
-            reduction = query.graph.whole("distinct", items)
+        case (Chain((Call("distinct", (Name(name) as items,)) as subject, bound), ("=" | "!=" | "<" as link,)),):
+            found = plate_in(query, "distinct", items)
         case _:
             return None
-    graph, plate = query.graph, reduction and plate_of(reduction, query.graph)
-    if not reduction or not plate or plate.urn or not plate.is_alike or plate.parents or name not in plate.lists:
+    if not found or found[1].urn or not found[1].is_alike or found[1].lists != {name} or query.graph.is_random(bound):
         return None
-    if query.given or len(plate.lists) > 1 or graph.is_random(op("list", bound, reduction.high)):
+    size, first = query.scope.number(bound), stated_law(query, query.graph.element(name, S.One).name)
+    if not first or size != query.scope.number(query.graph.ground(found[0].high)):
         return None
-    size, law = (
-        query.scope.number(reduction.high),
-        query.scope.value(case_that_holds(query, graph.element(name, S.One).name) or bound),
-    )
-    if size != query.scope.number(bound):
+    if getattr(first[0].family, "name", "") == "Choice":
+        choices = first[0].parameters[1] - first[0].parameters[0] + 1
+    elif not (choices := S(len(_if_uniform(first[0]) or ()))):
         return None
-    if isinstance(law, Named) and law.family.name == "Choice":
-        choices = law.support.high - law.support.low + 1
-    elif values := _equally_likely(query, graph.element(name, S.One).name):
-        choices = S(len(values))
-    else:
-        return None
-    if link in ("!=", "<"):
+    if link != "=":
         return query.by(Message("discrete.some-repeat"), minus(number(1), query.about(chain(subject, "=", bound))))
     ways: Term = op("*", call("factorial", write(size)), call("binomial", write(choices), write(size)))
     if size.is_Integer and size <= LISTED:

@@ -16,7 +16,7 @@ from symbayes.algebra.values import Between
 from symbayes.derivation import Step
 from symbayes.derive.asked import probability_of
 from symbayes.derive.context import Answer
-from symbayes.derive.discrete.query import Query
+from symbayes.derive.discrete.query import Query, Rule
 from symbayes.derive.discrete.structure import negation
 from symbayes.model.events import formula
 from symbayes.model.facts import Facts
@@ -53,7 +53,7 @@ class Identity(NamedTuple):
 
 def given_fact(query: Query) -> Answer | None:
     """A fact as it was given, or its complement."""
-    if not (facts := _facts(query)):
+    if not (facts := of(query)):
         return None
     event, given = formula(joined("and", query.event)), set(map(formula, query.given))
     alike = [fact for fact in facts.givens if set(map(formula, conjuncts(*fact.given))) == given]
@@ -69,11 +69,7 @@ def given_fact(query: Query) -> Answer | None:
     return None
 
 
-def is_about_facts(query: Query) -> bool:
-    return _facts(query) is not None
-
-
-def _facts(query: Query) -> Facts | None:
+def of(query: Query) -> Facts | None:
     """The given facts, if the question is about their events alone."""
     model = query.context.model
     return model.facts if model.events.issuperset(names(query.term)) else None
@@ -81,7 +77,7 @@ def _facts(query: Query) -> Facts | None:
 
 def from_facts(query: Query) -> Answer | None:
     """What the facts imply: by the named rules if they lead there, and else by solving for the outcomes."""
-    if not (facts := _facts(query)):
+    if not (facts := of(query)):
         return None
     value = facts.probability(joined("and", query.event), query.given)
     if isinstance(value, Between):
@@ -241,28 +237,22 @@ class _Search:
                     return None
         return reduce(dict.__or__, (self.ways.get(part, {}) for part in parts), {}) | {unknown[0]: identity}
 
-    def _told(self) -> Answer | None:
-        query, steps, way = self.query, list[Step](), self.ways[self.goal]
-        if not way:
-            return self.query.by(Message("discrete.restate"), self._term(self.goal))
-        for unknown, identity in way.items():
-            rest, other = ([self._term(part) for part in side] for side in _sides(unknown, identity))
+    def _told(self) -> Answer:
+        """Each quantity on the way is to be found by the identity that gave it."""
+        rules: dict[Call, Rule] = {}
+        for unknown, identity in self.ways[self.goal].items():
+            rest, other = ([*map(self._term, side)] for side in _sides(unknown, identity))
             term = joined(identity.head, other)
-            if rest:
-                term = (
-                    op("+", *other, *(op("neg", part) for part in rest))
-                    if identity.head == "+"
-                    else op("/", term, joined("*", rest))
-                )
+            if rest and identity.head == "+":
+                term = op("+", *other, *(op("neg", part) for part in rest))
+            elif rest:
+                term = op("/", term, joined("*", rest))
             is_definition = identity.rule == "discrete.multiplication" and unknown == identity.right[0]
             reason = Message("probability.definition" if is_definition else identity.rule)
-            rule = partial(Query.by, reason=reason, formula=term)
-            if unknown == self.goal:
-                answer = rule(query)
-                return replace(answer, steps=[*steps, *answer.steps])
-            query.ask(self.terms[unknown], rule)
-            steps += query.working([self.terms[unknown]])
-        return None
+            rules[self.terms[unknown]] = partial(Query.by, reason=reason, formula=term)
+        last = rules.pop(self.terms[self.goal], None)
+        self.query.study.chosen |= rules
+        return (last and last(self.query)) or self.query.by(Message("discrete.restate"), self._term(self.goal))
 
     def _term(self, quantity: Quantity) -> Term:
         is_constant = quantity[1] == self.space.everything and quantity[0] in (frozenset(), self.space.everything)

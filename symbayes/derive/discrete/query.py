@@ -1,61 +1,97 @@
-"""One probability to be found, and how a rule turns a formula in simpler ones into an answer with its steps."""
+"""One probability to be found, how a rule answers it from simpler ones, and the order in which all that is told."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 
 from sympy import Expr
 
 from symbayes.algebra.relation import compare
-from symbayes.derivation import Line, Step
+from symbayes.algebra.values import Value
+from symbayes.derivation import Grid, Line, Step
 from symbayes.derive.asked import probability_of
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.discrete.structure import Dependence, Structure
 from symbayes.errors import CannotDerive
 from symbayes.model.scope import ModelScope
-from symbayes.notation.term import Call, Number, Term, conjuncts, equation, op, walk
+from symbayes.notation.term import Call, Number, Op, Term, conjuncts, equation, op, walk
 from symbayes.wording import Message
 
 Rule = Callable[["Query"], Answer | None]
-DECIMALS = 8  # a problem written in decimals is worked in decimals, while they end this soon
+DECIMALS = 12  # a problem written in decimals is worked in decimals, while they end this soon
+LONGEST = 8  # terms of a sum, rows of a table or steps of a derivation, beyond which some are folded away
+OBVIOUS = ("given", "failure", "settled")  # steps that are told only when they are the whole derivation
 
 
 @dataclass
 class Study:
-    """What the sub-questions of one question share."""
+    """What the sub-questions of one question share. Each holds only its own steps, and `tell` gathers them."""
 
     context: Context
-    asked: dict[Call, Rule | None] = field(default_factory=dict)  # each with the rule chosen for it, if one was
-    open: set[Call] = field(default_factory=set)  # those being worked on, which no rule may ask again
-    told: set[Call] = field(default_factory=set)  # those whose working is already among the steps
+    chosen: dict[Call, Rule | None] = field(default_factory=dict)  # each sub-question, and any rule picked for it
+    needs: dict[Call, list[Call]] = field(default_factory=dict)
+    told: set[Call] = field(default_factory=set)
 
     @cached_property
     def graph(self) -> Structure:
         return Structure(self.context.scope)
 
+    def tell(self, questions: Iterable[Call], own: Sequence[Step] = ()) -> list[Step]:
+        """The working of these questions, simplest first, and then `own`. Steps with one reason become one step."""
+        heights: dict[Call, int] = {}
+
+        def height(question: Call) -> int:
+            steps = self.context.ask(question).steps
+            if question not in heights and question not in self.told and any(s.rule not in OBVIOUS for s in steps):
+                heights[question] = 1 + max(map(height, self.needs.get(question, ())), default=0)
+            return heights.get(question, 0)
+
+        groups: dict[tuple[int, int], list[list[Step]]] = {}
+        for question in questions:
+            height(question)
+        for question, level in heights.items():
+            for at, step in enumerate(steps := self.context.ask(question).steps):
+                others = groups.setdefault((level, at - len(steps)), [])
+                alike = next((some for some in others if _are_alike(some[0], step)), None)
+                alike.append(step) if alike else others.append([step])
+        self.told |= heights.keys()
+        steps = [*(_merged(some) for place in sorted(groups) for some in groups[place]), *own]
+        if len(steps) > LONGEST + 2:
+            steps = [Step(Message("discrete.parts"), (), steps[: 2 - LONGEST]), *steps[2 - LONGEST :]]
+        return _formula_first(steps)
+
 
 @dataclass
 class Query:
-    """P(event | given). Only the outermost query need check that its evidence is possible."""
+    """P(event | given), where the evidence is taken to be possible."""
 
     study: Study
-    event: tuple[Term, ...]
-    given: tuple[Term, ...]
+    term: Call
+    needs: list[Call] = field(default_factory=list)
 
-    @property
-    def context(self) -> Context:
-        return self.study.context
+    def __post_init__(self) -> None:
+        self.context, self.graph, self.given = self.study.context, self.study.graph, conjuncts(*self.term.given)
 
-    @property
-    def graph(self) -> Structure:
-        return self.study.graph
+    @cached_property
+    def event(self) -> tuple[Term, ...]:
+        return conjuncts(*map(self.graph.plain, conjuncts(*self.term.args)))
 
-    @property
-    def term(self) -> Call:
-        return probability_of(*self.event, given=self.given)
+    @cached_property
+    def parts(self) -> tuple[Term, ...]:
+        """The event's conditions, with one for each element of a short list."""
+        return tuple(dict.fromkeys(part for condition in self.event for part in self.graph.each(condition)))
+
+    @cached_property
+    def stated(self) -> dict[str, Value]:
+        return dict(filter(None, map(self.graph.stated, reversed(self.given))))
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """The event's variables that the evidence leaves open."""
+        return [key for key in self.graph.keys(*self.event) if key not in self.stated]
 
     @cached_property
     def dependence(self) -> Dependence:
@@ -63,80 +99,87 @@ class Query:
 
     @cached_property
     def scope(self) -> ModelScope:
-        """Where the variables that the evidence states have their values."""
-        return self.graph.scope.knowing(self.context.known).binding(self.dependence.stated)
+        return self.graph.scope.knowing(self.context.known).binding(self.stated)
+
+    def holds(self, conditions: Sequence[Term], values: dict[str, Value]) -> bool:
+        scope = self.scope.binding(values)
+        return all(scope.holds(self.graph.condition(condition)) for condition in conditions)
 
     def about(self, *event: Term, given: Sequence[Term] | None = None) -> Call:
         """A sub-question, on this evidence unless other is named, less whatever of it is irrelevant."""
-        event, given = conjuncts(*event), self.given if given is None else given
+        event, given = tuple(dict.fromkeys(conjuncts(*event))), self.given if given is None else given
         return probability_of(*event, given=given and Dependence(self.graph, event, given).relevant(event))
 
     def ask(self, question: Call, rule: Rule | None = None) -> Answer:
-        self.study.asked[question] = rule
-        answer = self.context.ask(question)
-        if not isinstance(answer.value, Expr):
+        self.study.chosen[question] = rule or self.study.chosen.get(question)
+        self.needs.append(question)
+        if not isinstance((answer := self.context.ask(question)).value, Expr):
             raise CannotDerive("derive.no-rule", question=question)
         return answer
 
     def is_zero(self, value: Expr) -> bool:
         return value == 0 if value.is_Rational else bool(self.context.known.holds(compare(value, "=", 0)))
 
-    def by(self, reason: Message, formula: Term, is_told: bool = False) -> Answer:
-        """The formula, unless an earlier step has told it; the formula with the numbers in; and the value."""
-        parts = {part: self.ask(part) for part in dict.fromkeys(_probabilities(formula))}
-        scope = replace(self.context.scope, ask=lambda part: parts[part].value)
-        value = self.context.tidy(scope.number(formula))
-        answer = self.like(value, [answer.term for answer in parts.values()] or [formula])
+    def by(self, reason: Message, formula: Term, *before: Term) -> Answer:
+        """One step: the formula, the formula with the numbers in, and the value."""
+        parts = {part: self.ask(part) for part in walk(formula) if isinstance(part, Call) and part.name == "P"}
+        value = replace(self.scope, ask=lambda part: parts[part].value, values={}).number(formula)  # type: ignore[index]
+        answer = self.like(value, [part.term for part in parts.values()] or [formula])
 
         def filled(term: Term) -> Term:
-            return self.context.written(parts[term]) if term in parts else term.map(filled)
+            return self.context.written(parts[term]) if term in parts else term.map(filled)  # type: ignore[index]
 
-        def line() -> list[Line]:
-            forms = [formula, filled(formula)][is_told:]
-            return [equation(self.term, *map(folded, forms), self.context.written(answer))]
+        return self.conclude(reason, answer, lambda: [*before, formula, filled(formula)])
 
-        return replace(answer, steps=[*self.working(parts), Step(reason, line)])
+    def conclude(
+        self, reason: Message, answer: Answer, forms: Callable[[], list[Term]], grid: Callable[[], Grid] | None = None
+    ) -> Answer:
+        def lines() -> list[Line]:
+            line = equation(self.term, *map(folded, forms()), self.context.written(answer))
+            return [grid(), line] if grid else [line]
+
+        return replace(answer, steps=[Step(reason, lines)])
 
     def like(self, value: Expr, terms: Iterable[Term | None]) -> Answer:
-        """A value, written as a decimal if what it came from was."""
-        if value.is_Rational and value >= 0 and value.q > 1 and 10**DECIMALS % value.q == 0:
+        """A value, tidied, and written as a decimal if what it came from was."""
+        value = self.context.tidy(value)
+        if value.is_Rational and value.p > 0 and value.q > 1 and 10**DECIMALS % value.q == 0:
             parts = (part for term in terms if term for part in walk(term))
             if any(isinstance(part, Number) and part.value.denominator > 1 for part in parts):
                 return Answer(value, term=Number(Fraction(int(value.p), int(value.q))))
         return Answer(value)
 
-    def working(self, questions: Iterable[Call], fold: bool = True) -> list[Step]:
-        """The steps behind sub-questions. Long working is folded, and steps with one reason become one step."""
-        levels: dict[int, list[list[Step]]] = {}
-        for question in questions:
-            if question in self.study.told:
-                continue
-            self.study.told.add(question)
-            steps = [step for step in self.context.ask(question).steps if step.rule != "given"]
-            steps = [self.context.step(question)] if fold and len(steps) > 3 else steps
-            for level, step in enumerate(reversed(steps)):
-                alike = next((some for some in levels.setdefault(level, []) if _alike(some[0], step)), None)
-                alike.append(step) if alike else levels[level].append([step])
-        return [_merged(steps) for level in sorted(levels, reverse=True) for steps in levels[level]]
+
+def folded(term: Term, most: int = LONGEST) -> Term:
+    """A long sum, product or collection with its middle left out."""
+    if isinstance(term, Op) and term.head in ("+", "*", "set", "table") and len(term.args) > most:
+        term = replace(term, args=(*term.args[:3], op("..."), term.args[-1]))
+    return term.map(partial(folded, most=most))
 
 
-def folded(term: Term, most: int = 8) -> Term:
-    """A long sum or product with its middle left out."""
-    if getattr(term, "head", "") in ("+", "*", "list", "set") and len(parts := term.children) > most:
-        term = replace(term, args=(*parts[:3], op("..."), parts[-1]))  # type: ignore[call-arg]
-    return term.map(lambda part: folded(part, most))
+def table(header: Sequence[Term | Message], items: Sequence[Value], row: Callable[[Value], list[Term]]) -> Grid:
+    """A row for each item, or for the first few and the last."""
+    if len(items) <= LONGEST + 4:
+        return Grid(header, [*map(row, items)])
+    return Grid(header, [*map(row, items[:4]), [op("...")] * len(header), *map(row, items[-2:])])
 
 
-def _probabilities(term: Term) -> list[Call]:
-    if isinstance(term, Call) and term.name == "P":
-        return [term]
-    return [part for child in term.children for part in _probabilities(child)]
-
-
-def _alike(one: Step, other: Step) -> bool:
-    same = one.reason.key == other.reason.key and one.reason.values == other.reason.values
-    return same and not one.steps and not other.steps
+def _are_alike(one: Step, other: Step) -> bool:
+    return (one.reason.key, one.reason.values) == (other.reason.key, other.reason.values) and not one.steps
 
 
 def _merged(steps: Sequence[Step]) -> Step:
-    return Step(steps[0].reason, lambda: [line for step in steps for line in step.math], steps[0].steps)
+    if len(steps) == 1:
+        return steps[0]
+    shown, rest = (steps, []) if len(steps) <= LONGEST + 4 else (steps[:4], steps[4:])
+    return Step(steps[0].reason, lambda: [line for step in shown for line in step.math], rest)
+
+
+def _formula_first(steps: list[Step]) -> list[Step]:
+    """A ratio is announced before its parts are found, and the numbers are put in at the end."""
+    if not steps or (last := steps[-1]).rule not in ("bayes", "definition"):
+        return steps
+    chains = lambda: [line.children for line in last.math if isinstance(line, Term)]  # noqa: E731
+    numbers = lambda: [equation(question, *rest) for question, _, *rest in chains()]  # noqa: E731
+    first = Step(last.reason, lambda: [equation(*chains()[0][:2])])
+    return [first, *steps[:-1], Step(Message("derive.substitute"), numbers, last.steps)]

@@ -1,187 +1,209 @@
-"""Probabilities that the problem states: an entry of a table, or a family's formula with the numbers in."""
+"""Probabilities from one variable's own law: entries of a table, or a family's formula with the numbers in."""
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 
-from sympy import Expr, Integer, S
+from sympy import Add, Expr, Integer
 
 from symbayes.algebra.cases import unsettled
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.values import Range, Value
-from symbayes.derivation import Step
 from symbayes.derive.context import Answer
-from symbayes.derive.discrete.query import Query
-from symbayes.derive.discrete.structure import SHORT, negation
+from symbayes.derive.discrete.query import LONGEST, Query
 from symbayes.families.family import Named
-from symbayes.families.law import Finite, Law
+from symbayes.families.law import LISTED, Finite, Law
 from symbayes.families.reading import as_law
 from symbayes.measure.joint import joint
 from symbayes.model.graph import OTHERWISE
-from symbayes.model.plate import plate_of
+from symbayes.model.ground import Reduction
+from symbayes.model.plate import Plate, plate_of
 from symbayes.model.scope import ModelScope
-from symbayes.notation.term import Call, Chain, Name, Op, Term, chain, equation, joined, minus, names, number, op, walk
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, joined, minus, names, number, op, walk
 from symbayes.wording import Message
 
-FEW = 6  # terms of a family's formula that are added one by one
+TOTAL = "#total"  # stands for a reduction in an event; no problem can spell it
+FEW = 4  # terms of a family's formula that are written one by one
 
 
 def read_off(query: Query) -> Answer | None:
-    """An event about one variable whose parents are stated."""
-    graph, keys = query.graph, query.graph.keys(*query.event)
-    if len(keys) != 1 or keys[0] in graph.reductions or (written := law_as_written(query, keys[0])) is None:
+    """An event within one line of the model, given just the parents that the line mentions."""
+    graph = query.graph
+    if not query.keys or query.keys[0] in graph.reductions or (node := graph.node(query.keys[0])).is_vector:
         return None
-    law = as_law(query.scope.value(written), written, query.scope.known)
+    if not node.keys.keys() >= set(query.keys) or query.stated.keys() != set(node.parents):
+        return None
+    if len(query.given) > len(query.stated) or not (found := stated_law(query, query.keys[0])):
+        return None
     event = joined("and", map(graph.condition, query.event))
-    return _by_law(query, keys[0], graph.terms[keys[0]], event, law, written)
+    return _by_law(query, {key: graph.terms[key] for key in node.keys}, event, *found)
 
 
-def law_as_written(query: Query, key: str) -> Term | None:
-    """The variable's line of the model at its parents' values, if those are stated and nothing else bears on it."""
+def stated_law(query: Query, key: str) -> tuple[Law, Term] | None:
+    """A variable's law, and that law as it is written, if the evidence states its parents."""
     node = query.graph.node(key)
-    if node.is_vector or len(node.keys) > 1 or query.dependence.informative(query.event):
+    if node.is_definition or not query.stated.keys() >= set(node.parents):
         return None
-    return case_that_holds(query, key)
+    for case, law in sorted(node.cases, key=lambda line: line[0] == OTHERWISE):
+        if case in (None, OTHERWISE) or query.scope.holds(case):
+            written = _instance(law, query.scope)
+            return as_law(query.scope.value(law), written, query.scope.known), written
+    return None
 
 
-def case_that_holds(query: Query, key: str) -> Term | None:
-    node = query.graph.node(key)
-    if not query.dependence.stated.keys() >= set(node.parents):
+def plate_in(query: Query, kind: str, items: Term) -> tuple[Reduction, Plate] | None:
+    """The plate that a reduction works through, if the evidence states its parents and none of its elements."""
+    graph = query.graph
+    if not (reduction := graph.whole(kind, items)) or not (plate := plate_of(reduction, graph)):
         return None
-    cases = sorted(node.cases, key=lambda case: case[0] == OTHERWISE)
-    law = next((law for case, law in cases if case in (None, OTHERWISE) or query.scope.holds(case)), None)
-    return law and _instance(law, query.scope)
+    outside = {*plate.parents, *graph.variables(graph.ground(reduction.low), graph.ground(reduction.high))}
+    is_free = plate.lists.isdisjoint(map(graph.list_of, query.stated))
+    return (reduction, plate) if is_free and outside <= query.stated.keys() else None
 
 
-def successes(query: Query) -> Answer | None:
-    """An event about one count or sum over a list, which has a named law."""
-    graph, stated = query.graph, query.dependence.stated
+def of_reduction(query: Query, only_named: bool = False) -> Answer | None:
+    """An event about one count, sum or other reduction of a list, whose law the core finds."""
     found = {part for term in query.event for part in walk(term) if isinstance(part, Call) and part.name in REDUCERS}
-    if len(found) != 1 or (total := found.pop()).name not in ("count", "sum") or len(total.args) != 1:
+    if len(found) != 1 or len((total := found.pop()).args) != 1 or not plate_in(query, total.name, total.args[0]):
         return None
-    reduction = graph.whole(total.name, total.args[0])
-    plate = reduction and plate_of(reduction, graph)
 
     def named(term: Term) -> Term:
-        return Name("#total") if term == total else term.map(named)
+        return Name(TOTAL) if term == total else term.map(named)
 
-    event = named(joined("and", query.event))
-    if (
-        not plate
-        or not stated.keys() >= set(plate.parents)
-        or graph.is_random(event)
-        or query.dependence.informative(query.event)
-    ):
+    if query.graph.is_random(event := named(joined("and", query.event))):
         return None
-    if any(graph.elements.get(key, ("",))[0] in plate.lists for key in stated):
+    measure = joint(query.context.scope, [total], fixed={query.graph.terms[k]: v for k, v in query.stated.items()})
+    law = measure.own_law
+    if not law or (only_named and not law.family):
         return None
-    law = joint(query.context.scope, [total], fixed={graph.terms[key]: stated[key] for key in stated}).own_law
-    if not isinstance(law, Named) or not (answer := _by_law(query, "#total", total, event, law, law.term)):
-        return None
-    reason = Message("discrete.count" if total.name == "count" else "measure.closed-sum", variable=total)
-    line = chain(replace(query.term, args=(total,)), "=", law.term)
-    return replace(answer, steps=[Step(reason, [line]), *answer.steps])
+    answer = _by_law(query, {TOTAL: total}, event, law, law.term if law.family else total)
+    lines = () if not law.family else [chain(replace(query.term, args=(total,)), "=", law.term)]
+    steps = [replace(step, lines=lines or (() if query.given else step.lines)) for step in measure.steps]
+    return answer and replace(answer, steps=[*steps, *answer.steps])
 
 
-def _by_law(query: Query, key: str, variable: Term, event: Term, law: Law, written: Term) -> Answer | None:
+def _by_law(query: Query, variables: dict[str, Term], event: Term, law: Law, written: Term) -> Answer | None:
     """The masses of the values in the event, or one less those of the others, whichever are fewer."""
-    inside, outside = _sides(query, key, event, law)
-    if isinstance(law, Named) and law.family.name == "Choice" and inside is not None and inside[1:]:
-        return None  # equally likely outcomes
-    is_complement = inside is None or (outside is not None and len(outside) + 1 < len(inside))
-    values = outside if is_complement else inside
-    if values is None or len(values) > FEW or None in (masses := [_mass(query, law, written, v) for v in values]):
+    inside, outside = _sides(query, list(variables), event, law)
+    is_complement = inside is None or bool(outside and len(outside) + 1 < len(inside))
+    values, subject = outside if is_complement else inside, together(list(variables.values()))
+    if values is None or (getattr(written, "name", "") == "Choice" and (is_complement or len(values) > 1)):
         return None
-    total = joined("+", filter(None, masses))
-    reason = _reason(variable, law, written, total)
-    if len(values) < 2 and not is_complement and reason.key == "discrete.given":
-        return Answer(query.scope.number(total), [Step(reason, [equation(query.term, total)])], total)
-    singles = [replace(query.term, args=(chain(variable, "=", write(value)),)) for value in values]
-    if is_complement:
-        opposite = joined("+", singles) if values else replace(query.term, args=negation(joined("and", query.event)))
-        answer = query.by(reason, minus(number(1), total))
-        first = Step(Message("discrete.complement"), [equation(query.term, minus(number(1), opposite))])
-        return replace(answer, steps=[first, *answer.steps])
-    if len(values) < 2:
-        return query.by(reason, total)
-    answer = query.by(reason, total)
-    first = Step(Message("discrete.add-values"), [equation(query.term, joined("+", singles))])
-    return replace(answer, steps=[first, *answer.steps])
+    masses = [_mass(query, law, value) for value in values]
+    if None in masses:
+        return None
+    total = Add(*masses)
 
+    def forms() -> list[Term]:
+        shown = values if len(values) <= LONGEST else [*values[:LONGEST], values[-1]]
+        singles = joined("+", (replace(query.term, args=(chain(subject, "=", write(value)),)) for value in shown))
+        found = [*([singles] if is_complement or values[1:] else []), *_as_written(query, law, written, values)]
+        return [minus(number(1), form) for form in found] if is_complement else found
 
-def _reason(variable: Term, law: Law, written: Term, total: Term) -> Message:
-    if isinstance(law, Named) and law.family.name not in ("Bernoulli", "Choice") and isinstance(written, Call):
+    answer = query.like(1 - total if is_complement else total, [written])
+    reason = Message("discrete.complement" if is_complement else "discrete.add-values")
+    if isinstance(law, Named) and isinstance(written, Call) and written.name not in ("Bernoulli", "Choice"):
         reading = law.family.reading(law.family.arguments(written))
-        return Message("discrete.family", variable=variable, family=law.family.name, reading=reading)
-    if isinstance(total, Op) and total.head == "+" and getattr(written, "name", "") == "Bernoulli":
-        return Message("discrete.complement")
-    return Message("discrete.given")
+        reason = Message("discrete.family", variable=subject, family=written.name, reading=reading)
+    elif len(values) < 2 and not is_complement and TOTAL not in variables:
+        is_failure = getattr(written, "name", "") == "Bernoulli" and values == [0]
+        reason = Message("discrete.failure" if is_failure else "discrete.given")
+        answer = answer if is_failure else replace(answer, term=forms()[-1])
+    return query.conclude(reason, answer, forms)
 
 
-def _sides(query: Query, key: str, event: Term, law: Law) -> tuple[list[Value] | None, list[Value] | None]:
+def together(terms: Sequence[Term]) -> Term:
+    return terms[0] if len(terms) == 1 else op("tuple", *terms)
+
+
+def _sides(query: Query, keys: list[str], event: Term, law: Law) -> tuple[list[Value] | None, list[Value] | None]:
     """The values in the event and those outside it. None stands for too many to list."""
-    if (
-        isinstance(event, Chain)
-        and event.links == ("=",)
-        and event.terms[0] == Name(key)
-        and key not in names(event.terms[1])
-    ):
-        value = query.scope.value(event.terms[1])
-        if isinstance(value, Expr) and not isinstance(law, Finite):
-            return [value], None
+    match event:
+        case Chain((Name(name), other), ("=",)) if law.family and name == keys[0] and name not in names(other):
+            return ([value] if isinstance(value := query.scope.value(other), Expr) else None), None
     if query.graph.model.symbols.intersection(names(event)):
         return None, None
-    values, beyond = law.values() if isinstance(law, Finite) else None, None
-    if isinstance(law, Named) and isinstance(span := law.support, Range) and span.low.is_Integer:
-        last = span.high if span.is_finite and span.high - span.low < 10 * SHORT else _last_threshold(query, key, event)
-        if last is not None and last - span.low < 10 * SHORT:
-            values, beyond = tuple(Range(span.low, last)), None if last == span.high else max(last + 1, span.low)
+    cuts, values, beyond = _thresholds(query, keys[0], event), None, None
+    if isinstance(law, Finite) and all(map(law.values, range(len(keys)))):
+        values = [value for value, mass in law.table.items() if mass != 0]
+    elif isinstance(law, Named) and isinstance(span := law.support, Range) and span.low.is_Integer:
+        last = max(span.low, Integer(cuts[-1] // 1)) if cuts else span.high
+        last, beyond = (span.high, None) if span.is_finite and span.high <= max(last, LONGEST) else (last, last + 1)
+        values = list(Range(span.low, last)) if last.is_Integer and last - span.low < LISTED else None
+        beyond = beyond if cuts else None
     if values is None:
         return None, None
-    sides: dict[bool, list[Value]] = {True: [], False: []}
-    for value in values:
-        sides[query.scope.binding({key: value}).holds(event)].append(value)
-    endless = None if beyond is None else query.scope.binding({key: beyond}).holds(event)
-    return None if endless is True else sides[True], None if endless is False else sides[False]
+    verdicts: dict[Value, bool] = {}
+
+    def holds(value: Value) -> bool:
+        """One value between two thresholds speaks for all."""
+        point = Fraction(value.p, value.q) if cuts and getattr(value, "is_Rational", False) else None
+        place = value if point is None or not cuts else (bisect_left(cuts, point), bisect_right(cuts, point))
+        if place not in verdicts:
+            verdicts[place] = query.scope.binding(dict(zip(keys, value if keys[1:] else [value], strict=True))).holds(
+                event
+            )
+        return verdicts[place]
+
+    endless = None if beyond is None else holds(beyond)
+    inside, outside = (None if side is endless else [v for v in values if holds(v) is side] for side in (True, False))
+    return inside, outside
 
 
-def _last_threshold(query: Query, key: str, event: Term) -> Expr | None:
-    """Beyond this the event never changes, if it only compares the variable with numbers."""
+def _thresholds(query: Query, key: str, event: Term) -> list[Fraction] | None:
+    """The numbers that the event compares the variable with, if it does nothing else."""
     if isinstance(event, Op) and event.head in ("and", "or", "not"):
-        ends = [_last_threshold(query, key, part) for part in event.args]
-        return None if None in ends else max(ends)  # type: ignore[type-var]
+        found = [_thresholds(query, key, part) for part in event.args]
+        return sorted(cut for some in found for cut in some or ()) if all(found) else None
     sides = [side for side in event.terms if side != Name(key)] if isinstance(event, Chain) else []
-    if not sides or key in names(*sides):
+    if key in names(*sides) or not query.stated.keys() >= set(query.graph.variables(*sides)):
         return None
-    ends = list(map(query.scope.value, sides))
-    return Integer(max(ends) // 1) if all(isinstance(end, Expr) and end.is_Rational for end in ends) else None
+    cuts = list(map(query.scope.value, sides))
+    return sorted(Fraction(c.p, c.q) for c in cuts) if all(getattr(c, "is_Rational", False) for c in cuts) else None
 
 
-def _mass(query: Query, law: Law, written: Term, value: Value) -> Term | None:
-    """The probability of one value, in the problem's own numbers."""
+def _mass(query: Query, law: Law, value: Value) -> Expr | None:
+    """None if the symbols leave it open whether the value is possible."""
+    if isinstance(law, Finite):
+        return law.table[value]
+    pieces = [(piece.weight, unsettled(piece.region, query.scope.known)) for piece in law.pieces(value)]
+    return None if any(left for _, left in pieces) else Add(*(weight for weight, left in pieces if left is not None))
+
+
+def _as_written(query: Query, law: Law, written: Term, values: Sequence[Value]) -> list[Term]:
+    """The sum of these values' masses in the problem's own numbers, if it can be told so."""
     scope = query.scope
-    pieces = [(piece, unsettled(piece.region, scope.known)) for piece in law.pieces(value)]
-    if any(left for _, left in pieces):
-        return None
-    mass = sum((piece.weight for piece, left in pieces if left is not None), S.Zero)
-    match written:
-        case _ if mass == 0:
-            return number(0)
-        case Op("table", entries):
-            return _entry(entries, value, scope)
-        case Call("Weights", (Op("table", entries),)):
-            whole = scope.number(joined("+", (entry.children[1] for entry in entries)))
-            return op("/", _entry(entries, value, scope), write(whole))
-        case Call("Categorical", (Op("list", items),)):
-            return items[int(value) - 1]
-        case Call("Bernoulli", (p,)) if value in (0, 1):
-            return p if value else minus(number(1), p)
-        case Call(name) if isinstance(law, Named) and name != "Choice":
-            formula = law.formula("density", law.family.arguments(written), write(value))
-            return formula and _whole_numbers(_instance(formula, scope), scope)
-    return write(query.context.tidy(mass))
+
+    def formula(at: Term) -> Term:
+        assert isinstance(law, Named) and isinstance(written, Call)
+        return law.formula("density", law.family.arguments(written), at) or at
+
+    def mass(value: Value) -> Term:
+        match written:
+            case _ if _mass(query, law, value) == 0:
+                return number(0)
+            case Op("table", entries):
+                return _entry(entries, value, scope)
+            case Call("Weights", (Op("table", entries),)):
+                whole = scope.number(joined("+", (entry.children[1] for entry in entries)))
+                return op("/", _entry(entries, value, scope), write(whole))
+            case Call("Categorical", (Op("list", items),)):
+                return items[int(value) - 1]
+            case Call("Bernoulli", (p,)):
+                return p if value == 1 else minus(number(1), p) if value == 0 else write(_mass(query, law, value))
+            case Call(name) if law.family and name != "Choice":
+                return _instance(formula(write(value)), scope)
+        return query.context.show(query.context.tidy(_mass(query, law, value)))
+
+    if len(values) <= (FEW if law.family else LONGEST):
+        return [joined("+", map(mass, values))]
+    index = next(Name(name) for name in ("k", "j", "k_0") if name not in names(written))
+    is_run = law.family and values[-1] - values[0] + 1 == len(values)
+    return [call("sum", op("for", formula(index), index, write(Range(values[0], values[-1]))))] if is_run else []
 
 
 def _entry(entries: Sequence[Term], value: Value, scope: ModelScope) -> Term:
@@ -189,30 +211,22 @@ def _entry(entries: Sequence[Term], value: Value, scope: ModelScope) -> Term:
 
 
 def _instance(term: Term, scope: ModelScope) -> Term:
-    """A term as written, with its choices made and its named constants and parents put in."""
+    """A term as written, with its choices made, its constants and parents put in, and its whole numbers added."""
     match term:
         case Op("if", (then, condition, otherwise)):
             return _instance(then if scope.holds(condition) else otherwise, scope)
-        case Name(name) if name in scope.values:
-            return write(scope.values[name])
-        case Name(name) if name in scope.model.data:
-            return write(scope.model.data[name])
+        case Name(name) if name in scope.values or name in scope.model.data:
+            return write(scope.value(term))
         case Name(name) if name in scope.model.lets:
             return _instance(scope.model.lets[name], scope)
         case Op("index", (collection, index)):
             items, position = _instance(collection, scope), scope.value(index)
-            value = scope.value(term)
             if isinstance(items, Op) and items.head == "list" and isinstance(position, Integer):
                 return items.args[int(position) - 1]
             is_plain = isinstance(items, Op) and items.head == "table" and not getattr(position, "free_symbols", None)
-            return _entry(items.children, position, scope) if is_plain else write(value)
+            return _entry(items.children, position, scope) if is_plain else write(scope.value(term))
         case Op("for") | Call("pmf"):
             return write(scope.value(term))
+        case Op("+") if getattr(value := scope.value(term), "is_Integer", False):
+            return write(value)
     return term.map(lambda part: _instance(part, scope))
-
-
-def _whole_numbers(term: Term, scope: ModelScope) -> Term:
-    """The formula with its differences of whole numbers done, as in an exponent 5 - 2."""
-    if isinstance(term, Op) and term.head == "+" and not names(term) and (value := scope.number(term)).is_Integer:
-        return write(value)
-    return term.map(lambda part: _whole_numbers(part, scope))

@@ -17,13 +17,13 @@ from symbayes.model.graph import BINARY, Graph
 from symbayes.model.ground import Reduction
 from symbayes.model.model import Model
 from symbayes.model.scope import ModelScope, NeedsAnswer
-from symbayes.notation.term import Call, Chain, Name, Op, Term, chain, conjuncts, names, op, walk
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, conjuncts, joined, names, op, walk
 
 SHORT = 12  # values of a variable, or elements of a list, that a textbook would write out
 
 
-def sources(term: Term, model: Model) -> tuple[set[str], set[str]]:
-    """The names that a term depends on, and the functions and distributions in their definitions."""
+def sources(term: Term, model: Model) -> set[str]:
+    """The distributions and functions in the definitions of all that a term depends on."""
     found, calls, waiting = set[str](), set[str](), names(term)
     while waiting:
         if (name := waiting.pop()) in found:
@@ -34,7 +34,7 @@ def sources(term: Term, model: Model) -> tuple[set[str], set[str]]:
         lines += [model.lets[name]] if name in model.lets else []
         calls |= {part.name for line in lines for part in walk(line) if isinstance(part, Call)}
         waiting += names(*lines)
-    return found, calls
+    return calls
 
 
 def negation(event: Term) -> tuple[Term, ...]:
@@ -71,16 +71,52 @@ class Structure(Graph):
             self._conditions[term] = super().condition(term)
         return self._conditions[term]
 
+    def plain(self, event: Term) -> Term:
+        """An event with its name replaced by its definition, and `not` taken inside `or`."""
+        lets = self.model.lets
+        match event:
+            case Name(name) if name in lets:
+                return self.plain(lets[name])
+            case Op("not", (inner,)) if not self.whole("all", inner):
+                return joined("and", negation(self.plain(inner)))
+            case Chain((Name(name), bound), links) if isinstance(lets.get(name), Call) and name in self.model.random:
+                return self.plain(Chain((lets[name], bound), links))
+        return call("all", event) if self.whole("all", event) else event
+
+    def each(self, condition: Term) -> tuple[Term, ...]:
+        """All of a short list, or none of it, as one condition for each element."""
+        match condition:
+            case Call("all", (items,)) | Op("not", (Call("any", (items,)),)):
+                if (reduction := self.whole("all", items)) and not self.reduction("all", items):
+                    each = [
+                        self.item(reduction, at) for at in self.scope.value(op("..", reduction.low, reduction.high))
+                    ]
+                    return conjuncts(*each) if isinstance(condition, Call) else negation(op("or", *each))
+        return (condition,)
+
+    def item(self, reduction: Reduction, position: Expr) -> Term:
+        """One item with its indices worked out, so that X[2 + 1] = x[2] reads X[3] = 5."""
+
+        def worked(term: Term) -> Term:
+            if isinstance(term, Op) and term.head == "index":
+                return self.written(self.ground(term)) if self.is_random(term) else write(self.scope.value(term))
+            return term.map(worked)
+
+        return worked(reduction.at(write(position)))
+
+    def list_of(self, key: str) -> str | None:
+        return self.elements[key][0] if key in self.elements else None
+
     def keys(self, *conditions: Term) -> list[str]:
         return self.variables(*map(self.condition, conditions))
 
-    def values(self, key: str, most: int = SHORT) -> tuple[Value, ...] | None:
+    def values(self, key: str) -> tuple[Value, ...]:
         """A variable's values if they are few, with a 0/1 variable's success first."""
         with suppress(NeedsAnswer):
             prepare(self, [key])
-            if (domain := self.domain(key)) is not None and len(domain) <= most:
+            if (domain := self.domain(key)) is not None and len(domain) <= SHORT:
                 return domain[::-1] if domain == BINARY else domain
-        return None
+        return ()
 
     def stated(self, condition: Term) -> tuple[str, Value] | None:
         """The variable to which this condition leaves one value, and that value."""
@@ -93,7 +129,7 @@ class Structure(Graph):
                 if isinstance(value, Expr):
                     return key, value
         with suppress(Undecided):
-            holding = [value for value in self.values(key) or () if self.scope.binding({key: value}).holds(ground)]
+            holding = [value for value in self.values(key) if self.scope.binding({key: value}).holds(ground)]
             return (key, holding[0]) if len(holding) == 1 else None
         return None
 
@@ -122,15 +158,15 @@ class Dependence:
         for key in self.parents.keys() & graph.reductions.keys():
             if (plate := graph.plates[key]) is None:
                 raise CannotDerive("measure.reduction", term=graph.terms[key])
-            elements = [other for other in self.parents if graph.elements.get(other, ("",))[0] in plate.lists]
+            elements = [other for other in self.parents if graph.list_of(other) in plate.lists]
             self._tie([key, *(f"#{name}" for name in plate.lists), *map(self._law, elements)])
         for condition in given:
             self._tie(self._free(graph.keys(condition)))
 
     def _parents(self, keys: Sequence[str]) -> dict[str, Sequence[str]]:
         """Each of these variables and their ancestors, with its parents."""
-        graph, waiting = self.graph, list(keys)
-        for key in waiting:
+        graph = self.graph
+        for key in keys:
             if key in graph.elements and not graph.elements[key][1].is_Integer:
                 raise CannotDerive("values.symbolic-list", term=graph.terms[key])  # it may be any other element
         parents: dict[str, Sequence[str]] = {key: graph.node(key).parents for key in graph.ancestors(keys)}
@@ -143,7 +179,7 @@ class Dependence:
 
     def _law(self, key: str) -> str:
         node = self.graph.node(key)
-        return f"#{self.graph.elements[key][0] if node.is_vector else next(iter(node.keys))}"
+        return f"#{self.graph.list_of(key) if node.is_vector else next(iter(node.keys))}"
 
     def _free(self, keys: Iterable[str]) -> list[str]:
         return [key for key in keys if key not in self.stated]

@@ -1,0 +1,115 @@
+"""Whether events or variables are independent: by the model's graph, or else by comparing with the product."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import combinations, product
+
+from sympy import Dummy, Expr, Mul
+
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.relation import compare
+from symbayes.algebra.values import Between
+from symbayes.derivation import Step
+from symbayes.derive.asked import arguments, evidence, is_event, probability_of
+from symbayes.derive.context import Answer, Context
+from symbayes.derive.discrete.probability import is_discrete
+from symbayes.derive.discrete.query import LONGEST
+from symbayes.derive.discrete.structure import Dependence, Structure
+from symbayes.derive.probability import mass_of_evidence
+from symbayes.errors import BadInput, CannotDerive
+from symbayes.model.scope import NeedsAnswer
+from symbayes.notation.term import Call, Name, Term, call, chain, conjuncts, equation, joined, names, number, op
+from symbayes.wording import Message
+
+
+def independent(question: Call, context: Context) -> Answer:
+    """A bare variable among the evidence means at each of its values."""
+    subjects, given = arguments(question, "independent(A, B | evidence)", range(2, 21)), evidence(question)
+    each = [g for g in given if isinstance(g, Name) or getattr(g, "head", "") == "index" or not is_event(g, context)]
+    plain = [part for part in given if part not in each]
+    if _are_separate(Structure(context.scope), subjects, each, plain):
+        if not context.model.events.issuperset(names(*plain)):
+            mass_of_evidence(plain, context)
+        return Answer(True, [Step(Message("discrete.separate", variables=subjects), [equation(question, write(True))])])
+    cases = {part: _cases(part, context) for part in (*subjects, *each)}
+    if all(cases.values()):
+        return _by_products([cases[part] for part in subjects], [cases[part] for part in each], plain, context)
+    if not each and (answer := _by_factoring(subjects, given, context) or _by_covariance(subjects, given, context)):
+        return answer
+    raise CannotDerive("derive.no-rule", question=question)
+
+
+def _are_separate(graph: Structure, subjects: Sequence[Term], each: Sequence[Term], plain: Sequence[Term]) -> bool:
+    """Whether the problem says so, or its graph does. There, any one value stands for all of a variable's."""
+    for stated in graph.model.facts.independences if graph.model.facts else ():
+        if len(set(subjects) & set(stated.events)) == len(subjects) and set(stated.given) == {*each, *plain}:
+            return True
+    with suppress(CannotDerive, NeedsAnswer):
+        if all(isinstance(graph.ground(part), Name) for part in each):
+            given = [*(chain(part, "=", number(0)) for part in each), *plain]
+            terms = [op("list", subject, number(at)) for at, subject in enumerate(subjects)]
+            return len(Dependence(graph, terms, given).apart(terms)) == len(subjects)
+    return False
+
+
+def _cases(subject: Term, context: Context) -> list[Term]:
+    """The events that a subject tells apart, if they are finitely many."""
+    if is_event(subject, context):
+        whole = call("all", subject) if Structure(context.scope).whole("all", subject) else subject
+        return [whole, op("not", whole)]
+    law = context.value(probability_of(subject)) if is_discrete(subject, context) else {}
+    return [chain(subject, "=", write(value)) for value in (law if isinstance(law, dict) else law.values() or ())]
+
+
+def _by_products(subjects: list[list[Term]], each: list[list[Term]], plain: Sequence[Term], context: Context) -> Answer:
+    """A last value need not be checked: its cells follow from the others."""
+    conditions = [conjuncts(*case, *plain) for case in product(*each)]
+    groups = [some for count in range(2, len(subjects) + 1) for some in combinations(subjects, count)]
+    lines, parts = list[Term](), list[Term]()
+    for given in [some for some in conditions if not each or context.value(probability_of(*some)) != 0] or conditions:
+        for events in (events for some in groups for events in product(*(cases[:-1] or cases for cases in some))):
+            whole, *own = parts = [probability_of(*conjuncts(*e), given=given) for e in (events, *zip(events))]
+            value, *factors = map(context.value, parts)
+            if not all(isinstance(factor, Expr) for factor in factors):
+                raise CannotDerive("discrete.undetermined", question=whole)
+            expected = context.tidy(Mul(*factors))
+            if isinstance(value, Between) and value.low <= expected <= value.high:
+                raise CannotDerive("discrete.undetermined", question=whole)
+            holds = isinstance(value, Expr) and context.known.decide(compare(context.tidy(value - expected), "=", 0))
+            forms = (
+                joined("*", own),
+                joined("*", (context.written(context.ask(part)) for part in own)),
+                context.show(expected),
+            )
+            lines.append(chain(forms[0], "=", forms[1], "=", forms[2], "=" if holds else "!=", whole))
+            if not holds:
+                return Answer(False, [*map(context.step, parts), Step(Message("discrete.product-fails"), lines[-1:])])
+    working = map(context.step, parts if len(lines) == 1 else ())
+    return Answer(True, [*working, Step(Message("discrete.product-holds"), lines[:LONGEST])])
+
+
+def _by_factoring(subjects: Sequence[Term], given: Sequence[Term], context: Context) -> Answer | None:
+    """A joint density on a box factors when its ratio at two values of one variable is free of the others."""
+    measure = context.joint(subjects, given)
+    variables = set(measure.variables)
+    if len(measure.pieces) != 1 or len(variables) < len(subjects) or (piece := measure.pieces[0]).point:
+        return None
+    if any(len(relation.expr.free_symbols & variables) > 1 for relation in piece.region):
+        return None
+    ratios = {t: context.tidy(piece.weight / piece.weight.xreplace({t: Dummy(real=True)})) for t in variables}
+    if any(ratio.free_symbols & variables - {t} for t, ratio in ratios.items()):
+        return None
+    return Answer(True, [Step(Message("discrete.factors", density=context.show(context.tidy(piece.weight))))])
+
+
+def _by_covariance(subjects: Sequence[Term], given: Sequence[Term], context: Context) -> Answer | None:
+    """A covariance, of two variables or of their squares, shows that they are dependent."""
+    for pair in combinations(subjects, 2):
+        for terms in product(*((x, op("^", x, number(2))) for x in pair)):
+            with suppress(BadInput):  # a moment that does not exist
+                if context.known.sign(value := context.value(covariance := call("Cov", *terms, given=given))):
+                    line = chain(covariance, "=", context.show(value), "!=", number(0))
+                    return Answer(False, [context.step(covariance), Step(Message("discrete.correlated"), [line])])
+    return None
