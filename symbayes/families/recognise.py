@@ -9,7 +9,7 @@ from itertools import product
 
 from sympy import Abs, Add, Dummy, Expr, Matrix, Mul, S, Symbol, exp, log
 
-from symbayes.algebra.calculus.integrand import Integrand
+from symbayes.algebra.calculus.integrand import Integrand, polynomial_at
 from symbayes.algebra.calculus.kernel import Terms, invert, line, shape, shapes
 from symbayes.algebra.calculus.series import series, term_ratio
 from symbayes.algebra.forms.tidy import tidy
@@ -196,7 +196,8 @@ def _isolate(own: Expr, value: Expr, pattern: Pattern) -> dict[Symbol, Expr] | N
     top, bottom = own.as_numer_denom()
     if linear := line(top - value * bottom, unknown):
         return {unknown: -linear[0] / linear[1]}
-    root = invert(own, value, unknown, pattern.known)
+    powers = coefficients(own, unknown)
+    root = invert(polynomial_at(powers, unknown) if powers else own, value, unknown, pattern.known)
     return None if root is None else {unknown: root}
 
 

@@ -7,6 +7,7 @@ RULES = (
     counts.every_one,
     counts.successes,
     extremes.closed_sum,
+    extremes.uniform_sum,
     counts.polynomial_power,
     counts.different_values,
     counts.finite_extreme,

@@ -109,7 +109,7 @@ def _disjoint(spans: Sequence[Segment], t: Symbol, known: Known) -> list[Segment
 
 
 def added(terms: Sequence[Expr], known: Known) -> Expr:
-    """A tidy sum. High powers, as in a mixture of Beta densities, stay apart: multiplied out, nobody could read them."""
+    """A tidy sum. High powers, as in a mixture of Beta densities, stay apart: multiplied out, they are unreadable."""
     is_high = any(p.exp.is_Integer and p.exp > 4 and p.base.is_Add for term in terms for p in term.atoms(Pow))
     return Add(*(tidy(term, known) for term in terms)) if is_high else tidy(Add(*terms), known)
 

@@ -19,6 +19,7 @@ from symbayes.algebra.relation import Piece, Region, Relation, compare, expressi
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving import inequalities
 from symbayes.algebra.solving.roots import roots
+from symbayes.algebra.special import Phi
 from symbayes.algebra.values import Interval, Range, Statistic
 from symbayes.errors import CannotDerive
 
@@ -213,7 +214,7 @@ def _integral(piece: Piece, left: Sequence[Symbol], known: Known) -> list[tuple[
         return rounded, None in slopes, bool(bounds)
 
     failure = None
-    for variable in sorted(left[::-1], key=awkwardness):
+    for variable in sorted(left, key=lambda t: (awkwardness(t), -left.index(t))):
         try:
             return list(_over(piece, variable, left, known))
         except CannotDerive as error:
@@ -225,7 +226,7 @@ def _integral(piece: Piece, left: Sequence[Symbol], known: Known) -> list[tuple[
 
 def _sheared(piece: Piece, left: Sequence[Symbol], path: Path) -> Path | None:
     """Where the only bounds on a variable are on t + (others), let that sum take its place, as with Y - X."""
-    if path.moves and isinstance(path.moves[-1], Shift):
+    if piece.weight.has(Phi) or (path.moves and isinstance(path.moves[-1], Shift)):
         return None
     for t in reversed(left):
         bounds = [expr for expr in expressions(piece.region) if expr.has(t)]

@@ -20,7 +20,7 @@ from symbayes.wording import Message
 
 
 def causes(asked: Sequence[Term], given: Sequence[Term], context: Context) -> dict[Name, Sequence[Value]]:
-    """The variables with no parents and a few values that lie above what is asked, and that the evidence leaves open."""
+    """The variables with no parents and a few values that lie above what is asked, unless they are stated."""
     model, own, held = context.model, mentioned(asked, context.model), stated(given, context.model)
     above = [name for name in lineage(own, model, held) if name not in (*own, *held) and name in model.clauses]
     roots = [Name(name) for name in above if not is_list(name, model) and not parents(name, model)]

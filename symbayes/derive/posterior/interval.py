@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sympy import Add, Expr, S, Symbol, sqrt
 
@@ -71,7 +72,7 @@ def by_law(question: Call, context: Context) -> Answer | None:
 def _quantity(
     event: Sequence[Term], given: Sequence[Term], context: Context
 ) -> tuple[Term, Sequence[Term], bool] | None:
-    """What the event is about, if its distribution is the way to go; the event in it; and whether it is one variable."""
+    """The quantity whose distribution is the way to go, the event in terms of it, and whether it is one variable."""
     graph, kinds = Graph(context.scope), _families(event, given, context)
     keys = graph.variables(*map(graph.condition, event))
     sides = list(dict.fromkeys(side for term in event for side in _sides(term) if graph.is_random(side)))
