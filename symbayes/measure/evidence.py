@@ -6,7 +6,7 @@ from sympy import Expr, S, Symbol
 
 from symbayes.algebra.cases import narrow, unsettled
 from symbayes.algebra.evaluate import as_key
-from symbayes.algebra.relation import Region, Relation, whole_value
+from symbayes.algebra.relation import Region, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Element, Value, symbol
 from symbayes.measure.factors import Factor
@@ -59,7 +59,7 @@ def confine(
         {POSITION, *(symbol(key) for key in graph.terms if key not in graph.fixed)} if graph.requirements else set()
     )
     silent = [relation for relation in graph.requirements if relation.expr.free_symbols.isdisjoint(random)]
-    spoken: list[Relation] = []
+    spoken = list(graph.apart)
     for factor in factors:
         observed = [key for key in factor.keys if key in graph.observed]
         if not observed or not factor.pieces:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from sympy import Expr, S
+from sympy import Expr
 
 from symbayes import limits
 from symbayes.algebra.forms.write import write
@@ -165,9 +165,8 @@ def _on_plate(
         or (singles and any(graph.reductions[key].kind not in (*JOINED_BY, "max", "min") for key in group))
     ):
         return None
-    for name in plate.lists:
-        for end in () if is_random or span.high is S.Infinity else (span.low, span.high):
-            graph.node(graph.element(name, end).name) if not plate.urn else None
+    for name in () if is_random else plate.lists:
+        graph.require_elements(name, span)
     graph.requirements += [r for at in singles for r in (compare(at, ">=", span.low), compare(at, "<=", span.high))]
     graph.requirements += [compare(size, ">=", len(singles))]
     rest = Rest(graph, group, plate, singles, all(Name(key) in conditions for key in group), steps, set(needed))

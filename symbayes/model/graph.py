@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import product, repeat
 from math import prod
 from typing import Generic, TypeVar
 
@@ -16,15 +16,15 @@ from symbayes.algebra.evaluate import membership
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import ascending
 from symbayes.algebra.polynomials import coefficients
-from symbayes.algebra.relation import Region, Relation, inside, settled, whole
+from symbayes.algebra.relation import Region, Relation, compare, inside, settled, whole
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Interval, Range, Value, symbol
-from symbayes.errors import BadInput, Place
+from symbayes.errors import BadInput, CannotDerive, Place
 from symbayes.families.law import Finite, Law
 from symbayes.model.ground import INDEX, Grounding
 from symbayes.model.plate import Plate, plate_of
 from symbayes.model.scope import ModelScope
-from symbayes.model.vocabulary import base, targets
+from symbayes.model.vocabulary import base, is_urn, targets
 from symbayes.notation.statement import Distributed
 from symbayes.notation.term import Name, Term, substitute
 
@@ -101,7 +101,11 @@ class Graph(Grounding):
             return self._component(key, name, index)
         covering = [(line, {}) for line in lines] if index is None else self._covering(name, index)
         keys = [self.ground(substitute(target, covering[0][1])) for target in targets(covering[0][0])]
-        return self._with_cases({part.name: at for at, part in enumerate(keys) if isinstance(part, Name)}, covering)
+        node = self._with_cases({part.name: at for at, part in enumerate(keys) if isinstance(part, Name)}, covering)
+        earlier = [at for other, at in map(self.elements.get, node.parents, repeat(("", S.One))) if other == name]
+        if any(not at.is_number and not at.has(POSITION) for at in earlier):
+            raise CannotDerive("model.symbolic-index", term=self.terms[key])
+        return node
 
     def _with_cases(self, keys: dict[str, int], lines: Sequence[tuple[Distributed, Mapping[str, Term]]]) -> Node:
         cases = [
@@ -117,7 +121,9 @@ class Graph(Grounding):
             self.nodes[name] = self._with_cases({}, [(line, {}) for line in self.model.clauses[name]])
         node = self.nodes[name]
         self._require_index(name, index, Range(S.One, self.scope.length(name)))
-        node.keys[key], node.is_vector = int(index) - 1 if index.is_Integer else -len(node.keys) - 1, True
+        if not index.is_Integer and not is_urn(name, self.model):
+            raise CannotDerive("model.symbolic-index", term=self.terms[key])
+        node.keys[key], node.is_vector = int(index) - 1 if index.is_Integer else -1, True
         return node
 
     def _covering(self, name: str, index: Expr) -> list[tuple[Distributed, dict[str, Term]]]:
@@ -150,6 +156,14 @@ class Graph(Grounding):
         if line is None or len(line) != 2:
             raise BadInput("model.loop-index", position.place, term=position, index=Name(name))
         return (index - line[0]) / line[1]
+
+    def require_elements(self, name: str, span: Range) -> None:
+        """The list, which one line defines, must reach over this span."""
+        loop = self.model.clauses[name][0].loop
+        defined = self.scope.value(loop[1]) if loop else Range(S.One, self.scope.length(name))
+        for end in (span.low, span.high):
+            if end not in (defined.low, defined.high) and not self.scope.known.holds(compare(span.high, "<", span.low)):
+                self._require_index(name, end, defined)
 
     def _require_index(self, name: str, index: Expr, span: Range) -> None:
         region = settled(membership(index, span))
@@ -253,8 +267,8 @@ class Graph(Grounding):
 
     def point(self, node: Node, law: Law, values: Mapping[str, Value]) -> list[Value]:
         """The arguments of `law.pieces`, given these of its variables; the others are left out where they can be."""
-        if law.size is not None and not law.size.is_Integer:
-            return list(values.values())
+        if (law.size is not None and not law.size.is_Integer) or -1 in node.keys.values():
+            return list(values.values())  # draws are exchangeable, so their places do not matter
         point = [None] * int(law.size or 1)
         for key, at in node.keys.items():
             point[at] = values.get(key, None if law.has_marginals else symbol(key))

@@ -13,6 +13,7 @@ from symbayes import limits
 from symbayes.algebra.evaluate import unknown
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import REDUCERS
+from symbayes.algebra.relation import Relation, compare
 from symbayes.algebra.values import POSITION, Range, Value, Vector
 from symbayes.errors import BadInput, CannotDerive, located
 from symbayes.model.scope import ModelScope, as_mean, is_list, length
@@ -41,6 +42,8 @@ class Grounding:
         self.terms: dict[str, Term] = {}  # each key as it is written
         self.elements: dict[str, tuple[str, Expr]] = {}  # the list and the index
         self.reductions: dict[str, Reduction] = {}
+        self.apart: list[Relation] = []  # that elements with different keys are different elements
+        self.has_symbolic_index = False
         self.expansions = 0
 
     def key(self, term: Term) -> Name:
@@ -70,7 +73,7 @@ class Grounding:
         match term:
             case Name(name):
                 return self._name(term, name)
-            case Call(name) if name in QUESTIONS:
+            case Call(name) if name in QUESTIONS or name == "length":
                 return self.ground(write(self.scope.value(term)))
             case Call(name, (argument,)) if name in REDUCERS and (reduction := self.reduction(name, argument)):
                 if name == "mean":
@@ -103,9 +106,21 @@ class Grounding:
         if not isinstance(index, Expr) or (index.is_number and not (index.is_Integer and index >= 1)):
             raise BadInput("values.no-such-index", term=Name(name), index=write(index))
         limits.tick()
+        for other in self._may_coincide(name, index):
+            if self.scope.known.holds(apart := compare(index, "!=", other)) is False:
+                return self.element(name, other)
+            self.apart.append(apart)
         key = self.key(op("index", Name(name), write(index)))
         self.elements[key.name] = name, index
         return key
+
+    def _may_coincide(self, name: str, index: Expr) -> list[Expr]:
+        """The indices met so far that may be this one under another name, as n may be 1."""
+        self.has_symbolic_index |= not index.is_number and not index.has(POSITION)
+        if not self.has_symbolic_index or index.has(POSITION) or (name, index) in self.elements.values():
+            return []
+        others = (at for other, at in self.elements.values() if other == name and not at.has(POSITION))
+        return [at for at in others if not (at - index).is_number]
 
     def _name(self, term: Name, name: str) -> Term:
         if name in self.model.lets:

@@ -9,7 +9,7 @@ from symbayes.algebra.cases import Undecided
 from symbayes.algebra.values import POSITION
 from symbayes.errors import Error
 from symbayes.model.ground import INDEX, Reduction
-from symbayes.model.vocabulary import targets, vector_law
+from symbayes.model.vocabulary import is_urn, targets
 from symbayes.notation.term import Name, Op, names
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def _is_plain(name: str, index: object, graph: Graph) -> bool:
     if index != POSITION:
         return False
     if lines[0].target == Name(name):
-        return getattr(vector_law(lines[0].law, graph.model.lets), "name", None) == "Draw"
+        return is_urn(name, graph.model)
     return all(
         line.loop
         and isinstance(line.loop[1], Op)

@@ -38,6 +38,8 @@ class ModelScope(Scope):
             return model.data[name]
         if name in model.lets:
             return self.let(name)
+        if term.quoted and name.isdecimal() and name.isascii() and name not in model.random:
+            return Integer(name)  # a network's file may spell a state as "1"
         if name in model.labels or (term.quoted and name not in model.symbols):
             return name
         if name in model.lists:

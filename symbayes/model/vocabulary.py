@@ -176,6 +176,11 @@ def vector_law(law: Term, lets: Mapping[str, Term]) -> Call | None:
     return None
 
 
+def is_urn(name: str, model: Model) -> bool:
+    law = vector_law(model.clauses[name][0].law, model.lets)
+    return law is not None and law.name == "Draw"
+
+
 def outcomes(term: Term, model: Model) -> Iterator[str]:
     """The labels that a variable, an expression or a law can take."""
     parts: Sequence[Term] = ()
