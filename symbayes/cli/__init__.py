@@ -8,6 +8,7 @@ import sys
 import typer
 
 from symbayes.cli.checking import check, grade
+from symbayes.cli.notes import notes
 from symbayes.cli.solve import solve
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)

@@ -22,13 +22,24 @@ class Source(NamedTuple):
     name: str
     text: str = ""
     first: int = 1
+    role: str = ""  # the option that gave it
 
     @property
     def padded(self) -> str:
         return "\n" * (self.first - 1) + self.text
 
-    def then(self, name: str, text: str) -> "Source":
-        return Source(name, text, self.first + self.text.count("\n") + self.text.count("\r") + 1)
+    def place(self, own: Place | None) -> Place:
+        line, column = own or (1, 1)
+        return Place(self.first + line - 1, column)
+
+
+def in_turn(*sources: Source) -> list[Source]:
+    """The sources, each numbered on from the one before."""
+    found = [sources[0]]
+    for source in sources[1:]:
+        last = found[-1]
+        found.append(source._replace(first=last.first + last.text.count("\n") + last.text.count("\r") + 1))
+    return found
 
 
 def locate(error: Error, *sources: Source) -> tuple[Source, Place | None]:

@@ -2,11 +2,16 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from symbayes.errors import BadInput
+
+
+def is_coloured() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def protect(out: Path | None, inputs: Iterable[str | Path]) -> None:

@@ -1,66 +1,67 @@
 """`symbayes solve`."""
 
-import json
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from symbayes import limits
-from symbayes.cli.faults import Source, guarded, locate, report
-from symbayes.cli.options import Detail, DetailOption, Format, LangOption, Language, TimeoutOption
-from symbayes.errors import Error
+from symbayes.cli.faults import Source, fatal
+from symbayes.cli.options import (
+    Detail,
+    DetailOption,
+    EncodingOption,
+    Format,
+    LangOption,
+    Language,
+    OutputOption,
+    TimeoutOption,
+)
+from symbayes.cli.output import protect
+from symbayes.errors import BadInput
+
+SUFFIXES = {".txt": "text", ".tex": "latex", ".pdf": "latex", ".md": "markdown", ".qmd": "markdown"}
+SUFFIXES |= {".html": "html", ".htm": "html", ".json": "json", ".jsonl": "json"}
 
 
 def solve(
-    files: Annotated[list[str], Argument()],
-    find: Annotated[list[str] | None, Option()] = None,
-    format: Format = Format.text,
-    lang: LangOption = Language.en,
+    files: Annotated[list[str], Argument(metavar="FILE...", help="Problems, or networks in BIF; - is standard input.")],
+    find: Annotated[
+        list[str] | None, Option(metavar="QUESTION", help="Ask this in place of the file's questions. Repeatable.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="NAME=VALUE", help="Give a symbol or a let a value. Repeatable.")
+    ] = None,
+    data: Annotated[str | None, Option(metavar="FILE.csv", help="Bind each column to the list of its name.")] = None,
+    format: Annotated[Format | None, Option(help="By default, what OUT's suffix says, or text.")] = None,
+    output: OutputOption = None,
     detail: DetailOption = Detail.brief,
+    lang: LangOption = Language.en,
+    figures: Annotated[bool, Option("--figures", help="Add trees, networks and plots.")] = False,
     timeout: TimeoutOption = limits.SECONDS,
+    encoding: EncodingOption = "utf-8",
 ) -> None:
-    """Answer a problem's questions."""
-    from symbayes.derive.question import derive
-    from symbayes.notation.problem import read_find
-    from symbayes.readers.files import read_model, read_text
-    from symbayes.render import render_derivation
-    from symbayes.render.record import record
+    """Answer a problem's questions, step by step.
 
-    status = 0
+    \b
+    symbayes solve test.bayes
+    symbayes solve coin.bayes --set n=10 --set x=9 -o coin.pdf
+    symbayes solve asia.bif --find "P(lung = yes | smoke = yes)"
+    """
+    from symbayes.cli.solving import Run
+    from symbayes.readers.files import read_text
 
-    def failed(error: Error) -> dict[str, object]:
-        nonlocal status
-        status = max(status, error.status)
-        if format != "json":
-            report(error, lang, source)
-        line, column = locate(error, source)[1] or (None, None)
-        return {"error": error.message.text(lang), "line": line, "column": column}
-
-    for name in files:
-        source = Source(name)
-        out: dict[str, object] = {"file": name}
-        try:
-            with guarded():
-                source = Source(name, read_text(name))
-                finds = [read_find(text) for text in find or ()]
-                with limits.deadline(timeout):
-                    model = read_model(source.text, finds)
-            out["answers"] = answers = []
-            for number, question in enumerate(finds or model.finds, 1):
-                try:
-                    with guarded():
-                        derivation = derive(model, question, str(number), timeout)
-                        if derivation.error:
-                            raise derivation.error
-                        if format == "json":
-                            answers.append(record(derivation, lang))
-                        else:
-                            print(render_derivation(derivation, format, lang, detail))
-                except Error as error:
-                    answers.append({"label": question.label or str(number), **failed(error)})
-        except Error as error:
-            out |= failed(error)
-        if format == "json":
-            print(json.dumps(out, ensure_ascii=False), flush=True)
-    raise typer.Exit(status)
+    suffix = output.suffix.lower() if output else ""
+    with fatal(lang):
+        protect(output, [*files, data or ""])
+        if suffix == ".pdf" and format not in (None, "latex"):
+            raise BadInput("cli.pdf-format")
+        options = [Source("--find", text, role="find") for text in find or ()]
+        options += [Source("--set", text, role="set") for text in settings or ()]
+        options += [Source(data, read_text(data, encoding), role="data")] if data else []
+        run = Run(format or SUFFIXES.get(suffix, "text"), lang, detail, timeout, output, figures, len(files) > 1)
+        for name in files:
+            run.solve(name, encoding, options)
+        run.finish(Path(files[0]).stem)
+    raise typer.Exit(min(run.failures, default=0))

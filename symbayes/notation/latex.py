@@ -3,7 +3,7 @@
 import re
 from typing import ClassVar
 
-from symbayes.notation.printer import Shown
+from symbayes.notation.printer import Shown, alternatives
 from symbayes.notation.spellings import CALLS, ESCAPES, GREEK, KEYWORDS, UNBRACKETED, Level
 from symbayes.notation.term import Call, Name, Number, Op, Term
 from symbayes.notation.textbook import Textbook, parts
@@ -16,8 +16,8 @@ _COMMANDS = {"Γ": r"\Gamma", "Φ": r"\Phi", "ℓ": r"\ell", "Σ": r"\sum", "Π"
 _COMMANDS |= {name: "\\" + name for name in UNBRACKETED} | {"atan": r"\arctan"}
 
 
-def latex(term: Term) -> str:
-    return _Latex(term).show(term).text
+def latex(term: Term, inline: bool = False) -> str:
+    return Latex(term, inline).show(term).text
 
 
 def escape(text: str) -> str:
@@ -36,7 +36,7 @@ def _is_event(term: Term) -> bool:
     return isinstance(term, Name) or (isinstance(term, Op) and term.head == "index")
 
 
-class _Latex(Textbook):
+class Latex(Textbook):
     signs: ClassVar = {
         "*": r"\cdot",
         "<=": r"\le",
@@ -52,10 +52,16 @@ class _Latex(Textbook):
         "...": r"\dots",
         ":": r"\colon",
         " ": r"\,",
-        **{word: rf"\text{{ {word} }}" for word in ("and", "or", "for")},
+        **{word: rf"\text{{ {word} }}" for word in ("and", "or", "for", "if", "else", "otherwise")},
         "not": r"\text{not }",
     }
-    inline = False  # in an exponent or a limit, a fraction takes a slash
+
+    def __init__(self, whole: Term, inline: bool = False) -> None:
+        super().__init__(whole)
+        self.inline = inline  # in a sentence, an exponent or a limit, nothing is stacked: a fraction takes a slash
+
+    def text(self, words: str) -> str:
+        return r"\text{" + escape(words) + "}"
 
     def small(self, term: Term) -> str:
         outer, self.inline = self.inline, True
@@ -65,10 +71,11 @@ class _Latex(Textbook):
 
     def brackets(self, text: str, pair: str = "()") -> str:
         left, right = _OPENERS.get(pair[0], pair[0]), _CLOSERS.get(pair[1], pair[1])
-        return rf"\left{left}{text}\right{right.lstrip()}" if _TALL.search(text) else left + text + right
+        is_tall = not self.inline and _TALL.search(text)
+        return rf"\left{left}{text}\right{right.lstrip()}" if is_tall else left + text + right
 
     def number(self, text: str) -> Shown:
-        mantissa, _, exponent = text.removesuffix("%").lower().partition("e")
+        mantissa, _, exponent = text.removesuffix("%").lower().replace("…", r"{\ldots}").partition("e")
         percent = r"\%" * text.endswith("%")
         if not exponent:
             return Shown(mantissa + percent, Level.POSTFIX if percent else Level.ATOM)
@@ -84,7 +91,7 @@ class _Latex(Textbook):
         else:
             word = term.name.strip()
             misread = word in KEYWORDS or word != term.name or word[0] == '"' or (term.quoted and word in CALLS)
-            text = r"\text{" + escape(f'"{term.name}"' if misread else word) + "}"
+            text = self.text(f'"{term.name}"' if misread else word)
         if subscript:
             text += self.subscript(subscript)
         if term.element:
@@ -102,7 +109,7 @@ class _Latex(Textbook):
             return r"\Phi^{-1}"
         if name in _COMMANDS or (len(name) == 1 and name.isascii()):
             return _COMMANDS.get(name, name)
-        return (r"\operatorname{" if name.isascii() else r"\text{") + escape(name) + "}"
+        return rf"\operatorname{{{name}}}" if name.isascii() and name.isalnum() else self.text(name)
 
     def gap(self, left: Term, right: Term, before: str, after: str) -> str:
         words = (isinstance(left, Name) and not parts(left)) or after.startswith(r"\text{")
@@ -137,14 +144,11 @@ class _Latex(Textbook):
         return Shown(self.brackets(self.commas((low, Op("...", ()), high)), "{}"))
 
     def choice(self, value: Term, condition: Term, other: Term) -> Shown:
-        rows = []
-        while True:
-            rows.append(rf"{self.at(Level.OR, value)} & \text{{if }} {self.at(Level.OR, condition)}")
-            if not (isinstance(other, Op) and other.head == "if"):
-                break
-            value, condition, other = other.args
-        rows.append(rf"{self.show(other).text} & \text{{otherwise}}")
-        body = r" \\ ".join(rows)
+        if self.inline:
+            return super().choice(value, condition, other)
+        cases, other = alternatives(Op("if", (value, condition, other)))
+        rows = [rf"{self.at(Level.OR, then)} & \text{{if }} {self.at(Level.OR, when)}" for then, when in cases]
+        body = r" \\ ".join([*rows, rf"{self.show(other).text} & \text{{otherwise}}"])
         return Shown(rf"\begin{{cases}} {body} \end{{cases}}", Level.IF)
 
     def index(self, collection: Term, index: Term) -> Shown:

@@ -117,6 +117,8 @@ class Printer:
                 return self.hat(args)
             case "prime":
                 return self.prime(args[0], "'")
+            case "|":  # what stands before `~` on a page
+                return Shown(f"{self.show(args[0]).text} {self.sign(head)} {self.commas(args[1:])}", Level.RANGE)
             case "...":
                 return Shown(self.sign(head))
             case "for":
@@ -145,9 +147,10 @@ class Printer:
         nested = has_fraction(top)
         above = self.closed(Level.ATOM if nested else Level.PRODUCT, top)
         below = self.raised(Level.POWER, self.show(bottom))
-        return Shown(above.text + self.slash(nested or has_fraction(bottom)) + below.text, Level.PRODUCT, below.open)
+        is_loose = nested or has_fraction(bottom) or (above.level == Level.PRODUCT and " " in above.text)
+        return Shown(above.text + self.slash(is_loose) + below.text, Level.PRODUCT, below.open)
 
-    def slash(self, between_fractions: bool) -> str:
+    def slash(self, is_loose: bool) -> str:
         return "/"
 
     def power(self, base: Term, exponent: Term) -> Shown:
@@ -169,8 +172,8 @@ class Printer:
         return Shown("..".join(ends), Level.RANGE)
 
     def choice(self, value: Term, condition: Term, other: Term) -> Shown:
-        text = f"{self.at(Level.OR, value)} if {self.at(Level.OR, condition)} else {self.show(other).text}"
-        return Shown(text, Level.IF)
+        text = f"{self.at(Level.OR, value)} {self.sign('if')} {self.at(Level.OR, condition)}"
+        return Shown(f"{text} {self.sign('else')} {self.show(other).text}", Level.IF)
 
     def generator(self, body: Term, index: Term, over: Term) -> str:
         loop = f"{self.show(index).text} {self.sign('in')} {self.at(Level.RANGE, over)}"
@@ -217,6 +220,15 @@ class Printer:
         if options := self.commas(Chain((Name(key), value), ("=",)) for key, value in term.options):
             text += ("" if not text else ", " if family else "; ") + options
         return Shown(self.function(term.name) + primes + self.brackets(text))
+
+
+def alternatives(term: Term) -> tuple[list[tuple[Term, Term]], Term]:
+    """The values of a run of `if`s, each with its condition, and then the value otherwise."""
+    cases = []
+    while isinstance(term, Op) and term.head == "if":
+        value, condition, term = term.args
+        cases.append((value, condition))
+    return cases, term
 
 
 def has_fraction(term: Term) -> bool:

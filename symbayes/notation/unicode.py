@@ -14,14 +14,14 @@ _LETTERS = {name: letter for name, letter in GREEK.items() if letter not in "Σ�
 
 
 def unicode(term: Term) -> str:
-    return _Unicode(term).show(term).text
+    return Unicode(term).show(term).text
 
 
 def _is_whole(text: str) -> bool:
     return text.isascii() and text.isdigit()
 
 
-class _Unicode(Textbook):
+class Unicode(Textbook):
     signs: ClassVar = {"-": "−", "*": "·", "<=": "≤", ">=": "≥", "!=": "≠", "in": "∈", "->": "→", "...": "…"}
 
     def name(self, term: Name) -> Shown:
@@ -42,8 +42,8 @@ class _Unicode(Textbook):
         letter = right.args[0] if isinstance(right, Op) and right.head == "^" else right
         return "" if re.fullmatch(r"−?[0-9.]+", before) and (parts(letter) or after[0] in "√Σ") else " "
 
-    def slash(self, between_fractions: bool) -> str:
-        return " / " if between_fractions else "/"
+    def slash(self, is_loose: bool) -> str:
+        return " / " if is_loose else "/"
 
     def exponent(self, text: str, bare: bool) -> str:
         return text.translate(_RAISED) if _is_whole(text.removeprefix("−")) else super().exponent(text, bare)

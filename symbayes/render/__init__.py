@@ -1,15 +1,60 @@
-"""A derivation to a page."""
+"""A derivation to a page. `page` decides what is on it, and a format sets it."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from dataclasses import replace
+from importlib import import_module
 from typing import TYPE_CHECKING
+
+from symbayes.errors import BadInput
+from symbayes.wording import LANGUAGES, Message
 
 if TYPE_CHECKING:
     from symbayes.derivation import Derivation
+    from symbayes.model.model import Model
+    from symbayes.notation.statement import Statement
+    from symbayes.notation.term import Term
+    from symbayes.render.format import Format
+    from symbayes.render.page import Editor
+
+FORMATS = {"text": "Text", "latex": "Tex", "markdown": "Markdown", "html": "Html"}
+DETAILS = ("answer", "brief", "full")
 
 
-def render_derivation(derivation: Derivation, format: str = "text", lang: str = "en", detail: str = "brief") -> str:
-    lines = [f"{derivation.question} = {derivation.answer}"]
-    for step in derivation.steps:
-        lines += [step.reason.text(lang), *(f"    {line}" for line in step.math)]
-    return "\n".join(lines)
+def press(format: str, lang: str = "en", detail: str = "brief", model: Model | None = None) -> tuple[Editor, Format]:
+    """What makes pages, and what sets them. Given the model, labels are told from symbols."""
+    from symbayes.render.page import Editor
+
+    for choice, choices in ((format, FORMATS), (lang, LANGUAGES), (detail, DETAILS)):
+        if choice not in choices:
+            raise BadInput("page.no-such-choice", choice=str(choice), choices=list(choices))
+    editor = Editor(lang, detail, model, whole=format == "text" and detail != "brief", folds=format == "html")
+    return editor, getattr(import_module(f"symbayes.render.{format}"), FORMATS[format])(lang)
+
+
+def render_derivation(
+    derivation: Derivation, format: str = "text", lang: str = "en", detail: str = "brief", model: Model | None = None
+) -> str:
+    editor, setter = press(format, lang, detail, model)
+    return setter.page(editor.page(replace(derivation, label="") if derivation.label.isdigit() else derivation))
+
+
+def render_answer(derivation: Derivation, format: str = "text", lang: str = "en", model: Model | None = None) -> str:
+    """The answer alone, with its decimal, to stand in a sentence."""
+    from symbayes.render.decimals import with_decimal
+
+    assert derivation.answer is not None
+    is_number = getattr(derivation.value, "is_number", False)
+    answer = with_decimal(derivation.answer, derivation.value) if is_number else derivation.answer
+    return render_sentence(answer, format, lang, model)
+
+
+def render_sentence(words: Message | Term, format: str = "text", lang: str = "en", model: Model | None = None) -> str:
+    editor, setter = press(format, lang, model=model)
+    return setter.phrase(editor.phrase(words))
+
+
+def render_problem(statements: Iterable[Statement], format: str = "text", lang: str = "en") -> str:
+    editor, setter = press(format, lang)
+    return setter.problem("", (), editor.problem(statements))

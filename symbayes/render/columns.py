@@ -1,6 +1,8 @@
-"""How many columns of a terminal a text takes."""
+"""Text on a terminal: how many columns it takes, and its colour."""
 
 from unicodedata import category, east_asian_width
+
+STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 
 
 def width(text: str) -> int:
@@ -8,3 +10,7 @@ def width(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(0 if category(char) in ("Mn", "Cf") else 2 if east_asian_width(char) in "WF" else 1 for char in text)
+
+
+def styled(text: str, style: str) -> str:
+    return f"\x1b[{STYLES[style]}m{text}\x1b[0m"

@@ -1,0 +1,146 @@
+"""One run of `solve`: each file's answers, printed as they come or gathered into a document."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from symbayes import limits
+from symbayes.cli.faults import Source, guarded, in_turn, locate, report
+from symbayes.cli.output import is_coloured, write
+from symbayes.cli.problems import read
+from symbayes.derivation import Derivation
+from symbayes.derive.question import derive
+from symbayes.errors import BadInput, Error
+from symbayes.model.model import Model
+from symbayes.notation.statement import Find
+from symbayes.notation.tokens import clean
+from symbayes.readers.files import read_text
+from symbayes.render import press
+from symbayes.render.record import record
+from symbayes.wording import Message
+
+STDIN = "stdin"
+
+
+@dataclass
+class Run:
+    format: str
+    lang: str
+    detail: str
+    seconds: float
+    out: Path | None
+    figures: bool
+    several: bool  # whether there are several files
+    failures: set[int] = field(default_factory=set)  # their exit statuses
+    parts: list[str] = field(default_factory=list)
+    answered: bool = False
+
+    def __post_init__(self) -> None:
+        self.is_json, self.drawn = self.format == "json", count(1)
+        self.editor, self.setter = press("text" if self.is_json else self.format, self.lang, self.detail)
+        self.setter.destine(whole=bool(self.out) or self.format == "html", coloured=not self.out and is_coloured())
+        self.streams = not self.out and self.format != "html"
+
+    def solve(self, name: str, encoding: str, options: Sequence[Source]) -> None:
+        self.editor.earlier.clear()
+        self.sources = [Source(STDIN if name == "-" else name)]
+        result: dict[str, Any] = {"file": name}
+        try:
+            with guarded():
+                self.sources = in_turn(self.sources[0]._replace(text=read_text(name, encoding)), *options)
+                with limits.deadline(self.seconds):
+                    model, finds = read(self.sources)
+                if not finds and not self.is_json:
+                    raise BadInput("cli.no-question")
+                if rescaled := model.network.rescaled:
+                    result["note"] = Message("cli.rescaled", names=rescaled).text(self.lang)
+                if not self.is_json:
+                    self.introduce(model, result.get("note"))
+            result["answers"] = [self.answer(model, find, k, len(finds)) for k, find in enumerate(finds, 1)]
+        except Error as error:
+            result |= self.failed(error)
+        if self.is_json:
+            self.add(json.dumps(result, ensure_ascii=False))
+
+    def introduce(self, model: Model, note: str | None) -> None:
+        """A page opens with its problem: the comment at the head of the file, and the statements."""
+        file, is_page = self.sources[0], self.format != "text" and self.detail != "answer"
+        comment = re.match(r"\s*((?:#(?: .*)?\n)*)", clean(file.text[:10_000]) if is_page else "")
+        story = re.sub(r"(?m)^# *", "", comment[1] if comment else "").split("\n\n")
+        paragraphs = [(" ".join(text.split()),) for text in (*story, note) if text and text.strip()]
+        title = Path(file.name).stem.replace("_", " ") if self.format != "text" else file.name
+        has_title = self.several or (self.setter.whole and is_page and file.name != STDIN)
+        statements = replace(self.editor, model=model).problem(model.statements) if is_page else []
+        self.add(self.setter.problem(title * has_title, paragraphs, statements))
+
+    def answer(self, model: Model, find: Find, number: int, total: int) -> dict[str, object]:
+        label = find.label or str(number) * (total > 1 or self.is_json)
+        editor = replace(self.editor, model=model)
+        try:
+            with guarded():
+                derivation = derive(model, find, label, self.seconds)
+                if derivation.error:
+                    raise derivation.error
+                with limits.deadline(self.seconds):  # long tables are written only now
+                    if self.is_json:
+                        return record(derivation, self.lang)
+                    page = self.setter.page(editor.page(derivation))
+                self.add(page)
+                self.answered = True
+                if self.figures:
+                    self.draw(model, derivation)
+                return {}
+        except Error as error:
+            error.place = error.place or find.place
+            derivation = Derivation(label, find.question, find.at, error=error)
+            if not self.is_json and (self.out or self.format != "text"):
+                with suppress(RecursionError):
+                    self.add(self.setter.page(editor.page(derivation)))
+            return record(derivation, self.lang) | self.failed(error)
+
+    def draw(self, model: Model, derivation: Derivation) -> None:
+        """Markdown and text cannot hold a picture, so theirs are files beside the output."""
+        from symbayes.derive.figures import figures
+        from symbayes.render.pictures import picture
+
+        def save(svg: bytes) -> str:
+            beside = self.out or Path(Path(self.sources[0].name).name)
+            write(path := beside.with_name(f"{beside.stem}-figure-{next(self.drawn)}.svg"), svg)
+            return path.name
+
+        for figure in figures(model, derivation):
+            self.add(picture(figure, self.format, self.lang, save))
+
+    def failed(self, error: Error) -> dict[str, object]:
+        self.failures.add(error.status)
+        if not self.is_json or self.out:
+            report(error, self.lang, *self.sources)
+        source, place = locate(error, *self.sources)
+        line, column = place or (None, None)
+        found = {"error": error.message.text(self.lang), "line": line, "column": column}
+        return found | ({"source": source.name} if source.role else {})
+
+    def add(self, part: str) -> None:
+        if part:
+            is_tight = self.is_json or (self.format, self.detail) == ("text", "answer")
+            self.parts.append("\n" * bool(self.parts and not is_tight) + part + "\n")
+            if self.streams:
+                print(self.parts[-1], end="", flush=True)
+
+    def finish(self, title: str) -> None:
+        if self.streams or not (self.answered or self.is_json):
+            return
+        text = self.setter.document(title, "".join(self.parts).rstrip()) + "\n"
+        if not self.out:
+            print(text, end="")
+        elif self.out.suffix.lower() == ".pdf":
+            from symbayes.render.pdf import pdf
+
+            write(self.out, pdf(text))
+        else:
+            write(self.out, text)

@@ -1,0 +1,138 @@
+"""A question and its answer as a textbook states them: θ̂_MAP = ..., θ | X = x ~ Beta(...), a table, or words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from symbayes.algebra.values import Value
+from symbayes.derivation import Derivation, Grid, Line
+from symbayes.notation.spellings import FAMILIES
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, joined, op
+from symbayes.notation.textbook import parts
+from symbayes.render.decimals import with_decimal
+from symbayes.wording import Message
+
+SUBJECTS = {"MLE": "page.mle", "MAP": "page.map", "decide": "page.decide", "threshold": "page.threshold"}
+OPTIONS = {"loss": "page.with-loss", "reject_cost": "page.reject-cost", "reject_below": "page.reject-below"}
+
+
+@dataclass(frozen=True)
+class Headline:
+    lines: Sequence[Line | Message]
+    notes: Sequence[Message] = ()  # what trails the answer: its range, and its conditions
+    alone: bool = True  # whether it makes sense without the question before it
+
+
+def asked(derivation: Derivation) -> Message:
+    """The question, in words where its name is not a textbook's notation."""
+    words = Message("page.find", question=derivation.question)
+    match derivation.question:
+        case Call("solve", (condition, *unknowns)):
+            words = Message("page.solve", condition=condition, unknowns=unknowns)
+        case Call("independent", events, given):
+            words = conditioned(Message("page.independence", events=both(events)), given)
+        case Call(name, args, given, options) if name in SUBJECTS:
+            words = conditioned(Message(SUBJECTS[name], of=args), given)
+            for option, value in options:
+                words = Message(OPTIONS[option], question=words, value=value) if option in OPTIONS else words
+    return Message("page.asked-at", question=words, values=_settings(derivation)) if derivation.at else words
+
+
+def both(terms: Sequence[Term]) -> Message:
+    return Message("page.and", first=terms[:-1], last=terms[-1])
+
+
+def conditioned(words: Message, given: Sequence[Term]) -> Message:
+    return Message("page.given", question=words, given=given) if given else words
+
+
+def _settings(derivation: Derivation) -> list[Term]:
+    return [chain(Name(name), "=", value) for name, value in derivation.at]
+
+
+def headline(derivation: Derivation) -> Headline:
+    assert derivation.answer is not None
+    head = stated(derivation.question, derivation.answer, derivation.value)
+    notes = [Message("page.at", values=_settings(derivation))] if derivation.at and head.alone else []
+    if derivation.conditions:
+        notes.append(Message("page.when", conditions=joined("and", derivation.conditions)))
+    return replace(head, notes=[*head.notes, *notes])
+
+
+def stated(question: Term, answer: Term, value: Value) -> Headline:
+    match question, answer:
+        case _, Call("between", (low, high)):
+            ends = {"low": with_decimal(low), "high": with_decimal(high)}
+            return Headline([Message("page.between", question=question, **ends)])
+        case Call("independent", events, given), Name("true" | "false" as holds):
+            key = "page.independent" if holds == "true" else "page.dependent"
+            return Headline([conditioned(Message(key, events=both(events)), given)])
+        case Call("decide"), Op("table", entries):
+            rows = [entry.children for entry in entries]
+            grid = _rounding([Message("page.action"), Message("page.region")], rows)
+            return Headline([grid], alone=False)
+        case Call("P", variables, given), Op("table" | "if") | Call() if law := _law(variables, given, answer):
+            return law
+        case Call("MLE" | "MAP" as kind, unknowns, given), _ if all(map(parts, unknowns)):
+            hats = [op("hat", unknown, Name(kind)) for unknown in unknowns]
+            is_generic = all(map(parts, (side for part in given for side in part.children)))
+            return Headline(_each(hats, answer, value), alone=is_generic)
+        case Call("threshold"), Op("list", ()):
+            return Headline([Message("page.no-threshold")], alone=False)
+        case Call("threshold", (event,), given), _:
+            seen = [part for part in given if not isinstance(part, Chain)]
+            return Headline(_each([seen[0] if seen else call("P", event, given=given)], answer, value, True), (), False)
+        case Call("solve"), Chain() | Op("and" | "or" | "in") | Name("true" | "false"):
+            near = with_decimal(answer)
+            return Headline([answer], [Message("page.about", condition=near)] * (near != answer), alone=False)
+        case Call("solve", (_, *unknowns)), _:
+            return Headline(_each(unknowns, answer, value, True), alone=False)
+        case Call("decide" | "MLE" | "MAP"), _:
+            return Headline([with_decimal(answer, value)], alone=False)
+        case Call("update", of, given), Op("list", beliefs) if len(beliefs) == len(given):
+            stages = [stated(call("P", *of, given=given[: k + 1]), belief, None) for k, belief in enumerate(beliefs)]
+            return Headline([line for stage in stages for line in stage.lines], stages[-1].notes)
+    return Headline([_equals(question, answer, value)])
+
+
+def _law(variables: tuple[Term, ...], given: tuple[Term, ...], answer: Term) -> Headline | None:
+    variable = variables[0] if len(variables) == 1 else op("tuple", *variables)
+    match answer:
+        case Op("table", entries):
+            header = [variable, call("P", *variables, given=given)]
+            return Headline([_rounding(header, [entry.children for entry in entries])])
+        case Call("pdf" | "pmf" as kind, (formula, *ranges)):
+            points = [span.children[0] for span in ranges]
+            point = points[0] if len(points) == 1 else op("tuple", *points)
+            at = variables if point == variable and kind == "pdf" else (chain(variable, "=", point),)
+            left = call("density" if kind == "pdf" else "P", *at, given=given)
+            return Headline([chain(left, "=", formula)], [Message("page.for", ranges=ranges)])
+        case Call(name) if name in FAMILIES:
+            return Headline([_equals(op("|", variable, *given) if given else variable, answer, None, "~")])
+    return None
+
+
+def _rounding(header: Sequence[Term | Message], rows: Sequence[Sequence[Term]]) -> Grid:
+    """A table of answers, with a column of decimals if any needs one."""
+    if len(rows) > 5000:
+        return Grid(header, rows)
+    near = [with_decimal(exact) for _, exact in rows]
+    if all(cell == exact for cell, (_, exact) in zip(near, rows, strict=True)):
+        return Grid(header, rows)
+    near = [cell.children[1] if cell.children[:1] == (row[1],) else cell for cell, row in zip(near, rows, strict=True)]
+    return Grid([*header, Message("page.decimal")], [[*row, cell] for row, cell in zip(rows, near, strict=True)])
+
+
+def _each(unknowns: Sequence[Term], answer: Term, value: Value, several: bool = False) -> list[Line]:
+    """A line for each unknown, or for each of one unknown's several values."""
+    items = answer.args if isinstance(answer, Op) and answer.head == "list" else ()
+    lefts = list(unknowns) * (len(items) if several and len(unknowns) == 1 else 1)
+    if items and len(lefts) == len(items) and not any(getattr(item, "head", "") == "list" for item in items):
+        return list(map(_equals, lefts, items, value or [None] * len(items)))
+    return [_equals(unknowns[0] if len(unknowns) == 1 else op("list", *unknowns), answer, value)]
+
+
+def _equals(left: Term, answer: Term, value: Value, link: str = "=") -> Chain:
+    right = with_decimal(answer, value)
+    if isinstance(right, Chain) and right.terms[0] == answer:
+        return Chain((left, *right.terms), (link, *right.links))
+    return chain(left, link, answer)

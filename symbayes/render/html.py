@@ -1,0 +1,95 @@
+"""A page in HTML and MathML, with no script and nothing to fetch."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+
+from latex2mathml.converter import convert
+
+from symbayes.notation.latex import Latex
+from symbayes.notation.term import Term
+from symbayes.render.format import Number, Row
+from symbayes.render.latex import Typeset
+from symbayes.render.page import Page, Phrase, Steps, Table
+
+_HIDDEN = 0xF0000  # the converter knows no escapes, so a label's signs cross it as private characters
+
+
+class _Hiding(Latex):
+    def text(self, words: str) -> str:
+        return r"\text{" + re.sub(r"[!-/:-@[-`{-~]", lambda sign: chr(_HIDDEN + ord(sign[0])), words) + "}"
+
+
+def _mathml(latex: str) -> str:
+    text = convert(latex).replace(' xmlns="http://www.w3.org/1998/Math/MathML" display="inline"', "")
+    text = re.sub("[\U000f0021-\U000f007e]", lambda sign: escape(chr(ord(sign[0]) - _HIDDEN)), text)
+    return re.sub(r"<mo>(log|exp|sin|cos|tan|max|min)</mo>|<mi>(log|exp|sin|cos|tan)</mi>", _function, text)
+
+
+def _function(name: re.Match[str]) -> str:
+    return f'<mo lspace="0.17em" rspace="0.17em">{name[1] or name[2]}</mo>'
+
+
+class Html(Typeset):
+    room, indent = 42.0, 2.0
+
+    def printer(self, term: Term, inline: bool = False) -> Latex:
+        return _Hiding(term, inline)
+
+    def escape(self, text: str) -> str:
+        return escape(text, quote=False)
+
+    def inline(self, term: Term) -> str:
+        return "<wbr>".join(map(_mathml, self.broken(self.printer(term, True).show(term).text, self.room / 2)))
+
+    def paragraph(self, phrase: Phrase, room: float) -> str:
+        return f"<p>{self.phrase(phrase)}</p>"
+
+    def display(self, lines: Sequence[Sequence[Row]], room: float) -> str:
+        def side(math: str) -> str:
+            return f"<span>{_mathml(math).replace('<math', '<math displaystyle=true', 1) if math else ''}</span>"
+
+        displays = (
+            "".join(side(left) + side("{}" + right) for left, right in rows) for rows in self.aligned(lines, room)
+        )
+        return "\n".join(f'<div class="display">{display}</div>' for display in displays)
+
+    def table(self, table: Table, room: float) -> str:
+        def row(cells: Sequence[Phrase], tag: str) -> str:
+            texts = (_mathml(stacked) if (stacked := self.cell(cell)) else self.phrase(cell) for cell in cells)
+            return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>"
+
+        return "\n".join(["<table>", row(table.header, "th"), *(row(cells, "td") for cells in table.rows), "</table>"])
+
+    def steps(self, steps: Steps, within: Number) -> str:
+        items = [
+            _details(self.phrase(item.reason), "\n".join(self.blocks(item.body, (*within, count))), True)
+            for count, item in enumerate(steps.items, 1)
+        ]
+        listed = "\n".join(["<ol>", *(f"<li>{item}</li>" for item in items), "</ol>"])
+        return _details(self.words("page.working"), listed, False, "more") if steps.folded else listed
+
+    def page(self, page: Page) -> str:
+        """In a whole document, the answer and the steps stay hidden until the reader asks."""
+        label = f"<b>({self.escape(page.label)})</b> " if page.label else ""
+        answer = "\n".join([*self.blocks(page.answer), *[f"<p>{self.phrase(page.note)}.</p>"] * bool(page.note)])
+        parts = [f'<p class="question">{label}{self.phrase(page.question)}.</p>']
+        parts.append(_details(self.words("page.answer"), f'<div class="answer">{answer}</div>', not self.whole, "part"))
+        if page.steps.items:
+            parts.append(_details(self.words("page.steps"), self.steps(page.steps, ()), not self.whole, "part"))
+        return "\n".join(["<section>", *parts, "</section>"])
+
+    def problem(self, title: str, paragraphs: Sequence[Phrase], statements: Sequence[Phrase]) -> str:
+        parts = [f"<h1>{self.escape(title)}</h1>"] * bool(title) + [self.paragraph(p, self.room) for p in paragraphs]
+        listed = "".join(f"<li>{self.phrase(statement)}</li>\n" for statement in statements)
+        return "\n".join(parts + [f'<ul class="problem">\n{listed}</ul>'] * bool(listed))
+
+    def document(self, title: str, body: str) -> str:
+        frame = Path(__file__).with_name("frame.html").read_text("utf-8")
+        fields = {"lang": self.lang, "title": escape(title), "body": body}
+        return re.sub(r"\$(lang|title|body)", lambda field: fields[field[1]], frame).rstrip()
+
+
+def _details(summary: str, body: str, is_open: bool, kind: str = "step") -> str:
+    return f'<details class="{kind}"{" open" * is_open}><summary>{summary}</summary>\n{body}</details>'

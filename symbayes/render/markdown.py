@@ -1,0 +1,82 @@
+"""A page in Markdown, for KaTeX and MathJax.
+
+GitHub reads Markdown first and mathematics second, so no formula here holds anything that Markdown would change.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from symbayes.notation.latex import Latex
+from symbayes.notation.printer import Shown
+from symbayes.notation.term import Number as Numeral
+from symbayes.notation.term import Term
+from symbayes.render.format import Number, Row
+from symbayes.render.latex import Typeset
+from symbayes.render.page import Page, Phrase, Steps, Table
+
+_WIDE = {ord(char): ord(char) + 0xFEE0 for char in "\\$%&#{}^~<>|*`[]"}  # their full-width twins are inert
+_SPELLED = {r"\,": r"\thinspace ", r"\{": r"\lbrace ", r"\}": r"\rbrace ", r"\\": r"\cr", "<": r"\lt", ">": r"\gt"}
+_SPELLED |= {r"\operatorname": r"\mathrm", "](": "] ("}
+_UNSAFE = re.compile("|".join(map(re.escape, _SPELLED)))
+
+
+class _Portable(Latex):
+    def text(self, words: str) -> str:
+        return r"\underline{\enspace}".join(rf"\text{{{word}}}" for word in words.translate(_WIDE).split("_"))
+
+    def show(self, term: Term) -> Shown:
+        is_percent = isinstance(term, Numeral) and (term.text or "").endswith("%")
+        return super().show(replace(term, text=None) if is_percent else term)  # type: ignore[call-arg]
+
+
+def _safe(math: str) -> str:
+    math = _UNSAFE.sub(lambda found: _SPELLED[found[0]], math)
+    return re.sub(r"(?<![a-zA-Z0-9])_", " _ ", math).strip()  # after a letter, `_` cannot open emphasis
+
+
+class Markdown(Typeset):
+    room, indent = 42.0, 0.0
+
+    def printer(self, term: Term, inline: bool = False) -> Latex:
+        return _Portable(term, inline)
+
+    def escape(self, text: str) -> str:
+        text = re.sub(r"[][\\`*_|~#@]|(?<=^\d)\.", r"\\\g<0>", text)
+        return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("$", r"<span>\$</span>")
+
+    def inline(self, term: Term) -> str:
+        return f"${_safe(self.printer(term, True).show(term).text)}$"
+
+    def display(self, lines: Sequence[Sequence[Row]], room: float) -> str:
+        found = []
+        for rows in self.aligned(lines, room):
+            body = " \\\\\n".join(f"{left} &{right}".strip() for left, right in rows)
+            body = " ".join(rows[0]) if len(rows) == 1 else f"\\begin{{aligned}}\n{{}}{body}\n\\end{{aligned}}"
+            found.append(f"$$\n{'{}' * body.startswith('-')}{_safe(body)}\n$$")
+        return "\n\n".join(found)
+
+    def table(self, table: Table, room: float) -> str:
+        header, *rows = (
+            [f"${_safe(stacked)}$" if (stacked := self.cell(cell)) else self.phrase(cell) for cell in row]
+            for row in (table.header, *table.rows)
+        )
+        return "\n".join(f"| {' | '.join(row)} |" for row in (header, [":--"] * len(header), *rows))
+
+    def steps(self, steps: Steps, within: Number) -> str:
+        found = []
+        for count, item in enumerate(steps.items, 1):  # not a list, since GitHub shows no display inside one
+            number = (*within, count)
+            found += [f"**{'.'.join(map(str, number))}.** {self.phrase(item.reason)}", *self.blocks(item.body, number)]
+        return "\n\n".join(found)
+
+    def page(self, page: Page) -> str:
+        label = f"**({self.escape(page.label)})** " if page.label else ""
+        parts = [label + self.phrase(page.question) + ".", *self.blocks(page.answer)]
+        return "\n\n".join(
+            filter(None, [*parts, page.note and self.phrase(page.note) + ".", self.steps(page.steps, ())])
+        )
+
+    def problem(self, title: str, paragraphs: Sequence[Phrase], statements: Sequence[Phrase]) -> str:
+        listed = "\n".join(f"- {self.phrase(statement)}" for statement in statements)
+        return "\n\n".join(filter(None, [title and f"## {self.escape(title)}", *map(self.phrase, paragraphs), listed]))

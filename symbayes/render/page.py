@@ -1,0 +1,212 @@
+"""What is on a page, whatever its format: which steps show, and how names and numbers are shortened."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Any
+
+from symbayes.derivation import Derivation, Grid, Line, Step
+from symbayes.model.model import Model
+from symbayes.model.vocabulary import outcomes
+from symbayes.notation.spellings import FAMILIES
+from symbayes.notation.statement import Assume, Distributed, Fact, Independent, Let, Loss, Statement
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, conjuncts, op
+from symbayes.notation.textbook import parts
+from symbayes.render.decimals import DOTS, MANY, abbreviated, is_huge, with_decimal
+from symbayes.render.headline import asked, both, conditioned, headline, stated
+from symbayes.wording import Message
+
+SHORT = 14  # the most lines of working that a brief page shows inside a step
+CONCLUSIONS = ("derive.find", "derive.case", "derive.edge")  # steps whose line is what their working arrives at
+VAGUE = frozenset(("yes", "no", "true", "false", "on", "off", "none", "low", "high", "예", "아니오", "아니요"))
+
+Phrase = tuple[str | Term, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[Phrase]
+    rows: Sequence[Sequence[Phrase]]
+
+
+@dataclass(frozen=True)
+class Item:
+    """A numbered step."""
+
+    reason: Phrase
+    body: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Steps:
+    items: Sequence[Item]
+    folded: bool = False
+
+
+Block = Term | Phrase | Table | Steps
+
+
+@dataclass(frozen=True)
+class Page:
+    label: str
+    question: Phrase
+    answer: Sequence[Block]
+    note: Phrase = ()
+    steps: Steps = Steps(())
+    alone: bool = False  # whether the answer makes sense without the question
+
+
+@dataclass
+class Editor:
+    lang: str = "en"
+    detail: str = "brief"
+    model: Model | None = None
+    whole: bool = False  # whether huge numbers and long lists keep their middles
+    folds: bool = False  # whether the reader can open a folded step
+    owners: Counter[str] = field(default_factory=Counter)  # of each label, how many variables take it
+    earlier: dict[object, Any] = field(default_factory=dict)  # the label of each question so far, and each step's place
+
+    def page(self, derivation: Derivation) -> Page:
+        question = self.phrase(asked(derivation))
+        if derivation.error:
+            failure = Message("page.failed", error=derivation.error.message)
+            return Page(derivation.label, question, [self.phrase(failure)])
+        head = headline(derivation)
+        page = Page(derivation.label, question, list(map(self.block, head.lines)), alone=head.alone)
+        page = replace(page, note=self.phrase(Message("page.plain", text=head.notes)))
+        if self.detail == "answer":
+            return page
+        model = self.model
+        owners = Counter(label for name in model.random for label in set(outcomes(Name(name), model))) if model else ()
+        items = replace(self, owners=Counter(owners)).steps(derivation.steps, 0).items
+        if self.detail == "brief" and page.label:
+            items = self.unrepeated(page.label, items)
+            self.earlier |= {} if derivation.at else {derivation.question: page.label}
+        return replace(page, steps=Steps(items))
+
+    def unrepeated(self, label: str, items: Sequence[Item]) -> tuple[Item, ...]:
+        """A run of steps that an earlier page shows is a reference to them, with the line that they arrive at."""
+
+        def origin(numbered: tuple[int, Item]) -> tuple[str, int] | None:
+            other, number = self.earlier.get(numbered[1], (None, 0))
+            return (other, number - numbered[0]) if other else None
+
+        kept: list[Item] = []
+        for source, numbered in groupby(enumerate(items), origin):
+            run = list(numbered)
+            if source and len(run) > 1:
+                other, shift = source
+                words = Message("page.as-before", label=other, first=run[0][0] + shift, last=run[-1][0] + shift)
+                results = [block for _, item in run for block in item.body if isinstance(block, Term)]
+                kept.append(Item(self.phrase(words), tuple(results[-1:])))
+            else:
+                kept += [item for _, item in run]
+        for number, item in enumerate(kept, 1):
+            self.earlier.setdefault(item, (label, number))
+        return tuple(kept)
+
+    def steps(self, steps: Sequence[Step], depth: int) -> Steps:
+        return Steps(tuple(self.item(step, depth) for step in steps))
+
+    def item(self, step: Step, depth: int) -> Item:
+        is_find, concludes = step.reason.key == "derive.find", step.reason.key in CONCLUSIONS
+        lines = tuple(self.block(line) for written in step.math for line in _worded(written))
+        if is_find and (label := self.earlier.get(step.reason.values["question"])):
+            return Item(self.phrase(Message("page.from-earlier", label=label)), lines)
+        repeats = concludes and bool(step.steps) and _subject(step.steps[-1]) == _subject(step)
+        if is_find and repeats and len(step.steps) == 1:
+            return self.item(step.steps[0], depth)
+        reason, shows = self.phrase(step.reason), self.detail == "full" or (depth == 0 and _is_short(step.steps))
+        if not step.steps or not (shows or self.folds):
+            return Item(reason, lines)
+        working = replace(self.steps(step.steps, depth + 1), folded=not shows)
+        return Item(reason, (working, *lines * (not repeats)) if concludes and shows else (*lines, working))
+
+    def block(self, line: Line | Message) -> Block:
+        if not isinstance(line, Grid):
+            return self.phrase(line) if isinstance(line, Message) else self.term(line)
+        rows = line.rows
+        if len(rows) > 2 * MANY and not self.whole:
+            rows = [*rows[:10], [DOTS] * len(line.header), *rows[-5:]]
+        return Table(tuple(map(self.phrase, line.header)), tuple(tuple(map(self.phrase, row)) for row in rows))
+
+    def phrase(self, words: Message | Term) -> Phrase:
+        found = words.parts(self.lang) if isinstance(words, Message) else [words]
+        return tuple(self.term(part) if isinstance(part, Term) else str(part) for part in found if part != "")
+
+    def term(self, term: Term) -> Term:
+        return self.labelled(term if self.whole else abbreviated(term))
+
+    def labelled(self, term: Term) -> Term:
+        """P(ball = white) is P(white) where only the ball can be white; and the label a_b has no subscript."""
+        if isinstance(term, Name) and self.model and term.name in self.model.labels and (letter := parts(term)):
+            return replace(term, quoted=letter[1] or letter[2][:1].isalpha())
+        if isinstance(term, Call) and term.name in ("P", "density", "E", "Var", "odds") and self.owners:
+            args = term.args if term.name in ("E", "Var") else tuple(map(self.event, term.args))
+            term = replace(term, args=args, given=tuple(map(self.event, term.given)))
+        return term.map(self.labelled)
+
+    def event(self, term: Term) -> Term:
+        match term:
+            case Chain((Name() as variable, Name(name) as label), ("=",)) if self.model and self.owners[name] == 1:
+                is_clear = not parts(label) and name.lower() not in VAGUE and not self.model.defines(name)
+                return label if is_clear and name in outcomes(variable, self.model) else term
+            case Op("and" | "or" | "not"):
+                return term.map(self.event)
+        return term
+
+    def problem(self, statements: Iterable[Statement]) -> list[Phrase]:
+        return [self.phrase(words) for words in map(_declared, statements) if words]
+
+
+def _is_short(steps: Sequence[Step]) -> bool:
+    size = sum(1 + len(line.rows) if isinstance(line, Grid) else 1 for step in steps[:SHORT] for line in step.math)
+    return len(steps) + size <= 2 * SHORT and size <= SHORT
+
+
+def _subject(step: Step) -> Term | None:
+    last = step.math[-1] if step.math else None
+    return last.terms[0] if isinstance(last, Chain) else None
+
+
+def _worded(line: Line) -> Sequence[Line | Message]:
+    """A step's line. One that only states an answer reads as a headline does, and a huge number gets its decimal."""
+    match line:
+        case Grid(header, rows) if len(rows) <= 2 * MANY:
+            return [Grid(header, [[_evaluated(cell) if isinstance(cell, Term) else cell for cell in r] for r in rows])]
+        case Chain((Call("decide" | "threshold" | "solve" | "MLE" | "MAP") as question, answer), ("=",)) | Chain(
+            (Call("P") as question, Call() as answer), ("=",)
+        ) if question.name != "P" or answer.name in (*FAMILIES, "pdf", "pmf"):  # type: ignore[attr-defined]
+            head = stated(question, answer, None)
+            return [*head.lines, *head.notes]
+    return [_evaluated(line) if isinstance(line, Chain) else line]
+
+
+def _evaluated(term: Term) -> Term:
+    line = term if isinstance(term, Chain) else Chain((term,), ())
+    if set(line.links) <= {"="} and is_huge(last := line.terms[-1]):
+        near = with_decimal(last)
+        if isinstance(near, Chain) and near.terms[0] == last:
+            return Chain((*line.terms, near.terms[1]), line.links + near.links)
+    return term
+
+
+def _declared(statement: Statement) -> Term | Message | None:
+    match statement:
+        case Distributed(target, law, case, loop):
+            line = chain(op("|", target, *conjuncts(case)) if case else target, "~", law)
+            return Message("page.each", line=line, loop=op("in", Name(loop[0]), loop[1])) if loop else line
+        case Let(name, value):
+            return Message("page.let", definition=chain(Name(name), "=", value))
+        case Assume(conditions):
+            return Message("page.assume", conditions=conditions)
+        case Fact(probability, value):
+            return chain(probability, "=", value)
+        case Independent(events, given):
+            return conditioned(Message("page.independent", events=both(events)), given)
+        case Loss(name, action, state, cost):
+            return Message("page.loss", entry=chain(call(name, action, given=[state]), "=", cost))
+    return None

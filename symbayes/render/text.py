@@ -1,0 +1,82 @@
+"""A page for a terminal."""
+
+from collections.abc import Sequence
+from textwrap import indent
+
+from symbayes.notation.term import Term
+from symbayes.notation.unicode import Unicode, unicode
+from symbayes.render.columns import styled, width
+from symbayes.render.format import Format, Number, Row
+from symbayes.render.page import Page, Phrase, Steps, Table
+
+TIE = "\N{NO-BREAK SPACE}"  # keeps a short formula on one line
+
+
+class Text(Format):
+    room, indent, quad, stacks = 88, 5, "  ", False
+
+    def printer(self, term: Term, inline: bool = False) -> Unicode:
+        return Unicode(term)
+
+    def measure(self, math: str) -> int:
+        return width(math)
+
+    def escape(self, text: str) -> str:
+        return text
+
+    def inline(self, term: Term) -> str:
+        return unicode(term)
+
+    def style(self, text: str, style: str) -> str:
+        return styled(text, style) if self.coloured else text
+
+    def paragraph(self, phrase: Phrase, room: float) -> str:
+        parts = [(self.phrase((part,)), isinstance(part, Term)) for part in phrase]
+        tied = (text.replace(" ", TIE) if is_math and width(text) < room / 2 else text for text, is_math in parts)
+        lines = [""]
+        for word in "".join(tied).split(" "):
+            lines += [word] if lines[-1] and width(lines[-1] + word) >= room else [f"{lines.pop()} {word}".lstrip()]
+        return "\n".join(lines).replace(TIE, " ")
+
+    def display(self, lines: Sequence[Sequence[Row]], room: float) -> str:
+        return "\n".join(
+            ((left or " " * width(rows[0].left)) + " " * bool(rows[0].left) + right).rstrip()
+            for rows in lines
+            for left, right in rows
+        )
+
+    def table(self, table: Table, room: float) -> str:
+        cells = [list(map(self.phrase, row)) for row in (table.header, *table.rows)]
+        sizes = [max(map(width, column)) + 3 for column in zip(*cells, strict=True)]
+        padded = (zip(row, sizes, strict=True) for row in cells)
+        return "\n".join("".join(cell + " " * (size - width(cell)) for cell, size in row).rstrip() for row in padded)
+
+    def steps(self, steps: Steps, within: Number) -> str:
+        found = []
+        for count, item in enumerate(steps.items, 1):
+            number = (*within, count)
+            mark = ".".join(map(str, number)) + ("." if not within else "") + " "
+            reason = self.paragraph(item.reason, self.room - self.indent * len(within) - len(mark))
+            found.append(self.style(mark + reason.replace("\n", "\n" + " " * len(mark)), "cyan"))
+            found += [indent(block, " " * self.indent) for block in self.blocks(item.body, number)]
+        return "\n".join(found)
+
+    def page(self, page: Page) -> str:
+        label = f"({page.label}) " if page.label else ""
+        narrower = Text(self.lang)
+        narrower.room -= width(label)
+        answer, note = "\n".join(narrower.blocks(page.answer)), self.phrase(page.note)
+        if note and "\n" not in answer and width(f"{answer},  {note}") <= narrower.room:
+            answer += f",  {note}"
+        elif note:
+            answer += "\n" + self.paragraph(page.note, narrower.room)
+        if not page.alone:
+            question = self.paragraph(page.question, narrower.room - 1)
+            is_short = "\n" not in question + answer and width(f"{question}: {answer}") <= narrower.room
+            answer = f"{question}: {answer}" if is_short else f"{question}:\n{answer}"
+        head = self.style(label + answer.replace("\n", "\n" + " " * width(label)), "bold")
+        return f"{head}\n\n{self.steps(page.steps, ())}" if page.steps.items else head
+
+    def problem(self, title: str, paragraphs: Sequence[Phrase], statements: Sequence[Phrase]) -> str:
+        lines = [self.paragraph(phrase, self.room) for phrase in (*paragraphs, *statements)]
+        return "\n".join([self.style(f"== {title} ==", "bold")] * bool(title) + lines)
