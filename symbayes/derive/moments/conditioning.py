@@ -77,9 +77,18 @@ def _given_parents(m: Moment, *moments: str) -> tuple[Term, ...]:
     parents = [m.graph.terms[key] for key in _parents(m)]
     if not parents or any(is_event(parent, m.context) for parent in parents) or not _screen(m, parents):
         return ()
+    if m.is_finite(op("list", *parents)) and not _is_formula(m):
+        return ()
     given = (*parents, *m.stated)
     values = m.quietly(lambda: [m.context.value(call(name, m.x, given=given)) for name in moments], splits=True)
     return given if values and all(map(is_finite, values)) else ()
+
+
+def _is_formula(m: Moment) -> bool:
+    """Whether the quantity is plain arithmetic in variables that each have one law, so that no table is needed."""
+    atoms = m.form.free_symbols & m.atoms.keys()
+    is_plain = all(isinstance(m.graph.ground(m.atoms[atom]), Name) for atom in atoms)
+    return is_plain and all(len(m.graph.node(key).cases) < 2 for key in m.ancestors(*m.question.args))
 
 
 def _screen(m: Moment, variables: Sequence[Term]) -> bool:
@@ -110,7 +119,7 @@ def as_function(question: Call, context: Context, binary: Sequence[Term] = ()) -
     domains = [m.graph.domain(key) or () for key in keys] if m.prepared(keys) else []
     if not domains or not all(domains):
         return _formula(m, variables, keys)
-    if _screen(m, variables) and isinstance((answer := _formula(m, variables, keys)).value, Expr):
+    if _screen(m, variables) and _is_formula(m) and isinstance((answer := _formula(m, variables, keys)).value, Expr):
         return answer
     points = [[chain(x, "=", write(v)) for x, v in zip(variables, values, strict=True)] for values in product(*domains)]
     cases = _possible(m, [joined("and", point) for point in points])

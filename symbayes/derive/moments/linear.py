@@ -8,6 +8,7 @@ from symbayes.algebra.forms.arrange import is_negative, terms_in_order
 from symbayes.algebra.forms.write import write
 from symbayes.derive.context import Answer
 from symbayes.derive.moments.moment import FEW, Moment, squared
+from symbayes.model.compact import WIDEST
 from symbayes.notation.term import Term, joined, number, op
 
 MOST_PAIRS = 15
@@ -21,6 +22,13 @@ def mean(m: Moment) -> Answer | None:
     if not (parts := _random(terms)):
         m.require_possible()
         return m.by("moments.constant", write(terms.get(S.One, S.Zero)))
+    if (
+        len(parts) > len(keys := m.variables(m.x)) + 2
+        and not m.sums
+        and m.is_finite(m.x)
+        and m.graph.size(keys) <= WIDEST
+    ):
+        return None  # one table is shorter
     formula = [_scaled(m, terms[part], m.E(write(part))) for part in parts]
     formula += [m.context.show(terms[S.One])] if S.One in terms else []
     return m.by("moments.linearity", joined("+", formula), is_total=not _dependent(m, parts, 1))
