@@ -2,33 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations
-from math import lcm
+from math import comb, inf, lcm
+from typing import TypeAlias
 
 import flint
-from sympy import Add, Expr, Integer, Rational, S
+from sympy import Add, Dummy, Expr, Integer, Rational, S
 
 from symbayes import limits
+from symbayes.algebra.cases import unsettled
+from symbayes.algebra.evaluate import Scope
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import binomial, power
-from symbayes.algebra.values import Value
+from symbayes.algebra.relation import Piece, inside
+from symbayes.algebra.values import Range, Value
+from symbayes.derivation import Step
 from symbayes.errors import CannotDerive
 from symbayes.families.catalogue import FAMILIES
+from symbayes.families.density import Density
 from symbayes.families.family import Named
 from symbayes.families.law import Finite, Law
-from symbayes.families.vectors import Multinomial, MultivariateHypergeometric, falling
+from symbayes.families.vectors import Draw, Multinomial, MultivariateHypergeometric, falling
+from symbayes.measure.distribution import NoMass, normalise
 from symbayes.measure.plate_rule import DoesNotApply, is_alike, plate_rule, rule_rows, stated
 from symbayes.measure.plates import Rest
-from symbayes.model.graph import Row
+from symbayes.model.graph import OTHERWISE, Row
+from symbayes.model.ground import INDEX
 from symbayes.model.scope import ModelScope
-from symbayes.notation.term import Name, Term, call, chain, joined, number, op
+from symbayes.notation.reader import read
+from symbayes.notation.term import Chain, Name, Term, call, chain, joined, number, op, substitute
+from symbayes.wording import Message
+
+Cells: TypeAlias = dict[tuple[Value, ...], Expr]
 
 MOST_CELLS = 6
+FEW_TERMS = 4
+MOST_COUPONS = 60
+MOST_MATCHED = 200
+
+# Each reduction's result with no elements, and once k more have the value v. `distinct` remembers its latest value.
+_START = {"sum": 0, "count": 0, "max": -inf, "min": inf, "all": 1, "any": 0, "distinct": (0, 0)}
+_STEP: dict[str, Callable[[Value, int, int], Value]] = {
+    **dict.fromkeys(("sum", "count"), lambda result, v, k: result + v * k),
+    **dict.fromkeys(("max", "any"), lambda result, v, k: max(result, v)),
+    **dict.fromkeys(("min", "all"), lambda result, v, k: min(result, v)),
+    "distinct": lambda result, v, k: (result[0] + (result[1] != v), v),
+}
 
 
-def _cells(rest: Rest, law: Law) -> dict[tuple[Value, ...], Expr]:
+def _cells(rest: Rest, law: Law) -> Cells:
     """The probability of each combination of the items' values, with one place for each reduction."""
     items = list(dict.fromkeys(reduction.item for reduction in rest.reductions))
     if isinstance(law, Finite):
@@ -42,13 +67,20 @@ def _cells(rest: Rest, law: Law) -> dict[tuple[Value, ...], Expr]:
     }
 
 
+def _draw(rest: Rest, scope: ModelScope) -> Draw:
+    cases = rest.graph.node(rest.plate.urn or "").cases
+    holding = (
+        law
+        for case, law in sorted(cases, key=lambda line: line[0] == OTHERWISE)
+        if case in (None, OTHERWISE) or scope.holds(case)
+    )
+    return scope.value(next(holding))
+
+
 def _population(rest: Rest, scope: ModelScope) -> Expr:
     """How many are left in the urn once the singled-out draws are made."""
-    assert rest.plate.urn
-    node = rest.graph.node(rest.plate.urn)
     drawn = [key for key in rest.parents if rest.graph.elements.get(key, ("",))[0] == rest.plate.urn]
-    law = next(law for case, law in node.cases if not case or case == Name("otherwise") or scope.holds(case))
-    return scope.value(law).population - len(drawn)
+    return _draw(rest, scope).population - len(drawn)
 
 
 def _all_in(rest: Rest, probability: Expr, scope: ModelScope) -> Expr:
@@ -98,29 +130,69 @@ def successes(rest: Rest, law: Law, scope: ModelScope) -> Law:
 def polynomial_power(rest: Rest, law: Law, scope: ModelScope) -> Law:
     """The generating function of a sum is the product of its terms'."""
     cells, size = _cells(rest, law), rest.size(scope)
-    if not size.is_Integer or not all(
-        isinstance(v, Expr) and v.is_Rational and p.is_Rational for (v,), p in cells.items()
-    ):
+    if not size.is_Integer:
         raise DoesNotApply
-    low, step, denominator = (
-        min(v for (v,) in cells),
-        lcm(*(v.q for (v,) in cells)),
-        lcm(*(p.q for p in cells.values())),
-    )
-    ways = {int((v - low) * step): int(p * denominator) for (v,), p in cells.items()}
-    limits.within("enumerated-rows", max(ways) * size + 1)
-    limits.within("table-rows", max(ways) * size * size * len(str(denominator)) // 100)
-    counts = flint.fmpz_poly([ways.get(at, 0) for at in range(max(ways) + 1)]) ** int(size)
-    whole = flint.fmpz(denominator) ** int(size)
-    masses = ((at, flint.fmpq(count, whole)) for at, count in enumerate(counts.coeffs()) if count)
-    return Finite(
-        {low * size + Rational(at, step): Rational.from_coprime_ints(int(mass.p), int(mass.q)) for at, mass in masses}
-    )
+    total, z = _sum_of([cells], int(size)), Name("z" if not scope.model.defines("z") else "z_0")
+
+    def line() -> list[Term]:
+        terms = [op("*", write(p), op("^", z, write(value))) for (value,), p in cells.items()]
+        own = joined("+", terms if len(terms) <= 6 else [*terms[:2], op("..."), terms[-1]])
+        return [chain(call("E", op("^", z, rest.name(0))), "=", op("^", own, write(size)))]
+
+    rest.steps += [] if rest.parents else [Step(Message("measure.generating"), line)]
+    return total
+
+
+def unlike_sum(rest: Rest) -> list[Term] | None:
+    """The same product, for independent terms that each have a law of their own."""
+    (reduction, *others), graph = rest.reductions, rest.graph
+    if others or reduction.kind not in ("sum", "count") or rest.plate.urn or is_alike(rest):
+        return None
+
+    def work(scope: ModelScope) -> Law:
+        span = scope.value(graph.ground(op("..", reduction.low, reduction.high)))
+        if not span.is_finite or span.high - span.low < FEW_TERMS:
+            raise DoesNotApply
+        items = ([reduction.at(write(at))] for at in span if at not in rest.singles)
+        return _sum_of((_cells(rest, normalise(rest.each(scope, item)).law) for item in items), 1)
+
+    try:
+        return stated(rest, "polynomial-power", [rest.name(0)], rest.tabulate(work))
+    except (DoesNotApply, CannotDerive, NoMass):
+        limits.tick()
+        return None
+
+
+def _sum_of(laws: Iterable[Cells], times: int) -> Law:
+    """The sum of so many independent copies of each, if their values and probabilities are rational."""
+    terms = []
+    for cells in laws:
+        if not all(isinstance(v, Expr) and v.is_Rational and p.is_Rational for (v,), p in cells.items()):
+            raise DoesNotApply
+        terms.append(({v: p for (v,), p in cells.items()}, lcm(*(p.q for p in cells.values()))))
+    step = lcm(*(v.q for masses, _ in terms for v in masses))
+    degree = times * step * sum(max(masses) - min(masses) for masses, _ in terms)
+    limits.within("enumerated-rows", degree + 1)
+    limits.within("table-rows", degree * times * sum(len(str(flint.fmpz(whole))) for _, whole in terms) // 100)
+    counts, low = flint.fmpz_poly([1]), times * sum(min(masses) for masses, _ in terms)
+    for masses, whole in terms:
+        least = min(masses)
+        ways = {int((v - least) * step): int(p * whole) for v, p in masses.items()}
+        counts *= flint.fmpz_poly([ways.get(at, 0) for at in range(max(ways) + 1)]) ** times
+    values = (Rational(low.p * step + at * low.q, low.q * step) for at in range(len(counts)))
+    return _shares(dict(zip(values, counts.coeffs(), strict=True)))
+
+
+def _shares(ways: Mapping[Value, Value]) -> Law:
+    """Whole numbers of ways, as probabilities."""
+    whole = sum(ways.values())
+    masses = ((value, flint.fmpq(count, whole)) for value, count in ways.items() if count)
+    return Finite({value: Rational.from_coprime_ints(int(mass.p), int(mass.q)) for value, mass in masses})
 
 
 @plate_rule("distinct")
 def different_values(rest: Rest, law: Law, scope: ModelScope) -> Law:
-    """Of N equally likely values, m elements take exactly d in S(m, d) N (N - 1) ... (N - d + 1) ways."""
+    """Of N equally likely values, choose the d that occur, and count the lists that miss none of them."""
     size = rest.size(scope)
     if isinstance(law, Named) and law.family.name == "Choice":
         choices = law.support.high - law.support.low + 1
@@ -128,11 +200,74 @@ def different_values(rest: Rest, law: Law, scope: ModelScope) -> Law:
         choices = Integer(len(cells))
     else:
         raise DoesNotApply
-    if not size.is_Integer:
+    if size.is_Integer:
+        limits.within("degree", size)
+        most = int(min(size, choices) if choices.is_Integer else size)
+        ways = {d: int(flint.fmpz.stirling_s2(int(size), d)) * falling(choices, d) for d in range(most + 1)}
+    elif choices.is_Integer and choices <= MOST_COUPONS:
+        powers = [scope.power(Integer(d), size) for d in range(int(choices) + 1)]
+        onto = [Add(*((-1) ** j * comb(d, j) * powers[d - j] for j in range(d + 1))) for d in range(len(powers))]
+        ways = {d: comb(int(choices), d) * count for d, count in enumerate(onto)}
+    else:
         raise DoesNotApply
-    limits.within("degree", size)
-    ways = {d: int(flint.fmpz.stirling_s2(int(size), d)) * falling(choices, d) for d in range(int(size) + 1)}
+    formula = "binomial(N, d)*sum((-1)^j*binomial(d, j)*(d - j)^n for j in 0..d)/N^n"
+    _explain(rest, "measure.onto", "d", formula, N=choices, n=size)
     return Finite({Integer(d): count / power(choices, size) for d, count in ways.items() if count != 0})
+
+
+def _explain(rest: Rest, key: str, value: str, formula: str, **parameters: Expr) -> None:
+    """Say the formula behind a reduction's law, where there is one for all cases."""
+
+    def line() -> list[Term]:
+        event = rest.name(0) if rest.reductions[0].kind in ("all", "any") else chain(rest.name(0), "=", Name(value))
+        return [chain(call("P", event), "=", substitute(read(formula), {k: write(v) for k, v in parameters.items()}))]
+
+    is_clear = not rest.parents and rest.graph.model.symbols.isdisjoint((value, "j"))
+    rest.steps += [Step(Message(key), line)] if is_clear else []
+
+
+def matches(rest: Rest) -> list[Term] | None:
+    """How many draws from a range equal their own positions, by inclusion and exclusion."""
+    (reduction, *others), scope = rest.reductions, rest.graph.scope
+    item, sides = reduction.item, {op("index", Name(rest.plate.urn or ""), INDEX), INDEX}
+    link = {"count": "=", "any": "=", "all": "!="}.get(reduction.kind)
+    if others or rest.parents or not isinstance(item, Chain) or item.links != (link,) or set(item.terms) != sides:
+        return None
+    urn, size, ends = _draw(rest, scope).urn, rest.size(scope), map(scope.number, (reduction.low, reduction.high))
+    if not isinstance(urn, Range) or unsettled(tuple(r for end in ends for r in inside(end, urn)), scope.known) != ():
+        return None
+    population, term = urn.high - urn.low + 1, "binomial(n, j)*factorial(N - j)/factorial(N)"
+    term = "1/factorial(j)" if size == population else term
+    formulas = {"all": f"sum((-1)^j*{term} for j in 0..n)", "any": f"1 - sum((-1)^j*{term} for j in 0..n)"}
+    formula = formulas.get(reduction.kind, f"sum((-1)^(j - k)*binomial(j, k)*{term} for j in k..n)")
+    if reduction.kind == "count" and not (size.is_Integer and size <= MOST_MATCHED):
+        return None
+    inner = Scope(scope.known, {"n": size, "N": population})
+    if reduction.kind == "count":
+        table = {k: inner.binding({"k": k}).number(read(formula)) for k in Range(S.Zero, size)}
+    else:
+        table = {S.One: (p := inner.number(read(formula))), S.Zero: 1 - p}
+    _explain(rest, "measure.matching", "k", formula, N=population, n=size)
+    return rest.node([rest.name(0)], [Row({}, (), Finite(table))])
+
+
+@plate_rule("max", "min", urn=True)
+def serial_numbers(rest: Rest, law: Law, scope: ModelScope) -> Law:
+    """The largest of n draws from a range is k when the other n - 1 are among the numbers below k."""
+    name, (reduction,), k = rest.plate.urn, rest.reductions, Dummy("k", real=True)
+    if (
+        not name
+        or reduction.item != op("index", Name(name), INDEX)
+        or not isinstance(urn := _draw(rest, scope).urn, Range)
+    ):
+        raise DoesNotApply
+    size, population = rest.size(scope), urn.high - urn.low + 1
+    if _population(rest, scope) != population or scope.known.sign(size) != 1:
+        raise DoesNotApply
+    is_largest = reduction.kind == "max"
+    span = Range(urn.low + size - 1, urn.high) if is_largest else Range(urn.low, urn.high - size + 1)
+    ways = binomial(k - urn.low if is_largest else urn.high - k, size - 1)
+    return Density({k: span}, [Piece(ways / binomial(population, size), inside(k, span))])
 
 
 @plate_rule("max", "min", urn=True)
@@ -146,6 +281,45 @@ def finite_extreme(rest: Rest, law: Law, scope: ModelScope) -> Law:
         reached += cells[value,]
         table[value], before = (now := _all_in(rest, reached, scope)) - before, now
     return Finite(table)
+
+
+@plate_rule(*_START, several=True, urn=True)
+def kind_by_kind(rest: Rest, law: Law, scope: ModelScope) -> Law:
+    """Choose how many elements take each value in turn, keeping only the ways to reach each running result."""
+    cells, size, kinds = _cells(rest, law), rest.size(scope), [reduction.kind for reduction in rest.reductions]
+    whole = _population(rest, scope) if rest.plate.urn else Integer(lcm(*(getattr(p, "q", 1) for p in cells.values())))
+    numbers = [value for cell in cells for value, kind in zip(cell, kinds, strict=True) if kind != "distinct"]
+    if not all(getattr(value, "is_Integer", False) for value in (size, *numbers, *(p * whole for p in cells.values()))):
+        raise DoesNotApply
+    if (
+        not 0 < size <= MOST_MATCHED
+        or kinds.count("distinct") > 1
+        or (set(kinds) == {"count"} and len(cells) <= MOST_CELLS)
+    ):
+        raise DoesNotApply
+    at, steps, work = kinds.index("distinct") if "distinct" in kinds else 0, [_STEP[kind] for kind in kinds], 0
+    labels = {value: rank for rank, value in enumerate(dict.fromkeys(cell[at] for cell in cells), 1)}
+    ways: dict[tuple[int, tuple[Value, ...]], int] = {(0, tuple(_START[kind] for kind in kinds)): 1}
+    for cell in sorted(cells, key=lambda cell: labels[cell[at]]):
+        values = [labels[v] if kind == "distinct" else int(v) for v, kind in zip(cell, kinds, strict=True)]
+        weight, before, ways = int(cells[cell] * whole), ways, dict(ways)
+        for (used, results), count in before.items():
+            most = min(int(size) - used, weight) if rest.plate.urn else int(size) - used
+            limits.within("table-rows", (work := work + 10 * most))  # a step here costs ten of a table's
+            for k in range(1, most + 1):
+                state = used + k, tuple([step(r, v, k) for step, r, v in zip(steps, results, values, strict=True)])
+                ways[state] = ways.get(state, 0) + count * (
+                    comb(weight, k) if rest.plate.urn else comb(used + k, k) * weight**k
+                )
+    totals: Counter[Value] = Counter()
+    for (used, results), count in ways.items():
+        key = (
+            tuple(Integer(r[0] if kind == "distinct" else r) for r, kind in zip(results, kinds, strict=True))
+            if used == size
+            else None
+        )
+        totals[key if not key or key[1:] else key[0]] += count if key else 0
+    return _shares(totals)
 
 
 def cell_counts(rest: Rest) -> list[Term] | None:

@@ -9,8 +9,12 @@ RULES = (
     extremes.closed_sum,
     extremes.uniform_sum,
     counts.polynomial_power,
+    counts.unlike_sum,
     counts.different_values,
+    counts.matches,
+    counts.serial_numbers,
     counts.finite_extreme,
     extremes.order_statistics,
+    counts.kind_by_kind,
     counts.cell_counts,
 )

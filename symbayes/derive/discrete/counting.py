@@ -19,7 +19,7 @@ from symbayes.derive.discrete.stated import plate_in, stated_law, together
 from symbayes.families.law import LISTED, Law
 from symbayes.families.vectors import Draw
 from symbayes.model.ground import INDEX
-from symbayes.notation.term import Call, Chain, Name, Term, call, chain, joined, minus, names, number, op
+from symbayes.notation.term import Call, Chain, Name, Term, bound, call, chain, joined, minus, names, number, op
 from symbayes.wording import Message
 
 MOST_OUTCOMES = 400  # that are tried one by one
@@ -153,7 +153,7 @@ def _is_symmetric(term: Term, name: str, query: Query, items: list[Term]) -> boo
         is_whole = query.scope.value(op("..", reduction.low, reduction.high)) == Range(S.One, graph.scope.length(name))
         return is_whole and plate.urn == name and INDEX.name not in names(graph.ground(reduction.item))
     is_open = isinstance(term, Name) and term.name in query.graph.model.random and term.name not in query.stated
-    return not is_open and all(_is_symmetric(part, name, query, items) for part in term.children)
+    return not is_open and not bound(term) and all(_is_symmetric(part, name, query, items) for part in term.children)
 
 
 def _splits(draws: int, sizes: Sequence[Expr]) -> Iterator[tuple[int, ...]]:
@@ -169,13 +169,13 @@ def _splits(draws: int, sizes: Sequence[Expr]) -> Iterator[tuple[int, ...]]:
 def all_different(query: Query) -> Answer | None:
     """The birthday problem: of N^n equally likely lists, N (N - 1) ... (N - n + 1) repeat no value."""
     match query.event:
-        case (Chain((Call("distinct", (Name(name) as items,)) as subject, bound), ("=" | "!=" | "<" as link,)),):
+        case (Chain((Call("distinct", (Name(name) as items,)) as subject, count), ("=" | "!=" | "<" as link,)),):
             found = plate_in(query, "distinct", items)
         case _:
             return None
-    if not found or found[1].urn or not found[1].is_alike or found[1].lists != {name} or query.graph.is_random(bound):
+    if not found or found[1].urn or not found[1].is_alike or found[1].lists != {name} or query.graph.is_random(count):
         return None
-    size, first = query.scope.number(bound), stated_law(query, query.graph.element(name, S.One).name)
+    size, first = query.scope.number(count), stated_law(query, query.graph.element(name, S.One).name)
     if not first or size != query.scope.number(query.graph.ground(found[0].high)):
         return None
     if getattr(first[0].family, "name", "") == "Choice":
@@ -183,7 +183,7 @@ def all_different(query: Query) -> Answer | None:
     elif not (choices := S(len(_if_uniform(first[0]) or ()))):
         return None
     if link != "=":
-        return query.by(Message("discrete.some-repeat"), minus(number(1), query.about(chain(subject, "=", bound))))
+        return query.by(Message("discrete.some-repeat"), minus(number(1), query.about(chain(subject, "=", count))))
     ways: Term = op("*", call("factorial", write(size)), call("binomial", write(choices), write(size)))
     if size.is_Integer and size <= LISTED:
         ways = joined("*", (write(choices - used) for used in range(int(size))))

@@ -153,7 +153,7 @@ def _far_states(query: Query) -> tuple[Value, ...]:
     """The values of a chain's element at a symbolic time, which no walk back to the start could find."""
     graph, (subject, *others) = query.graph, query.term.args
     ground = graph.ground(subject) if getattr(subject, "head", "") == "index" and not others else None
-    if isinstance(ground, Name) and ground.name in graph.elements and not graph.elements[ground.name][1].is_Integer:
+    if isinstance(ground, Name) and graph.is_far(ground.name):
         found = chains.two_states(graph, ground.name)
         return found[1] if found and set(found[1]) != {0, 1} else ()
     return ()

@@ -23,7 +23,22 @@ from symbayes.model.graph import OTHERWISE
 from symbayes.model.ground import Reduction
 from symbayes.model.plate import Plate, plate_of
 from symbayes.model.scope import ModelScope
-from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, joined, minus, names, number, op, walk
+from symbayes.notation.term import (
+    Call,
+    Chain,
+    Name,
+    Op,
+    Term,
+    bound,
+    call,
+    chain,
+    joined,
+    minus,
+    names,
+    number,
+    op,
+    walk,
+)
 from symbayes.wording import Message
 
 TOTAL = "#total"  # stands for a reduction in an event; no problem can spell it
@@ -74,7 +89,7 @@ def of_reduction(query: Query, only_named: bool = False) -> Answer | None:
     def named(term: Term) -> Term:
         return Name(TOTAL) if term == total else term.map(named)
 
-    if query.graph.is_random(event := named(joined("and", query.event))):
+    if query.graph.is_random(event := named(joined("and", query.event))) or any(map(bound, walk(event))):
         return None
     measure = joint(query.context.scope, [total], fixed={query.graph.terms[k]: v for k, v in query.stated.items()})
     law = measure.own_law

@@ -107,11 +107,17 @@ class Structure(Graph):
     def list_of(self, key: str) -> str | None:
         return self.elements[key][0] if key in self.elements else None
 
+    def is_far(self, key: str) -> bool:
+        """An element at a symbolic index may be any other, and in a chain it has no end of ancestors."""
+        return key in self.elements and not self.elements[key][1].is_Integer
+
     def keys(self, *conditions: Term) -> list[str]:
         return self.variables(*map(self.condition, conditions))
 
     def values(self, key: str) -> tuple[Value, ...]:
         """A variable's values if they are few, with a 0/1 variable's success first."""
+        if self.is_far(key):
+            return ()
         with suppress(NeedsAnswer):
             prepare(self, [key])
             if (domain := self.domain(key)) is not None and len(domain) <= SHORT:
@@ -166,9 +172,8 @@ class Dependence:
     def _parents(self, keys: Sequence[str]) -> dict[str, Sequence[str]]:
         """Each of these variables and their ancestors, with its parents."""
         graph = self.graph
-        for key in keys:
-            if key in graph.elements and not graph.elements[key][1].is_Integer:
-                raise CannotDerive("values.symbolic-list", term=graph.terms[key])  # it may be any other element
+        for key in filter(graph.is_far, keys):
+            raise CannotDerive("values.symbolic-list", term=graph.terms[key])
         parents: dict[str, Sequence[str]] = {key: graph.node(key).parents for key in graph.ancestors(keys)}
         if graph.model.facts and (events := [str(graph.terms[key]) for key in parents if key in graph.model.events]):
             network = graph.model.facts.network(events)
