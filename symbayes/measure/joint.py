@@ -128,7 +128,7 @@ class _Query:
         roots = [*self.kept, *graph.variables(*given, *asked, *self.weights)]
         given, asked = self._unobserved(given, asked)
         definitions, self.steps = resolve(graph, roots, [*given, *asked], self.unweighted)
-        if definitions:
+        if definitions or self.steps:
             given, asked, self.weights = (
                 [substitute(t, definitions) for t in ts] for ts in (given, asked, self.weights)
             )

@@ -119,7 +119,7 @@ class Result:
     def render(self, format: str, lang: str = "en", detail: str = "brief") -> str:
         from symbayes.render import render_derivation
 
-        return render_derivation(self.derivation, format, lang, detail)
+        return render_derivation(self.derivation, format, lang, detail, self.model)
 
     def plot(self, lang: str = "en") -> Any:
         """The derivation's figure, as a matplotlib figure."""
