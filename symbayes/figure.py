@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from math import ceil, floor, log10
 from unicodedata import combining, east_asian_width
 
 from symbayes.notation.term import Term
@@ -80,6 +82,16 @@ class Figure:
     @property
     def size(self) -> Point:
         return PLOT_SIZE if self.axes else (self.x[1] - self.x[0], self.y[1] - self.y[0])
+
+    def ticks(self, axis: str) -> dict[float, str]:
+        """Round places on the axis "x" or "y", each with its label."""
+        (low, high), most = (self.x, 8) if axis == "x" else (self.y, 6)
+        power = floor(log10((high - low) / most))
+        most = most if abs(power) < 4 and abs(high) < 1e5 else 5  # long labels need room
+        step = next(step for k in (1, 2, 5, 10, 20) if high - low <= most * (step := Decimal(k).scaleb(power)))
+        step = max(step, Decimal(1)) if self.whole and axis == "x" else step
+        places = (k * step for k in range(ceil(low / float(step) - 1e-6), floor(high / float(step) + 1e-6) + 1))
+        return {float(at): f"{at.normalize():{'f' if abs(power) < 9 else 'e'}}" for at in places}
 
     @property
     def legend(self) -> list[Text]:

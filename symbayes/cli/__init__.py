@@ -15,6 +15,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 app.command()(solve)
 app.command()(check)
 app.command()(grade)
+app.command()(notes)
 
 
 @app.callback()

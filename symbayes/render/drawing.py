@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from io import BytesIO
-from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -12,17 +11,17 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.mathtext import MathTextParser
 from matplotlib.patches import Ellipse
-from matplotlib.ticker import MaxNLocator
 
 from symbayes.figure import COLOURS, Area, Curve, Edge, Figure, Marks, Node, Part, Text, pieces
-from symbayes.notation.latex import Latex
+from symbayes.notation.latex import latex
 from symbayes.notation.term import Term
 from symbayes.notation.unicode import unicode
+from symbayes.render.latex import HANGUL
 
 INCH = 2.54
 MARGINS = (1.9, 0.5, 0.3)  # centimetres to the left of a plot, to its right, and above it
 DASHES = ("-", "--", ":", (0, (4, 1, 1, 1, 1, 1)), (0, (6, 5)), "-.")
-MARKERS = "os^Dp*"
+MARKERS = "os^Dpx"
 KOREAN_FONTS = ("Noto Serif CJK", "Noto Sans CJK", "Noto Sans KR", "Nanum", "Malgun Gothic", "Apple SD", "UnBatang")
 
 
@@ -76,7 +75,9 @@ def _draw(part: Part, axes: Axes, lang: str) -> None:
         if part.radii:
             fill, line = "0.8" if part.shaded else "white", 1.5 if part.bold else 0.6
             axes.add_patch(Ellipse(part.at, *(2 * r for r in part.radii), fc=fill, ec="black", lw=line, clip_on=False))
-        axes.text(*part.at, **_text(part.text, lang, "s"), ha="center", va="center_baseline")
+        axes.text(
+            *part.at, _text(part.text, lang), fontproperties=_font(part.text, lang), ha="center", va="center_baseline"
+        )
         return
     xs, ys = zip(*part.points, strict=True)
     match part:
@@ -101,27 +102,27 @@ def _frame(figure: Figure, axes: Axes, lang: str) -> None:
         axes.set_axis_off()
         return
     axes.spines[["top", "right"]].set_visible(False)
-    axes.tick_params(labelsize=8, labelfontfamily="STIXGeneral")
-    axes.ticklabel_format(useOffset=False, useMathText=True)
-    axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=figure.whole))
-    axes.set_xlabel(**_text(figure.axes[0], lang, "xlabel"))
-    axes.set_ylabel(**_text(figure.axes[1], lang, "ylabel"))
+    for axis, letter, name in zip((axes.xaxis, axes.yaxis), "xy", figure.axes, strict=True):
+        ticks = figure.ticks(letter)
+        axis.set_ticks(list(ticks), [text.replace("-", "−") for text in ticks.values()], family="STIXGeneral", size=9)
+        axis.set_label_text(_text(name, lang), fontproperties=_font(name, lang))
     below = (0.5, -1.15 / figure.size[1])
     legend = axes.legend(
         loc="upper center", bbox_to_anchor=below, ncols=figure.legend_columns, frameon=False, fontsize=9
     )
     for entry, label in zip(legend.get_texts(), figure.legend, strict=True):
-        entry.set(**_text(label, lang, "text"))
+        entry.set(text=_text(label, lang), fontproperties=_font(label, lang))
 
 
-def _text(text: Text, lang: str, keyword: str) -> dict[str, Any]:
-    """Matplotlib's string and font for the text. Mathematics that it cannot set is spelled in Unicode."""
-    parts = (_plain(part) if isinstance(part, str) else _formula(part) for part in pieces(text, lang))
-    string, families = "".join(parts), ["STIXGeneral", "DejaVu Sans"]
-    if re.search("[\u1100-\u11ff\u2e80-\ud7ff]", string):
-        installed = sorted(fontManager.get_font_names())
-        families[:0] = [name for start in KOREAN_FONTS for name in installed if name.startswith(start)][:1]
-    return {keyword: string, "fontproperties": FontProperties(families, size=9.5, math_fontfamily="stix")}
+def _text(text: Text, lang: str) -> str:
+    return "".join(_plain(part) if isinstance(part, str) else _formula(part) for part in pieces(text, lang))
+
+
+def _font(text: Text, lang: str) -> FontProperties:
+    """A Korean font has to come first, since text beside mathematics falls back to no other."""
+    installed = sorted(fontManager.get_font_names()) if re.search(HANGUL, _text(text, lang)) else []
+    korean = [name for start in KOREAN_FONTS for name in installed if name.startswith(start)]
+    return FontProperties(family=[*korean[:1], "STIXGeneral", "DejaVu Sans"], size=9.5, math_fontfamily="stix")
 
 
 def _plain(text: str) -> str:
@@ -129,7 +130,8 @@ def _plain(text: str) -> str:
 
 
 def _formula(term: Term) -> str:
-    formula = re.sub(r"\\(le|ge|ne)\b", r"\\\1q", Latex(term, inline=True).show(term).text)
+    """What matplotlib cannot set as mathematics is spelled in Unicode."""
+    formula = re.sub(r"\\(le|ge|ne)\b", r"\\\1q", latex(term, inline=True))
     if formula.isascii() and not re.search(r"\\text\{[^}]*\\", formula):
         with suppress(ValueError):
             MathTextParser("path").parse(f"${formula}$")

@@ -6,10 +6,9 @@ from math import ceil, log10
 from symbayes.figure import COLOURS, Area, Curve, Edge, Figure, Marks, Node, Part, Point, Span, Text, pieces
 from symbayes.render.latex import Tex
 
-PREAMBLE = r"\usepackage{pgfplots}"
 WIDEST = 11.5  # centimetres: what fits on a page of the article class
 DASHES = ("solid", "dashed", "densely dotted", "dashdotdotted", "loosely dashed", "dashdotted")
-MARKERS = ("*", "square", "triangle", "diamond", "pentagon", "asterisk")
+MARKERS = ("*", "square", "triangle", "diamond", "pentagon", "x")
 
 
 def tikz(figure: Figure, lang: str = "en") -> str:
@@ -27,11 +26,9 @@ def _axis(figure: Figure, names: tuple[Text, Text], lang: str) -> str:
     for axis, span, name in zip("xy", (figure.x, figure.y), names, strict=True):
         ends = f"{axis}min={_number(span[0], span)}, {axis}max={_number(span[1], span)}"
         options.append(f"{ends}, {axis}label={{{_text(name, lang)}}}, {axis}label near ticks")
-        if 1e-4 < span[1] - span[0] < 1e6:
-            style = f"/pgf/number format/.cd, fixed, precision={_places(span) - 1}, 1000 sep={{}}"
-            options.append(f"scaled {axis} ticks=false, {axis}ticklabel style={{{style}}}")
-    if figure.whole and figure.x[1] - figure.x[0] < 12:
-        options.append("xtick distance=1")
+        ticks = figure.ticks(axis)
+        places, labels = ",".join(_number(at, span) for at in ticks), ",".join(f"${text}$" for text in ticks.values())
+        options.append(f"{axis}tick={{{places}}}, {axis}ticklabels={{{labels}}}, scaled {axis} ticks=false")
     options.append(f"tick align=outside, legend cell align=left, legend columns={figure.legend_columns}")
     options.append("legend style={draw=none, at={(0.5,0)}, anchor=north, yshift=-11mm, column sep=1mm}")
     options.append(r"legend style={/tikz/every even column/.append style={column sep=4mm}}")
@@ -52,7 +49,7 @@ def _part(part: Part, figure: Figure, lang: str) -> str:
         case Curve():
             style = f"{_colour(part.style)}, {DASHES[part.style]}, {'thin' if part.thin else 'thick'}"
         case Marks():
-            style = f"{_colour(part.style)}, only marks, mark={MARKERS[part.style]}, mark size=2.4pt"
+            style = f"{_colour(part.style)}, only marks, mark={MARKERS[part.style]}, mark size=2.4pt, thick"
         case Area():
             style = f"draw=none, fill=black, fill opacity={part.shade}, area legend, draw opacity=0"
     plot = rf"\addplot[{style}{'' if part.label else ', forget plot'}] coordinates {{{_points(part.points, figure)}}};"
@@ -68,13 +65,9 @@ def _points(points: Sequence[Point], figure: Figure, between: str = " ") -> str:
     return between.join(f"({_number(x, figure.x)},{_number(y, figure.y)})" for x, y in points)
 
 
-def _places(span: Span) -> int:
-    """The decimal places that put a point within a thousandth of the span."""
-    return max(1, ceil(3 - log10(span[1] - span[0])))
-
-
 def _number(value: float, span: Span) -> str:
-    return f"{value:.{_places(span)}f}".rstrip("0").rstrip(".")
+    """To within a thousandth of the span."""
+    return f"{value:.{max(1, ceil(3 - log10(span[1] - span[0])))}f}".rstrip("0").rstrip(".")
 
 
 def _text(text: Text, lang: str) -> str:

@@ -1,5 +1,9 @@
 """The figures that go with a derivation. Each maker takes the question and a `Context`, and returns one or None."""
 
+from dataclasses import replace
+
+from sympy import Expr
+
 from symbayes import limits
 from symbayes.algebra.cases import Undecided
 from symbayes.derivation import Derivation
@@ -13,8 +17,9 @@ from symbayes.errors import BadInput, Error
 from symbayes.figure import Figure
 from symbayes.model.build import bind, implied_lengths, including
 from symbayes.model.model import Model
+from symbayes.notation.problem import Bindings
 from symbayes.notation.statement import Find
-from symbayes.notation.term import Call, Name
+from symbayes.notation.term import Call, Name, call, substitute
 
 SECONDS = 10  # for each figure
 MAKERS = {
@@ -32,10 +37,11 @@ def figures(model: Model, derivation: Derivation, required: bool = False) -> lis
     reason = derivation.error or BadInput("figures.none", question=question)
     while isinstance(question, Name) and question.name in model.asking:
         question = model.lets[question.name]
-    for make in MAKERS.get(question.name, ()) if isinstance(question, Call) and not derivation.error else ():
+    asked = question if isinstance(question, Call) and not derivation.error else call("")
+    for make in MAKERS.get(asked.name, ()):
         try:
             with limits.deadline(SECONDS):
-                found.append(make(question, _context(model, derivation)))
+                found.append(make(*_posed(asked, derivation.at, model)))
         except HasSymbols as error:
             reason = error
         except Undecided as open_question:
@@ -47,15 +53,13 @@ def figures(model: Model, derivation: Derivation, required: bool = False) -> lis
     return [figure for figure in found if figure]
 
 
-def _context(model: Model, derivation: Derivation) -> Context:
+def _posed(question: Call, at: Bindings, model: Model) -> tuple[Call, Context]:
     """With the values that follow `at` put in, but for those that sweep a symbol or pick a point of a curve."""
-    model = including(model, Find(derivation.question, at=derivation.at))
-    values = {name: Context(model, model.known).scope.value(term) for name, term in derivation.at}
-    values = {
-        name: value
-        for name, value in values.items()
-        if name not in model.random and not (isinstance(value, list) and name in model.symbols - model.lists.keys())
-    }
-    values |= implied_lengths(model, [derivation.question], values)
+    model = including(model, Find(question, at=at))
+    values = {name: Context(model, model.known).scope.value(term) for name, term in at if name not in model.random}
+    numbers = {name: term for name, term in at if isinstance(values.get(name), Expr)}
+    values = {name: v for name, v in values.items() if name in numbers or name in model.lists or model.defines(name)}
+    values |= implied_lengths(model, [question], values)
     model = bind(model, values) if values else model
-    return Context(model, model.known)
+    given = tuple(substitute(term, numbers) for term in question.given)
+    return replace(question, given=given), Context(model, model.known)

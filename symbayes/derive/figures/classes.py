@@ -14,8 +14,8 @@ from symbayes.derive.asked import evidence, probability_of
 from symbayes.derive.context import Context
 from symbayes.derive.figures.plot import Plot, function, is_quantity
 from symbayes.derive.figures.sampling import Function, real
-from symbayes.derive.figures.tree import about, finite_values
-from symbayes.figure import COLOURS, PLOT_SIZE, Area, Curve, Figure, Marks, Node, Span, width
+from symbayes.derive.figures.tree import finite_values
+from symbayes.figure import COLOURS, PLOT_SIZE, Area, Curve, Figure, Marks, Node, Span, Text, width
 from symbayes.notation.term import Call, Chain, Term, call, chain, op
 from symbayes.wording import Message
 
@@ -81,12 +81,12 @@ def _shade(plot: Plot, regions: Regions, curves: Mapping[Value, Function]) -> No
 def _name(plot: Plot, regions: Regions) -> None:
     """Each threshold, and above each region as much of its name as there is room for."""
     for at in (left[1] for (_, left), (_, right) in pairwise(regions) if left[1] == right[0]):
-        label = Message("figures.threshold", value=about(plot.x, Rational(repr(at))))
+        label = Message("figures.threshold", value=plot.value(plot.x, Rational(repr(at))))
         plot.parts.append(
             Curve([(at, 0), (at, plot.height)], None if plot.like.is_discrete else label, RULED, thin=True)
         )
     for action, (low, high) in regions:
         decide = Message("figures.decide", action=write(action))
         room = PLOT_SIZE[0] * (high - low) / (plot.span[1] - plot.span[0]) - 0.1
-        texts = [Message("figures.reject")] if action == "reject" else [decide, write(action)]
+        texts: list[Text] = [Message("figures.reject")] if action == "reject" else [decide, write(action)]
         plot.parts += [Node(((low + high) / 2, 0.94 * plot.height), text) for text in texts if width(text) < room][:1]

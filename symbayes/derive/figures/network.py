@@ -17,7 +17,7 @@ from symbayes.model.model import Model
 from symbayes.model.scope import length
 from symbayes.model.vocabulary import base, targets
 from symbayes.notation.statement import Fact
-from symbayes.notation.term import Call, Name, Op, Term, names, op
+from symbayes.notation.term import Call, Name, Op, Term, names, number, op
 from symbayes.wording import Message
 
 MOST_NODES, MOST_EVENTS = 24, 4
@@ -32,9 +32,11 @@ def network(question: Call, context: Context) -> Figure | None:
     parents = ancestry([*asked, *seen], context)
     if not 3 <= len(parents) <= MOST_NODES or not any(parents.values()) or not _is_true_of_events(parents, context):
         return None
-    radii = {node: (max(RADIUS, width(_plate(node, context.model)[0]) * 0.55 + 0.12), RADIUS) for node in parents}
+    radii: dict[Slot, Point] = {
+        node: (max(RADIUS, width(_plate(node, context.model)[0]) * 0.55 + 0.12), RADIUS) for node in parents
+    }
     places, routes = _layout(
-        parents, {node: radii[node][0] + 0.35 * bool(_plate(node, context.model)[1]) for node in radii}
+        parents, {node: radii[node][0] + 0.35 * bool(_plate(node, context.model)[1]) for node in parents}
     )
     parts: list[Part] = []
     for parent, *bends, child in routes:
@@ -59,7 +61,7 @@ def variables(terms: Iterable[Term], context: Context) -> list[Term]:
     model, found = context.model, []
     for term in terms:
         match term:
-            case Op("index", (Name(name), index)) if _plate(Name(name), model)[1] and not names(index):
+            case Op("index", (Name(name), index)) if _has_elements(name, model) and not names(index):
                 found += components([term], context)
             case Name(name) if name in model.random:
                 found.append(term)
@@ -92,8 +94,10 @@ def _parents(node: Term, context: Context) -> list[Term]:
     model, name = context.model, base(node)
     if isinstance(node, Op):
         graph = Graph(context.scope)
-        keys = graph.node(graph.variables(graph.ground(node))[0]).parents
-        return variables([graph.terms[key] for key in keys], context)
+        own = graph.node(graph.variables(graph.ground(node))[0])
+        drawn = range(max(own.keys.values())) if own.is_vector else ()
+        earlier = [op("index", Name(name), number(at + 1)) for at in drawn]
+        return variables([*(graph.terms[key] for key in own.parents), *earlier], context)
     if name in model.lets:
         return variables([model.lets[name]], context)
     if name in model.network.variables:
@@ -112,6 +116,12 @@ def _parents(node: Term, context: Context) -> list[Term]:
             *filter(None, [line.case, line.loop and line.loop[1]]),
         ]
     return variables(terms, context)
+
+
+def _has_elements(name: str, model: Model) -> bool:
+    """Whether a list is made one element after another. One with a law such as Dirichlet is a single variable."""
+    lines = model.clauses.get(name, ())
+    return any(isinstance(line.target, Op) or getattr(line.law, "name", "") == "Draw" for line in lines)
 
 
 def _plate(node: Term, model: Model) -> tuple[Term, Term | None]:

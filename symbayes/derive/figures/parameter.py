@@ -12,7 +12,7 @@ from symbayes.derive.context import Context
 from symbayes.derive.figures.network import ancestry, variables
 from symbayes.derive.figures.plot import Plot, function, is_quantity
 from symbayes.derive.figures.sampling import Function, real
-from symbayes.derive.figures.tree import MOST_BRANCHES, about
+from symbayes.derive.figures.tree import MOST_BRANCHES
 from symbayes.errors import Error
 from symbayes.figure import Curve, Figure, Marks
 from symbayes.notation.term import Call, Name, Term, call, op
@@ -89,5 +89,5 @@ def _mark(plot: Plot, name: str, estimates: Estimates, curve: Function, unit: fl
         top = (x, min(exp(max(map(curve.log, beside)) - unit), plot.height))
         plot.parts += [
             Curve([(x, 0), top], thin=True),
-            Marks([top], about(op("hat", plot.x, Name(name)), value), style),
+            Marks([top], plot.value(op("hat", plot.x, Name(name)), value), style),
         ]

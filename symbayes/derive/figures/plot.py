@@ -9,7 +9,7 @@ from sympy import Expr, S
 from symbayes.derive.context import Context
 from symbayes.derive.figures.network import variables
 from symbayes.derive.figures.sampling import FEW, Function
-from symbayes.derive.figures.tree import finite_values
+from symbayes.derive.figures.tree import about, finite_values
 from symbayes.errors import CannotDerive
 from symbayes.figure import Area, Curve, Figure, Marks, Part, Span, Text
 from symbayes.measure.joint import Measure
@@ -51,6 +51,11 @@ class Plot:
 
     def under(self, function: Function, span: Span) -> Area:
         return Area([(span[0], 0), *function.points(span, self.height), (span[1], 0)])
+
+    def value(self, name: Term, x: Expr) -> Term:
+        """With enough digits to tell the value from its neighbours on this axis."""
+        size = max(map(abs, self.span)) / (self.span[1] - self.span[0])
+        return about(name, x, max(4, ceil(2 + log10(size))))
 
     def figure(self, caption: Message, quantity: Message | None = None) -> Figure:
         (low, high), is_discrete = self.span, self.like.is_discrete

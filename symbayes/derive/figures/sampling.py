@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from math import ceil, exp, floor, inf, isnan
 
-from sympy import Expr, Rational, S, Symbol
+from sympy import Add, Expr, Rational, S, Symbol
 
 from symbayes import limits
 from symbayes.algebra.numbers.balls import ball
@@ -54,8 +54,7 @@ class Function:
             limits.tick()
             at = {self.t: Rational(x)}
             inside = (p for p in self.pieces if all(TESTS[r.op](ball(r.expr, BITS, at).mid(), 0) for r in p.region))
-            weights = self.table.get(x) or [piece.weight for piece in inside] or [S.Zero]
-            value = float(sum(ball(weight, BITS, at) for weight in weights).log())
+            value = float(ball(Add(*self.table.get(x, ()), *(piece.weight for piece in inside)), BITS, at).log())
             self.logs[x] = -inf if isnan(value) else value
         return self.logs[x]
 
@@ -115,6 +114,6 @@ class Function:
         kept, start = points[:1], 0
         for at in range(2, len(points)):
             (x0, y0), (x1, y1) = points[start], points[at]
-            if any(abs(y - y0 - (y1 - y0) * (x - x0) / (x1 - x0)) > ceiling / 1000 for x, y in points[start + 1 : at]):
+            if any(abs(y - y0 - (y1 - y0) * (x - x0) / (x1 - x0)) > ceiling / 3000 for x, y in points[start + 1 : at]):
                 kept.append(points[start := at - 1])
         return kept + points[-1:]

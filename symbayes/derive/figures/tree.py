@@ -1,5 +1,6 @@
 """The probability tree, causes first, with the branches on which the evidence holds marked."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -19,12 +20,13 @@ from symbayes.figure import Edge, Figure, Node, Part, width
 from symbayes.model.compact import prepare
 from symbayes.model.graph import Graph
 from symbayes.model.scope import NeedsAnswer, is_list
+from symbayes.model.vocabulary import terms_of
 from symbayes.notation.reader import read
-from symbayes.notation.term import Call, Chain, Name, Term, chain, conjuncts, joined, walk
+from symbayes.notation.term import Call, Chain, Name, Number, Term, chain, conjuncts, joined, walk
 from symbayes.wording import Message
 
-MOST_BRANCHES, MOST_STAGES, MOST_LEAVES = 6, 4, 16
-ROW, FORK = 0.72, 0.7  # centimetres between leaves, and across a fork
+MOST_BRANCHES, MOST_STAGES, MOST_LEAVES = 6, 4, 12
+ROW, FORK = 0.72, 0.8  # centimetres between leaves, and across a fork
 
 
 @dataclass(frozen=True)
@@ -111,19 +113,24 @@ def _grow(stages: Sequence[Stage], path: Sequence[Term], marked: Sequence[Term],
 
 
 def _short(probability: Term, context: Context) -> Term:
+    """As the problem wrote it, but a decimal if that is long, or if the problem's own numbers are decimals."""
     answer = context.ask(probability)
     if not isinstance(answer.value, Expr):  # the facts only bound it
         raise CannotDerive("figures.none", question=probability)
     term = context.written(answer)
-    is_long = answer.value.is_number and width(term) > 1.7
-    return about(probability, answer.value).terms[1] if is_long else term
+    if not answer.value.is_number:
+        return term
+    stated = (part for statement in context.model.statements for whole in terms_of(statement) for part in walk(whole))
+    has_decimals = any(isinstance(part, Number) and part.value.denominator > 1 for part in stated)
+    near = about(term, answer.value)
+    return near.terms[1] if width(term) > 1.7 or (has_decimals and near.links == ("=",)) else term
 
 
-def about(name: Term, value: Expr) -> Chain:
+def about(name: Term, value: Expr, digits: int = 4) -> Chain:
     """`name ≈ 0.7222`, or `name = 0.9`."""
-    text = decimal(value) or "0"
+    text = decimal(value, digits) or "0"
     if value == Rational(text):
-        return chain(name, "=", read(text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text))
+        return chain(name, "=", read(re.sub(r"\.0*(?=e|$)|(\.\d*?)0+(?=e|$)", r"\1", text)))
     return chain(name, "≈", read(text))
 
 
@@ -143,7 +150,7 @@ def _drawn(branches: Sequence[Branch], stages: Sequence[Stage], caption: Message
     ]
     starts = [0, *accumulate(FORK + run + room for run, room in zip(runs, rooms, strict=True))]
     leaves, heading = _leaves(branches), Message("figures.joint")
-    last = max(map(width, [heading, *(leaf.joint for leaf in leaves)])) + 0.6
+    last = max(width(heading), *(width(leaf.joint) for leaf in leaves)) + 0.6
     parts: list[Part] = [Node((starts[-1] + last / 2, 0.85), heading)]
     parts += [
         Node((starts[at + 1] - room / 2, 0.85), s.heading)
