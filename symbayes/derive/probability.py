@@ -10,7 +10,10 @@ from symbayes.derivation import Step
 from symbayes.derive.asked import arguments, evidence
 from symbayes.derive.context import Answer, Context, impossible
 from symbayes.derive.posterior.structure import lineage, mentioned, stated
-from symbayes.derive.working import Working, working
+from symbayes.derive.working import working
+from symbayes.derive.working.integrals import integrals
+from symbayes.derive.working.laws import laws
+from symbayes.derive.working.page import Page
 from symbayes.errors import BadInput
 from symbayes.measure.joint import Measure
 from symbayes.notation.term import Call, Chain, Name, Term, call, conjuncts, equation, joined, op, walk
@@ -44,16 +47,14 @@ def probability(question: Call, context: Context) -> Answer:
     whole, part = mass_term(top, (*event, *given)), mass_term(bottom, given)
 
     def found(term: Term, measure: Measure, mass: Expr) -> Step:
-        return context.step(term, Answer(mass, Working(measure, context).integrals(term, mass)))
+        return context.step(term, Answer(mass, integrals(Page(measure, context), term, mass)))
 
     def numbers() -> list[Term]:
         return [equation(question, op("/", context.show(above), context.show(below)), context.show(value))]
 
     definition = Step(Message("probability.definition"), [equation(question, op("/", whole, part))])
     parts = found(whole, top, above), found(part, bottom, below)
-    return Answer(
-        value, [definition, *Working(top, context).laws(), *parts, Step(Message("derive.substitute"), numbers)]
-    )
+    return Answer(value, [definition, *laws(Page(top, context)), *parts, Step(Message("derive.substitute"), numbers)])
 
 
 def settings(asked: Sequence[Term], given: Sequence[Term], context: Context) -> dict[Term, Value] | None:

@@ -9,7 +9,7 @@ from itertools import chain, combinations, count
 from sympy import Add, Dummy, Expr, S, Symbol
 
 from symbayes.algebra.calculus.iterated import Record, sum_out
-from symbayes.algebra.calculus.kernel import shape
+from symbayes.algebra.calculus.kernel import collected
 from symbayes.algebra.cases import Undecided, decide, narrow
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write
@@ -69,7 +69,7 @@ def _single(measure: Measure, is_whole: bool) -> Normalised:
     if law := law or recognise_peaked([(part.span, part.weight) for part in parts], t, known):
         return Normalised(law, pieces)
     if len(parts) == 1 and not is_whole:
-        pieces = [replace(pieces[0], weight=shape(parts[0].weight, t, parts[0].within(t, known)).kernel)]
+        pieces = [replace(pieces[0], weight=collected(parts[0].weight, [t], parts[0].within(t, known))[1])]
     return _density(pieces, {t: replace(parts[0].span, high=parts[-1].span.high)}, measure, is_whole)
 
 

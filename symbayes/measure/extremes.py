@@ -38,9 +38,9 @@ def closed_sum(rest: Rest, law: Law, scope: ModelScope) -> Law:
 
 @plate_rule("sum")
 def uniform_sum(rest: Rest, law: Law, scope: ModelScope) -> Law:
-    """By inclusion and exclusion, n uniforms on (0, 1) have a sum with density Σ (-1)^j C(n, j) (u - j)^(n - 1)/(n - 1)!
+    """n uniforms on (0, 1) have a sum with density Σ (-1)^j C(n, j) (u - j)^(n - 1)/(n - 1)!, for j from 0 to u.
 
-    Here j runs from 0 to u. Two terms are left to a convolution, which shows more.
+    Two terms are left to a convolution, which shows more.
     """
     n = rest.size(scope)
     if (
@@ -101,7 +101,7 @@ def order_statistics(rest: Rest, law: Law, scope: ModelScope) -> Law:
 def _ranked_density(
     law: Law, ranked: Sequence[tuple[Symbol, Expr]], size: Expr, height: Expr, scope: ModelScope, known: Known
 ) -> Expr:
-    """The joint density of the elements with these ranks, where one element's density at each multiplies to `height`."""
+    """The joint density of the elements with these ranks. `height` is the product of one element's density at each."""
     u = Dummy("u", real=True)
 
     def below(t: Expr) -> Expr:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sympy import Expr, Integer, S
+from sympy import Expr, Integer, S, Tuple
 
 from symbayes.algebra import statistics
 from symbayes.algebra.cases import Undecided, narrow
@@ -144,14 +144,17 @@ def _by_statistics(rest: Rest, data: Mapping[Term, list[Value] | Vector], scope:
     known = narrow(each.known, piece.region)
     weight = statistics.product(piece.weight, size, known)
     needed = [r for r in each.graph.requirements if r.expr.has(*columns)] if columns else []
+    found = statistics_of(weight, columns)
     region = [_for_all(relation, size, columns, each.known) for relation in (*piece.region, *needed)]
+    extremes = statistics_of(Tuple(*(r.expr for r in region if r)), columns)
+    region = [relation and relation.at(extremes) for relation in region]
     if None in region:
         raise _NoFormula
     if settled(r for r in region[len(piece.region) :] if r) is None:
         raise BadInput("measure.illegal-data", condition=[write(relation) for relation in needed])
     if (held := settled(relation for relation in region if relation)) is None:
         return Sample([])
-    found = statistics_of(weight, columns)
+    found |= extremes if held else {}
     order = each.order * (int(size) if size.is_Integer else MANY)
     return Sample([Piece(weight.xreplace(found), held, order=order)], piece.weight, weight, size, columns, found)
 
@@ -176,8 +179,7 @@ def _for_all(
         rows = set(zip(*(columns[x] for x in elements), strict=True))
         holds = all(settled([relation.at(dict(zip(elements, row, strict=True)))]) is not None for row in rows)
         return Relation(Integer(holds), ">")
-    overall = statistics.for_all(relation, size, known)
-    return Relation(overall.expr.xreplace(statistics_of(overall.expr, columns)), overall.op)
+    return statistics.for_all(relation, size, known)
 
 
 def _by_counts(rest: Rest, data: Mapping[Term, Value], scope: ModelScope) -> list[Piece]:

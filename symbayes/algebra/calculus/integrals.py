@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 
 import sympy
@@ -114,7 +115,16 @@ def _piece(f: Integrand) -> Worked:
     value = None if _is_incomplete(f) else heuristics.integral(f.shape.kernel, f.t, f.low, f.high, f.known)
     if value is not None:
         return Worked(f.shape.constant * value, "sympy")
-    return Worked(f.shape.constant * sympy.Integral(f.shape.kernel, (f.t, f.low, f.high)), "unevaluated")
+    u = _local(f.t.name.lower() if f.t.name.isidentifier() else "u")
+    return Worked(
+        f.shape.constant * sympy.Integral(f.shape.kernel.xreplace({f.t: u}), (u, f.low, f.high)), "unevaluated"
+    )
+
+
+@cache
+def _local(name: str) -> Symbol:
+    """The variable of an integral that is kept. One a name, so that equal integrals are identical."""
+    return Dummy(name, real=True)
 
 
 def _divergence(f: Integrand) -> Expr:

@@ -134,11 +134,15 @@ def _open(piece: Piece, left: Sequence[Symbol], known: Known) -> list[Piece] | N
         flat = _without(piece, equation, equation.at({variable: S.Zero}), Relation(slope, "="))
         return [flat, *(piece * Piece(S.One, (Relation(sign * slope, ">"),)) for sign in (-1, 1))]
     for relation in piece.region:
-        if relation.op == "!=" and relation.expr.free_symbols & continuous:
+        if relation.op == "!=" and relation.expr.free_symbols & continuous and not _is_stepped(relation, left):
             return [_without(piece, relation)]
         if relation.op == "!=" and relation.expr.has(*left):
             return [_without(piece, relation, Relation(sign * relation.expr, ">")) for sign in (-1, 1)]
     return None
+
+
+def _is_stepped(relation: Relation, variables: Sequence[Symbol]) -> bool:
+    return any(part.has(*variables) for part in relation.expr.atoms(sympy.Mod, sympy.floor, sympy.ceiling))
 
 
 def _slope(expr: Expr, variable: Symbol) -> Expr | None:
@@ -162,7 +166,7 @@ def _next_equation(piece: Piece, left: Sequence[Symbol]) -> tuple[Relation, Symb
 def _point_mass(piece: Piece, left: Sequence[Symbol], known: Known) -> list[tuple[Move, Piece]]:
     """∫ f(t) δ(g(t)) dt = Σ f(r)/|g'(r)| over the roots r of g; for a counted t, Σ f(r) over the whole ones."""
     equation, variable = _next_equation(piece, left)
-    if any(part.has(variable) for part in equation.expr.atoms(sympy.Mod, sympy.floor, sympy.ceiling)):
+    if _is_stepped(equation, [variable]):
         raise CannotDerive("values.cannot-eliminate", condition=write(equation))
     piece = _without(piece, equation)
     counted, linear = variable in piece.counted, _slope(equation.expr, variable)

@@ -10,7 +10,7 @@ from math import log10
 from sympy import Abs, Add, Expr, Mul, S, Symbol, beta, binomial, exp, factorial, gamma, log, loggamma
 
 from symbayes import limits
-from symbayes.algebra.forms.tidy import expand_log
+from symbayes.algebra.forms.tidy import expand_log, tidy
 from symbayes.algebra.polynomials import SMALL, coefficients, expand, factors
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.signs.known import Known
@@ -166,6 +166,15 @@ def shapes(weight: Expr, variables: Sequence[Symbol], known: Known) -> list[Shap
     for t in variables:
         found.append(shape(found[-1].constant if found else weight, t, known))
     return found
+
+
+def collected(weight: Expr, variables: Sequence[Symbol], known: Known) -> tuple[Expr, Expr]:
+    """A constant, and a kernel as it is written: one power of each base, and k! for Γ(k + 1)."""
+    found = shapes(weight, variables, known)
+    powers = [base ** tidy(power, known) for each in found for base, power in each.powers.items()]
+    kernel = Mul(*powers, *(tidy(each.exponential, known) for each in found))
+    whole = {part: factorial(part.args[0] - 1) for part in kernel.atoms(gamma) if known.is_integer(part.args[0])}
+    return found[-1].constant, kernel.xreplace(whole)
 
 
 def terms(expr: Expr, t: Symbol, known: Known) -> Terms:

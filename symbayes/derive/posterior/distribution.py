@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sympy import S
+from sympy import Expr, S
 
 from symbayes.algebra.cases import narrow
 from symbayes.algebra.forms.write import write
@@ -16,12 +16,16 @@ from symbayes.derive.context import Answer, Context, impossible
 from symbayes.derive.posterior.causes import causes
 from symbayes.derive.posterior.kernel import completed_square, product, proportional
 from symbayes.derive.posterior.predictive import averaged
+from symbayes.derive.posterior.structure import measure_of
 from symbayes.derive.probability import check_proper, settings
-from symbayes.derive.working import SHOWN, Working
+from symbayes.derive.working.integrals import density, integrals
+from symbayes.derive.working.laws import laws
+from symbayes.derive.working.page import SHOWN, Page
+from symbayes.families.density import Density
 from symbayes.families.family import Named
 from symbayes.families.law import Finite, Law
 from symbayes.measure.distribution import NoMass, Normalised, normalise
-from symbayes.notation.term import Call, Term, call, chain, conjuncts, equation, joined, op
+from symbayes.notation.term import Call, Chain, Op, Term, call, chain, conjuncts, equation, joined, op
 from symbayes.wording import Message
 
 
@@ -45,63 +49,55 @@ def _mixture(question: Call, variables: Sequence[Term], context: Context) -> Fou
     given = evidence(question)
     if len(variables) > 1 or not (cause := next(iter(causes(variables, given, context)), None)):
         return None
-    shares = context.ask(probability_of(cause, given=given)).value
-    if not isinstance(shares, dict):  # a 0/1 variable is asked for as an event
+    weights = probability_of(cause, given=given)
+    if not isinstance(shares := context.value(weights), dict):  # a 0/1 variable is asked for as an event
         shares = {S.Zero: 1 - shares, S.One: shares}
     cases = {chain(cause, "=", write(value)): share for value, share in shares.items() if share != 0}
     asked = [probability_of(*variables, given=[case, *given]) for case in cases]
-    laws = [context.ask(each).value for each in asked]
-    if not all(isinstance(law, Law) and law.discrete == laws[0].discrete for law in laws):
+    parts = [(share, context.value(each)) for share, each in zip(cases.values(), asked, strict=True)]
+    if not all(isinstance(law, Law) and law.discrete == parts[0][1].discrete for _, law in parts):
         return None
-    measure = context.joint(variables, [next(iter(cases))])
-    counted = frozenset(measure.variables if laws[0].discrete else ())
-    parts = [
-        [Piece(share, counted=counted) * piece for piece in law.pieces(*measure.variables)]
-        for share, law in zip(cases.values(), laws, strict=True)
-    ]
-    page = Working(replace(measure, pieces=[piece for part in parts for piece in part], factors=()), context)
+    blank = measure_of(variables[0], context)
+    (t,), counted = blank.variables, frozenset(blank.variables if parts[0][1].discrete else ())
+    pieces = [Piece(share, counted=counted) * piece for share, law in parts for piece in law.pieces(t)]
+    page = Page(replace(blank, pieces=pieces), context)
     name, points = "P" if counted else "density", page.points(variables)
+    subject, normalised = call(name, *points, given=given), normalise(page.measure, is_whole=True)
     terms = [op("*", probability_of(case, given=given), call(name, *points, given=[case, *given])) for case in cases]
-    formula = Step(
-        Message("posterior.mixture", cause=cause), [equation(call(name, *points, given=given), joined("+", terms))]
-    )
-    law, last = _concluded(question, page, normalise(page.measure, is_whole=True))
-    return law, [formula, context.step(probability_of(cause, given=given)), *map(context.step, asked), *last]
+    steps = [Step(Message("discrete.total", variables=[cause]), [equation(subject, joined("+", terms))])]
+    steps += map(context.step, [weights, *asked])
+    if all(isinstance(law, Named) and law.support == parts[0][1].support for _, law in parts):
+        terms = [Op("*", (context.show(s), law.formula("density", at=page.show(t))), dotted=True) for s, law in parts]
+        steps.append(Step(Message("derive.substitute"), [equation(subject, joined("+", terms))]))
+    return normalised.law, [*steps, *_concluded(question, page, normalised)]
 
 
 def _by_kernel(question: Call, variables: Sequence[Term], context: Context) -> Found | None:
     """p(θ | data) ∝ p(data | θ) p(θ)"""
-    subjects, given = conjuncts(*question.args), evidence(question)
-    if not (found := product(subjects, variables, given, context)):
+    subjects = conjuncts(*question.args)
+    if not (found := product(subjects, variables, evidence(question), context)):
         return None
-    page, normalised = Working(found.measure, context), normalise(found.measure)
-    points, own = page.points(subjects), found.measure.variables
-    subject = call(found.names[1].name, *points, given=given)
-    rule = chain(subject, "∝", op("*", *found.names))
-    reason = Message("posterior.product", theta=[page.show(t) for t in own] if len(own) <= SHOWN else list(subjects))
-    steps, square = [], []
-    if len(found.measure.pieces) == 1:
-        factors = [found.likelihood.total, found.prior.total]
-        known = narrow(found.known, found.measure.pieces[0].region)
-        steps = [Step(reason, lambda: [rule, page.lettered(proportional(subject, factors, own, known, context)[1])])]
-        if isinstance(law := normalised.law, Named) and law.family.name == "Normal":
-            square = completed_square(question, subject, factors, law, known, page)
-        if bounds := found.known.essential(found.likelihood.pieces[0].region):
-            where = found.measure.known.essential(normalised.pieces[0].region) if normalised.pieces else bounds
-            square = [Step(Message("posterior.support", where=page.where(where)))]
-    else:
-        steps = [
-            Step(
-                reason,
-                lambda: (
-                    [rule, chain(subject, "∝", page.cases(normalised.pieces, found.known))]
-                    if normalised.pieces
-                    else [rule]
-                ),
-            )
-        ]
-    law, last = _concluded(question, page, normalised)
-    return law, [*found.steps, *steps, *square, *last]
+    page, normalised = Page(found.measure, context), normalise(found.measure)
+    law, points, (piece, *others) = normalised.law, page.points(subjects), found.measure.pieces
+    subject = call(found.names[1].name, *points, given=question.given)
+    factors, known = [found.likelihood.total, found.prior.total], narrow(found.known, piece.region)
+
+    def lines() -> Iterator[Term]:
+        yield chain(subject, "∝", op("*", *found.names))
+        if not others:
+            yield proportional(subject, factors, known, page)
+        elif normalised.pieces:
+            yield chain(subject, "∝", page.cases(normalised.pieces, found.known))
+
+    theta = [point.children[1] if isinstance(point, Chain) else point for point in points]
+    steps = [*found.steps, Step(Message("posterior.product", theta=theta), lines)]
+    if not others and isinstance(law, Named) and law.family.name == "Normal":
+        steps += completed_square(question, subject, factors, law, known, page)
+    if not others and normalised.pieces and found.known.essential(found.likelihood.pieces[0].region):
+        steps.append(
+            Step(Message("posterior.support", where=page.bounds(normalised.pieces[0].region, context.known) or []))
+        )
+    return law, [*steps, *_concluded(question, page, normalised, "posterior.kernel")]
 
 
 def _predictive(question: Call, variables: Sequence[Term], context: Context) -> Found | None:
@@ -109,9 +105,9 @@ def _predictive(question: Call, variables: Sequence[Term], context: Context) -> 
     if not (found := averaged(question, context, variables=variables)):
         return None
     page, subject, steps = found
-    steps += [] if any(piece.point for piece in page.measure.pieces) else page.density(subject)
-    law, last = _concluded(question, page, normalise(page.measure, is_whole=True))
-    return law, [*steps, *last]
+    steps += [] if any(piece.point for piece in page.measure.pieces) else density(page, subject)
+    normalised = normalise(page.measure, is_whole=True)
+    return normalised.law, [*steps, *_concluded(question, page, normalised)]
 
 
 def _from_joint(question: Call, variables: Sequence[Term], context: Context) -> Found:
@@ -122,51 +118,45 @@ def _from_joint(question: Call, variables: Sequence[Term], context: Context) -> 
     measure = context.joint(variables, given, fixed=fixed)
     if not given:
         check_proper(measure, None, given)
-    page, normalised = Working(measure, context), normalise(measure, is_whole=not given)
-    steps = page.laws()
+    page, normalised = Page(measure, context), normalise(measure, is_whole=not given)
+    steps = laws(page)
     if normalised.pieces and not measure.own_law:
         name, points = "P" if normalised.law.discrete else "density", page.points(conjuncts(*question.args))
-        whole, subject = (
-            call("density" if measure.order else name, *points, *given),
-            call(name, *points, given=question.given),
-        )
-        steps += page.density(whole if given else subject)
-        if given and len(normalised.pieces) == 1:
-            known, factors = narrow(measure.known, normalised.pieces[0].region), [normalised.pieces[0].weight]
-            line = lambda: [
-                chain(subject, "∝", whole),
-                page.lettered(proportional(subject, factors, measure.variables, known, context)[1]),
-            ]
-            steps.append(Step(Message("posterior.conditional"), line))
-    law, last = _concluded(question, page, normalised)
-    return law, [*steps, *last]
+        subject = call(name, *points, given=question.given)
+        whole = call("density" if measure.order else name, *points, *given) if given else subject
+        steps += density(page, whole)
+
+        def lines() -> Iterator[Term]:
+            yield chain(subject, "∝", whole)
+            if len(pieces := normalised.pieces) == 1:
+                yield proportional(subject, [pieces[0].weight], narrow(measure.known, pieces[0].region), page)
+
+        steps += [Step(Message("posterior.conditional"), lines)] if given else []
+    return normalised.law, [*steps, *_concluded(question, page, normalised)]
 
 
 WAYS = (_mixture, _by_kernel, _predictive, _from_joint)
 
 
-def _concluded(question: Call, page: Working, normalised: Normalised) -> Found:
+def _concluded(question: Call, page: Page, normalised: Normalised, naming: str = "posterior.form") -> list[Step]:
     """Name the family, or else divide by the total."""
-    law, context = normalised.law, page.context
-    line = lambda: [equation(question, context.show(law))]  # noqa: E731
+    law, steps, reason = normalised.law, [], Message("working.so")
     if isinstance(law, Finite):
-        return law, [*_tabulated(question, page, normalised), Step(Message("working.so"), line)]
-    if normalised.record:
-        whole = Working(replace(page.measure, factors=(), record=normalised.record), context)
-        steps = whole.integrals(None, normalised.total)
-        return law, [*steps, Step(Message("posterior.divide", total=whole.show(normalised.total)), line)]
-    if not normalised.pieces or not (isinstance(law, Named) or (law.size and not hasattr(law, "parts"))):
-        return law, [Step(Message("working.so"), line)]
-    term = context.show(law)
-    assert isinstance(term, Call)
-    if isinstance(law, Named) and law.family.name != "Choice":
-        return law, [Step(Message("posterior.family", name=term.name, reading=law.family.reading(term.args)), line)]
-    return law, [Step(Message("posterior.kernel", name=term.name), line)]
+        steps = _tabulated(question, page, normalised.total)
+    elif normalised.record:
+        whole = Page(replace(page.measure, factors=(), record=normalised.record), page.context, page.letters)
+        steps = integrals(whole, None, normalised.total)
+        reason = Message("posterior.divide", total=whole.show(normalised.total))
+    elif normalised.pieces and not isinstance(law, Density) and isinstance(term := page.context.show(law), Call):
+        reason = Message(naming, name=term.name)
+        if isinstance(law, Named) and law.family.name != "Choice":
+            reason = Message("working.family", law=reason, reading=law.family.reading(term.args))
+    return [*steps, Step(reason, lambda: [equation(question, page.context.show(law))])]
 
 
-def _tabulated(question: Call, page: Working, normalised: Normalised) -> list[Step]:
+def _tabulated(question: Call, page: Page, total: Expr) -> list[Step]:
     """Each value's weight, by the integrals behind it, and their total."""
-    measure, given, total = page.measure, evidence(question), normalised.total
+    measure, given = page.measure, evidence(question)
     if not all(piece.point for piece in measure.pieces):
         return []
     steps = []
@@ -176,6 +166,6 @@ def _tabulated(question: Call, page: Working, normalised: Normalised) -> list[St
             path for path in measure.record if all(piece.point.get(t, v) == v for t, v in path.result.point.items())
         ]
         subject = call("density" if measure.order else "P", *values, *given * (total != 1), given=given * (total == 1))
-        own = Working(replace(measure, record=paths), page.context).integrals(subject, piece.weight)
+        own = integrals(Page(replace(measure, record=paths, pieces=[piece]), page.context), subject, piece.weight)
         steps.append(Step(Message("working.for", where=joined("and", values)), own[-1].lines, own[:-1]))
     return steps + [Step(Message("posterior.divide-table", total=page.show(total)))] * (total != 1)

@@ -7,26 +7,29 @@ from dataclasses import replace
 
 from sympy import Add, Expr, S, Symbol, sqrt
 
-from symbayes.algebra.calculus.iterated import Record, sum_out
+from symbayes.algebra.calculus.iterated import sum_out
 from symbayes.algebra.cases import decide, split
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Piece, inside
 from symbayes.algebra.special import Phi
-from symbayes.algebra.values import Range
+from symbayes.algebra.values import Interval, Range
 from symbayes.derivation import Step
 from symbayes.derive.asked import evidence, is_event, probability_of
 from symbayes.derive.context import Answer, Context
-from symbayes.derive.posterior.structure import domain, lineage, mentioned, stated
+from symbayes.derive.posterior.structure import domain, lineage, measure_of, mentioned, stated
 from symbayes.derive.probability import event_of
-from symbayes.derive.working import SHOWN, Working
+from symbayes.derive.working.integrals import integrals
+from symbayes.derive.working.page import SHOWN, Page
 from symbayes.errors import CannotDerive
 from symbayes.families.catalogue import FAMILIES
+from symbayes.families.density import Density
 from symbayes.families.family import Named
 from symbayes.families.law import Law
 from symbayes.measure.joint import Measure
 from symbayes.measure.segments import segments
 from symbayes.model.graph import Graph
-from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, equation, joined, minus, number, op
+from symbayes.model.scope import is_list
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, equation, joined, minus, number, op, walk
 from symbayes.wording import Message
 
 NORMAL = {"Normal", "MultivariateNormal"}
@@ -52,21 +55,49 @@ def by_law(question: Call, context: Context) -> Answer | None:
     if not (found := _quantity(event_of(question), given, context)):
         return None
     quantity, event, is_single = found
+    law = _law(asked := probability_of(quantity, given=given), context)
+    if not law or not (is_single or isinstance(law, Named)):
+        return None
+    blank = measure_of(quantity, context)
+    page = Page(replace(blank, pieces=_where(event, quantity, blank.variables[0], law, context)), context)
+    is_normal = isinstance(law, Named) and law.family.name == "Normal"
+    value, steps = (_standardised if is_normal else _added)(question, law, page)
+    return Answer(value, [*_found(asked, context), *steps])
+
+
+def at_point(question: Call, context: Context) -> Answer | None:
+    """density(θ = t | data): find the distribution, and put the point in."""
+    given, model = evidence(question), context.model
+    match event_of(question):
+        case [Chain((Name(name) as quantity, point), ("=",))] if given and name in model.clauses:
+            if mentioned([point], model) or is_list(name, model) or name in stated(given, model):
+                return None
+        case _:
+            return None
+    law = _law(asked := probability_of(quantity, given=given), context)
+    if not law or law.discrete:
+        return None
+    at, ends = context.scope.number(point), law.support
+    if not decide(inside(at, Interval(ends.low, ends.high)), context.known):  # a name says nothing of the ends
+        return None
+    value = context.tidy(Add(*(piece.weight for piece in law.pieces(at) if decide(piece.region, context.known))))
+    formula = [law.formula("density", at=point)] if isinstance(law, Named) else []
+    last = Step(Message("derive.substitute"), lambda: [equation(question, *filter(None, formula), context.show(value))])
+    return Answer(value, [*_found(asked, context), last])
+
+
+def _law(asked: Call, context: Context) -> Named | Density | None:
     try:
-        answer = context.ask(asked := probability_of(quantity, given=given))
+        law = context.value(asked)
     except CannotDerive:
         return None
-    law = answer.value
-    if not isinstance(law, Law) or not (is_single or isinstance(law, Named)):
-        return None
-    graph = Graph(context.scope)
-    t = graph.value(graph.key(quantity).name)
-    pieces = _where(event, quantity, t, law, context)
-    page = Working(Measure((t,), pieces, 0, context.known, (), graph, (), (), (), Record()), context)
-    is_stated = len(answer.steps) == 2 and is_single
-    first = [answer.steps[0]] if is_stated else [context.step(asked)]
-    value, steps = (_standardised if getattr(law.family, "name", "") == "Normal" else _added)(question, law, page)
-    return Answer(value, [*first, *steps])
+    return law if isinstance(law, Named | Density) else None
+
+
+def _found(asked: Call, context: Context) -> Sequence[Step]:
+    """A law that the model states is just read."""
+    steps = context.ask(asked).steps
+    return steps[:1] if len(steps) == 2 else [context.step(asked)]
 
 
 def _quantity(
@@ -79,7 +110,7 @@ def _quantity(
     limited = graph.variables(*(graph.condition(term) for term in given if getattr(term, "links", ()) != ("=",)))
     if not sides or set(keys) & set(limited) or any(is_event(side, context) for side in sides):
         return None
-    if any(graph.condition(term) != graph.ground(term) for term in event if not graph.reductions):
+    if any(_is_stepped(part) for term in event for part in walk(graph.condition(term))):
         return None
     if any(reduction.kind in ("all", "any") for key, reduction in graph.reductions.items() if key in keys):
         return None
@@ -98,6 +129,11 @@ def _quantity(
     return None
 
 
+def _is_stepped(term: Term) -> bool:
+    """The core makes a count of ⌊X⌋."""
+    return (isinstance(term, Call) and term.name in ("floor", "ceil")) or (isinstance(term, Op) and term.head == "mod")
+
+
 def _sides(term: Term) -> list[Term]:
     match term:
         case Chain(terms) | Op("in", terms):
@@ -107,7 +143,7 @@ def _sides(term: Term) -> list[Term]:
     return [term]
 
 
-def _where(event: Sequence[Term], quantity: Term, t: Symbol, law: Law, context: Context) -> list[Piece]:
+def _where(event: Sequence[Term], quantity: Term, t: Symbol, law: Named | Density, context: Context) -> list[Piece]:
     """The event, as pieces of weight 1."""
 
     def named(term: Term) -> Term:
@@ -120,7 +156,7 @@ def _where(event: Sequence[Term], quantity: Term, t: Symbol, law: Law, context: 
     return [Piece(S.One, (*inside(t, law.support), *region), counted=counted) for region, holds in cases if holds]
 
 
-def _standardised(question: Call, law: Named, page: Working) -> tuple[Expr, list[Step]]:
+def _standardised(question: Call, law: Law, page: Page) -> tuple[Expr, list[Step]]:
     """P(a < T < b) = Φ((b - μ)/σ) - Φ((a - μ)/σ)"""
     context, (mean, variance) = page.context, law.parameters
     spans = [
@@ -147,7 +183,7 @@ def _standardised(question: Call, law: Named, page: Working) -> tuple[Expr, list
     return value, [Step(reason, lambda: [equation(question, joined("+", parts), context.show(value))])]
 
 
-def _added(question: Call, law: Law, page: Working) -> tuple[Expr, list[Step]]:
+def _added(question: Call, law: Law, page: Page) -> tuple[Expr, list[Step]]:
     """The density's integral over the event; for a count, its few terms or 1 less the others, where they are few."""
     context, measure, (t,) = page.context, page.measure, page.measure.variables
     if isinstance(law, Named) and law.discrete and (listed := _listed(law, measure)):
@@ -164,7 +200,7 @@ def _added(question: Call, law: Law, page: Working) -> tuple[Expr, list[Step]]:
         return value, [Step(reason, lambda: [equation(question, *forms, context.show(value))])]
     pieces = sum_out([a * b for a in measure.pieces for b in law.pieces(t)], [t], context.known, measure.record)
     value = context.tidy(Add(*(p.weight for p in pieces if p.order == 0 and decide(p.region, context.known))))
-    return value, Working(replace(measure, pieces=pieces), context).integrals(question, value)
+    return value, integrals(Page(replace(measure, pieces=pieces), context), question, value)
 
 
 def _listed(law: Named, measure: Measure) -> tuple[list[Expr], bool] | None:

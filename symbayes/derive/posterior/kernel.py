@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from sympy import Expr, Mul, S, Symbol
+from sympy import Expr, Mul, S, Symbol, exp
 
-from symbayes.algebra.calculus.kernel import shape, shapes
+from symbayes.algebra.calculus.kernel import collected, shape
 from symbayes.algebra.cases import Undecided, narrow
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.relation import Region, whole
@@ -17,7 +17,10 @@ from symbayes.algebra.values import Value
 from symbayes.derivation import Step
 from symbayes.derive.context import Context
 from symbayes.derive.posterior.structure import conditional, lineage, mentioned, stated, weighted
-from symbayes.derive.working import Working, reading
+from symbayes.derive.probability import settings, stated_values
+from symbayes.derive.working.integrals import density
+from symbayes.derive.working.laws import laws, reading
+from symbayes.derive.working.page import Page
 from symbayes.errors import CannotDerive
 from symbayes.families.family import Named
 from symbayes.families.law import Law
@@ -55,33 +58,37 @@ def product(
         or set(below) & set(lineage([*own, *mentioned(before, model)], model)) - {*held}
     ):
         return None
-    prior = context.joint(variables, before)
+    causes = settings(subjects, before, context)
+    prior = context.joint(variables, before if causes is None else (), fixed=causes)
     if not prior.pieces or any(piece.point for piece in prior.pieces):
         return None
     support = _support(prior)
-    fixed = {Name(name): prior.graph.observed.get(name) for name in held[len(own) :] if name in below}
-    if None in fixed.values():
+    if (fixed := stated_values([name for name in held[len(own) :] if name in below], before, context)) is None:
         return None
     try:
         likelihood = conditional(variables, support, context, evidence=data, fixed=fixed)
     except CannotDerive:
         return None
-    first, second = Working(prior, context), Working(likelihood, context)
+    first, second = Page(prior, context), Page(likelihood, context)
     points = first.points(subjects)
     names = (
         call("density" if likelihood.order else "P", *data, given=[*points, *before]),
         call("P" if prior.pieces[0].counted else "density", *points, given=before),
     )
     steps = [
-        *first.laws("posterior.prior"),
-        *(first.density(call(names[1].name, *points, *before)) if prior.record else []),
+        *laws(first, "posterior.prior"),
+        *(
+            density(first, names[1] if causes is not None else call(names[1].name, *points, *before))
+            if prior.record
+            else []
+        ),
     ]
-    steps += second.laws("posterior.likelihood")
+    steps += laws(second, "posterior.likelihood")
     if law := _summary(data, variables, support, fixed, context):
         line = lambda: [equation(names[0], second.cases(likelihood.pieces, likelihood.known))]  # noqa: E731
         steps.append(Step(Message("posterior.summary", law=reading(data[0].children[0], law.term)), line))
-    elif second.has_work:
-        steps += second.density(names[0])
+    else:
+        steps += density(second, names[0])
     measure = replace(weighted(likelihood, prior.pieces, context), graph=prior.graph)
     return Product(prior, likelihood, measure, narrow(context.known, support), names, steps)
 
@@ -111,33 +118,23 @@ def _summary(
     return None
 
 
-def proportional(
-    subject: Term, factors: Sequence[Expr], variables: Sequence[Symbol], known: Known, context: Context
-) -> tuple[Expr, Chain]:
-    """The kernel of a product, and the line `subject ∝ factor · factor = kernel`."""
-    parts = [_varying(factor, variables, known) for factor in factors]
-    parts = [part for part in parts if part != 1]
-    constant, kernel = _collected(Mul(*parts), variables, known)
-    apart = joined("*", [context.show(part) for part in parts], dotted=True)
+def proportional(subject: Term, factors: Sequence[Expr], known: Known, page: Page) -> Chain:
+    """`subject ∝ factor · factor = kernel`, in the variables of the page's measure."""
+    variables = page.measure.variables
+    parts = [part for factor in factors if (part := _varying(factor, variables, known)) != 1]
+    constant, kernel = collected(Mul(*parts), variables, known)
+    apart = joined("*", map(page.show, parts), dotted=True)
     if len(parts) < 2 or _is_bell(kernel, variables, known):
-        return kernel, chain(subject, "∝", apart)
-    collected = context.show(kernel)
-    return kernel, chain(subject, "∝", apart, "=" if constant == 1 else "∝", collected)
-
-
-def _collected(weight: Expr, variables: Sequence[Symbol], known: Known) -> tuple[Expr, Expr]:
-    """A constant and a kernel, with one power of each base."""
-    found = shapes(weight, variables, known)
-    powers = [base ** tidy(power, known) for each in found for base, power in each.powers.items()]
-    return found[-1].constant, Mul(*powers, *(tidy(each.exponential, known) for each in found))
+        return chain(subject, "∝", apart)
+    return chain(subject, "∝", apart, "=" if constant == 1 else "∝", page.show(kernel))
 
 
 def _varying(factor: Expr, variables: Sequence[Symbol], known: Known) -> Expr:
     """A square that is complete already, as in exp(-(θ - 80)²/50), stays so."""
     if _is_bell(factor, variables, known):
         (t,), (precision, centre) = variables, _bell(factor, variables[0], known)
-        return S.Exp1 ** (-precision * (t - centre) ** 2 / 2)
-    return _collected(factor, variables, known)[1]
+        return exp(-precision * (t - centre) ** 2 / 2)
+    return collected(factor, variables, known)[1]
 
 
 def _is_bell(weight: Expr, variables: Sequence[Symbol], known: Known) -> bool:
@@ -153,7 +150,7 @@ def _bell(weight: Expr, t: Symbol, known: Known) -> tuple[Expr, Expr]:
 
 
 def completed_square(
-    question: Call, subject: Term, factors: Sequence[Expr], law: Named, known: Known, page: Working
+    question: Call, subject: Term, factors: Sequence[Expr], law: Named, known: Known, page: Page
 ) -> list[Step]:
     """Precisions add, and the mean is the average of the centres, each weighted by its precision."""
     (t,) = page.measure.variables

@@ -16,7 +16,9 @@ from symbayes.derive.asked import components, evidence, probability_of
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.posterior.structure import conditional, domain, lineage, mentioned, parents, stated, weighted
 from symbayes.derive.probability import event_of, settings, stated_values
-from symbayes.derive.working import Working
+from symbayes.derive.working.integrals import density, integrals
+from symbayes.derive.working.laws import laws
+from symbayes.derive.working.page import Page
 from symbayes.errors import CannotDerive
 from symbayes.families.law import Law
 from symbayes.measure.factors import collected
@@ -31,7 +33,7 @@ def predictive(question: Call, context: Context) -> Answer | None:
         return None
     page, _, steps = found
     value = context.tidy(page.measure.total)
-    return Answer(value, [*steps, *page.integrals(question, value)])
+    return Answer(value, [*steps, *integrals(page, question, value)])
 
 
 def _parameter(asked: Sequence[Term], given: Sequence[Term], context: Context) -> tuple[Name, list[str]] | None:
@@ -80,7 +82,7 @@ def _are_apart(asked: Sequence[Term], given: Sequence[Term], lists: Sequence[str
 
 def averaged(
     question: Call, context: Context, variables: Sequence[Term] = (), event: Sequence[Term] = ()
-) -> tuple[Working, Term, list[Step]] | None:
+) -> tuple[Page, Term, list[Step]] | None:
     """The measure of the variables or the event given the evidence, its name, and the steps short of its integrals."""
     given = evidence(question)
     if not (found := _parameter([*variables, *event], given, context)):
@@ -109,11 +111,9 @@ def averaged(
         for moving in [tuple(r for r in piece.region if not r.expr.free_symbols.isdisjoint(kept))]
         if decide([r for r in piece.region if r not in moving], context.known)
     ]
-    inner = Working(likelihood, context)
-    page = Working(
-        replace(measure, variables=kept, pieces=collected(pieces, kept), record=record), context, inner.letters
-    )
-    points, at = [*page.points(variables), *event], inner.points([theta], used)
+    inner = Page(likelihood, context)
+    page = Page(replace(measure, variables=kept, pieces=collected(pieces, kept), record=record), context, inner.letters)
+    points, at = [*page.points(variables), *event], [inner.point(t.name) for t in used]
     is_mass = question.name == "P" if event else all(piece.point or piece.counted for piece in pieces)
     name = "P" if is_mass else "density"
     subject, each = (
@@ -126,7 +126,7 @@ def averaged(
     reason = Message("posterior.marginal" if is_prior else "posterior.predictive", theta=theta)
     steps = [Step(reason, lambda: [equation(subject, page.over(body, ranges))])]
     steps += context.ask(posterior).steps[:-1] if is_prior else [context.step(posterior)]
-    return page, subject, [*steps, *inner.laws(), *(inner.density(each) if event and inner.has_work else [])]
+    return page, subject, [*steps, *laws(inner), *(density(inner, each) if event else [])]
 
 
 def _support(pieces: Sequence[Piece]) -> Region:

@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sympy import Symbol
-
 from symbayes.algebra.cases import Undecided, narrow
 from symbayes.algebra.relation import Piece, Region
 from symbayes.derive.context import Context
@@ -66,14 +64,17 @@ def domain(term: Term, context: Context) -> tuple[Any, ...] | None:
 def conditional(parameters: Sequence[Term], support: Region, context: Context, **parts: Any) -> Measure:
     """`joint`, as a function of parameters that lie in this support. What the evidence says of symbols is kept."""
     scope = context.scope.knowing(narrow(context.known, support))
-    own = {variable for relation in support for variable in relation.expr.free_symbols if _is_random(variable, context)}
+    refusal = CannotDerive("derive.no-rule", question=list(parameters))
     try:
         measure = joint(scope, parameters=parameters, **parts)
     except Undecided as undecided:
-        if any(_is_random(variable, context) for variable in undecided.relation.expr.free_symbols):
-            raise CannotDerive("derive.no-rule", question=list(parameters)) from None
-        raise
-    own |= set(measure.variables)
+        names = [variable.name.partition("[")[0] for variable in undecided.relation.expr.free_symbols]
+        raise undecided if context.model.random.isdisjoint(names) else refusal from None
+    own = set(measure.variables[len(parts.get("variables", ())) :])
+    real = [t for t in own if not scope.known.is_integer(t)]
+    # Whether a law at one value of a parameter counts beside the others depends on the prior.
+    if any(r.op == "=" and r.expr.has(*real) for piece in measure.pieces for r in piece.region):
+        raise refusal
     relations = (relation for relation in measure.known.relations if relation.expr.free_symbols.isdisjoint(own))
     integers = [integer for integer in measure.known.integers if integer.free_symbols.isdisjoint(own)]
     context.known = context.known.given(*relations, integers=integers)
@@ -81,8 +82,10 @@ def conditional(parameters: Sequence[Term], support: Region, context: Context, *
     return measure
 
 
-def _is_random(variable: Symbol, context: Context) -> bool:
-    return variable.name.partition("[")[0] in context.model.random
+def measure_of(quantity: Term, context: Context) -> Measure:
+    """A measure on one quantity, for pieces that come from a law and not from the core."""
+    graph = Graph(context.scope)
+    return Measure((graph.value(graph.key(quantity).name),), (), 0, context.known, (), graph, (), (), (), [])
 
 
 def weighted(measure: Measure, pieces: Sequence[Piece], context: Context) -> Measure:

@@ -1,0 +1,99 @@
+"""How a measure's variables, densities and pieces are written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from sympy import Expr, Symbol
+
+from symbayes.algebra.cases import narrow, unsettled
+from symbayes.algebra.forms.tidy import tidy
+from symbayes.algebra.forms.write import write, write_region
+from symbayes.algebra.relation import Piece, Region, whole_value
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.values import Interval, Range, symbol
+from symbayes.derive.context import Context
+from symbayes.families.law import Law
+from symbayes.measure.distribution import letters
+from symbayes.measure.factors import Factor
+from symbayes.measure.joint import Measure
+from symbayes.measure.samples import Sample
+from symbayes.notation.term import Call, Term, call, chain, joined, op
+
+SHOWN = 6  # alike lines or steps; more are left out
+
+Solved = Mapping[Symbol, Expr] | None
+
+
+@dataclass
+class Page:
+    measure: Measure
+    context: Context
+    chosen: Mapping[Symbol, Symbol] = field(default_factory=dict)  # letters that earlier steps have used
+
+    @cached_property
+    def letters(self) -> dict[Symbol, Symbol]:
+        """θ[1] needs no letter unless it is integrated over."""
+        moved = {move.variable for path in self.measure.record for move in path.moves}
+        own = {symbol(key) for key in self.measure.graph.elements if key.islower()} - moved
+        found = letters(self.measure, sorted(moved, key=str))
+        return {variable: letter for variable, letter in found.items() if variable not in own} | dict(self.chosen)
+
+    def show(self, expr: Expr, known: Known | None = None) -> Term:
+        """In the letters for the variables' values, and tidy if something is `known`."""
+        return self.context.show((tidy(expr, known) if known else expr).xreplace(self.letters))
+
+    def value(self, key: str, solved: Solved = None) -> Term:
+        value = self.measure.graph.value(key)
+        return self.show(value.xreplace(solved or {})) if isinstance(value, Expr) else write(value)
+
+    def point(self, key: str, solved: Solved = None) -> Term:
+        """`X = x`, or just `theta`."""
+        term, value = self.measure.graph.terms[key], self.value(key, solved)
+        if isinstance(term, Call) and term.name == "all" and key in self.measure.graph.observed:
+            return term.args[0]
+        return term if term == value else chain(term, "=", value)
+
+    def points(self, subjects: Sequence[Term]) -> list[Term]:
+        """The measure's variables at their values. A whole list among the subjects stands for its components."""
+        own = self.measure.variables
+        return [self.point(variable.name) for variable in own] if len(own) == len(subjects) else list(subjects)
+
+    def law(self, factor: Factor) -> Law | None:
+        """The factor's law, unless that goes by cases."""
+        rows = self.measure.graph.node(factor.keys[0]).rows or []
+        return rows[0].result if len(rows) == 1 and not rows[0].point else None
+
+    def name(self, factor: Factor, solved: Solved = None) -> Call:
+        """P(X = x | θ), or p(θ)."""
+        law = (self.measure.graph.node(factor.keys[0]).rows or [])[0].result
+        is_mass = not any(piece.order > 0 for piece in law.parts) if isinstance(law, Sample) else law.discrete
+        points, given = ([self.point(key, solved) for key in keys] for keys in (factor.keys, factor.parents))
+        return call("P" if is_mass else "density", *points, given=given)
+
+    def bounds(self, region: Region, known: Known) -> Term | None:
+        """What a region says beyond what is known."""
+        subject = next((self.letters.get(t, t) for t in self.measure.variables), None)
+        left = known.essential(tuple(relation for relation in region if whole_value(relation) is None))
+        return joined("and", write_region(tuple(r.at(self.letters) for r in left), subject)) if left else None
+
+    def cases(self, pieces: Sequence[Piece], known: Known) -> Term:
+        """A sum of disjoint pieces: `a if c else b`."""
+        for at, piece in enumerate(pieces):
+            if (region := unsettled(piece.region, known)) is not None:
+                weight, condition = self.show(piece.weight, narrow(known, region)), self.bounds(region, known)
+                rest = narrow(known, [~region[0]]) if len(region) == 1 else known
+                return op("if", weight, condition, self.cases(pieces[at + 1 :], rest)) if condition else weight
+        return write(0)
+
+    def over(self, body: Term, ranges: Iterable[tuple[Symbol, Interval | Range]]) -> Term:
+        """Integrals or sums, the innermost first."""
+        for variable, ends in ranges:
+            t, low, high = self.show(variable), self.show(ends.low), self.show(ends.high)
+            if isinstance(ends, Range):
+                body = call("sum", op("for", body, t, op("..", low, high)))
+            else:
+                body = call("integral", body, op("in", t, op("()", low, high)))
+        return body
