@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable
-from functools import reduce
+from functools import lru_cache, reduce
 from math import comb, prod
 from operator import sub
 from typing import Any, TypeAlias
@@ -193,7 +193,7 @@ def _spell(base: Expr, exponents: set[Expr], small: int) -> dict[Expr, Powers]:
         exponents = exponents - large
         lowest = min(exponents, key=lambda exponent: exponent.as_coeff_Add()[0], default=S.Zero)
         steps = {exponent: exponent - lowest for exponent in exponents}
-        upright = not (base.is_Integer and lowest.as_coeff_Mul()[0] < 0)
+        upright = not ((base.is_Integer or base.is_Add) and lowest.as_coeff_Mul()[0] < 0)
         if upright and _symbolic(exponents) and all(step.is_Integer and step.p <= small for step in steps.values()):
             return spellings | {key: _nonzero([(base**lowest, 1), (base, step.p)]) for key, step in steps.items()}
     elif len(exponents) == 1:
@@ -213,7 +213,7 @@ def _spell_by_terms(base: Expr, exponents: set[Expr], small: int) -> dict[Expr, 
         step = abs(reduce(Rational.gcd, uses.values()))
         if unit == 1 and base is not S.Exp1:
             step = Rational(1, step.q)
-        elif not base.is_Rational and all(multiple < 0 for multiple in uses.values()):
+        elif not (base.is_Rational or base.is_Add) and all(multiple < 0 for multiple in uses.values()):
             step = -step
         for exponent, multiple in uses.items():
             if multiple and abs(times := multiple / step) <= min(2 * small, HIGHEST_FACTORED):
@@ -300,6 +300,7 @@ def factors(expr: Expr) -> tuple[Rational, Powers]:
     return constant, _nonzero(found.items()) if constant else []
 
 
+@lru_cache(maxsize=4096)
 def _factor_sum(expr: Expr) -> tuple[Rational, Powers]:
     try:
         ring = Ring([expr])

@@ -19,6 +19,7 @@ from symbayes.algebra.calculus.growth import Unclear, infinite, is_nonzero, sing
 from symbayes.algebra.calculus.integrand import Integrand, Worked, diverging, rising, total_of
 from symbayes.algebra.calculus.kernel import gamma_of, is_natural, raised
 from symbayes.algebra.calculus.series import Series, by_ratio, series, whole
+from symbayes.algebra.forms.size import shortest
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.polynomials import SMALL, is_zero
 from symbayes.algebra.relation import Relation
@@ -41,6 +42,8 @@ def summate(weight: Expr, k: Symbol, low: Expr, high: Expr, known: Known) -> Wor
         return Worked(infinite(weight, known) if high is oo else weight * (high - low + 1), "constant")
     if (high - low).is_Integer and high - low < FEW:
         return Worked(without_zero_powers(_term_by_term(weight, k, low, high), known), "finite")
+    if low.is_Integer and weight.xreplace({k: low}).has(zoo):
+        return Worked(S.NaN, "divergent")
     f = Integrand(weight, k, low, high, known, counted=True)
     if high is oo and (terms := series(f)) and (stops := terms.edges(-1, known)):
         some = known.decide(Relation(stops[0] - low, ">="))
@@ -91,7 +94,8 @@ def _last_resort(f: Integrand) -> Worked:
         return Worked(constant * value, "sympy")
     if f.high is oo:
         raise _refusal(f)
-    return Worked(constant * sympy.Sum(varying, (f.t, f.low, f.high)), "unevaluated")
+    backwards = varying.xreplace({f.t: f.low + f.high - f.t})
+    return Worked(constant * sympy.Sum(shortest([varying, backwards]), (f.t, f.low, f.high)), "unevaluated")
 
 
 def _divergence(f: Integrand) -> Expr | None:

@@ -16,6 +16,7 @@ _GREEK_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambd
     chi psi omega"""
 _GREEK = {name: at for at, name in enumerate(_GREEK_NAMES.split())}
 
+
 # The kinds of term, in the order of α + Σx − 1 + log 2.
 _ALGEBRAIC, _DATA, _NUMBER, _TRANSCENDENTAL = range(4)
 
@@ -92,6 +93,9 @@ def factor_key(base: Expr, power: Expr) -> tuple[Any, ...]:
         return 0, names, default_sort_key(base)
     if base is sympy.E or isinstance(base, sympy.exp):
         return (8,)
+    shift, rest = base.as_coeff_Add()
+    if shift and (count := rest.as_coeff_Mul()[1]).is_Symbol and count.name == "n" and power.is_Integer:
+        return *factor_key(count, power), rest / count, abs(shift)  # n (n - 1) p²
     if base.is_Symbol:
         # Coefficients come before what they multiply: n λ x, σ² μ₀.
         stem = base.name.partition("_")[0]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from functools import reduce
+from itertools import combinations
 from typing import TYPE_CHECKING, TypeAlias
 
 import sympy
@@ -109,6 +110,16 @@ def merge_bases(parts: list[Power]) -> list[Power]:
             exponents[base] += 1 if coefficient.is_Integer else -1
             coefficient /= abs(coefficient)
     return [(coefficient, S.One), *((base, power) for base, power in exponents.items() if power != 0)]
+
+
+def merge_conjugates(parts: list[Power]) -> list[Power]:
+    """(1 - r)(1 + r) is 1 - r²."""
+    pairs = [part for part in parts if part[0].is_Add and len(part[0].args) == 2 and part[1].is_Rational]
+    for (a, power), (b, other) in combinations(pairs, 2):
+        if power == other and not (a + b).is_Add and not (a - b).is_Add:
+            rest = [part for part in parts if part not in ((a, power), (b, power))]
+            return [*rest, (((a + b) / 2) ** 2 - ((a - b) / 2) ** 2, power)]
+    return parts
 
 
 def split_powers(parts: list[Power], known: Known) -> list[Power]:

@@ -30,7 +30,14 @@ def size(expr: Expr) -> float:
         # Terms with one denominator are written over it together.
         denominators = [term.as_coeff_Mul(rational=True)[0].q for term in expr.args]
         repeated = sum(_digits(q) * (denominators.count(q) - 1) for q in set(denominators) - {1})
-        return sum(map(size, expr.args)) - repeated
+        # b/(b + 1) reads better than 1 - 1/(b + 1).
+        below = [part for term in expr.args for part in Mul.make_args(term) if _divides(part)]
+        apart = (
+            sum(size(part.base) for part in below if part.base.is_Add and expr.args[0].is_Rational)
+            + len(below)
+            - len(set(below))
+        )
+        return sum(map(size, expr.args)) - repeated + apart
     if expr.is_Mul or expr.is_Pow:
         return _product_size(expr)
     if isinstance(expr, Statistic):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import sympy
 from sympy import Add, Expr, Mul, S, default_sort_key, log, sqrt
@@ -26,11 +27,28 @@ __all__ = ["expand_log", "tidy"]
 _MOST_REGROUPED = 60  # terms; nobody reads a longer sum
 _MOST_SIGNED = 3  # terms; the sign of a longer nonlinear sum is slow to find, and only a matter of looks
 _NOT_FINITE = {S.Infinity, S.NegativeInfinity, S.ComplexInfinity, S.NaN}
+_done: WeakKeyDictionary[Known, dict[Expr, Expr]] = WeakKeyDictionary()  # each lasts as long as its Known
 
 
 def tidy(expr: Expr, known: Known) -> Expr:
     """An equal expression, wherever this one is defined and `known` holds. Common factors cancel."""
-    return expr if expr.is_Atom else _Tidier(expr, known).best(expr)
+    if _is_plain(expr):
+        return expr
+    done = _done.setdefault(known, {})
+    if expr not in done:
+        tidier = _Tidier(expr, known)
+        found = done[expr] = tidier.divided(tidier.best(expr))
+        done[found] = found
+    return done[expr]
+
+
+def _is_plain(expr: Expr) -> bool:
+    """A product of symbols, or a linear sum of them, has one form."""
+    if expr.is_Add:
+        return all(term.as_coeff_Mul()[1].is_Symbol or term.is_Rational for term in expr.args)
+    return expr.is_Atom or all(
+        (base.is_Symbol or base.is_Rational) and power.is_Integer for base, power in powers(expr)
+    )
 
 
 class _Tidier:
@@ -42,7 +60,7 @@ class _Tidier:
         self._signs: dict[Expr, int | None] = {}
 
     def best(self, expr: Expr) -> Expr:
-        if expr.is_Atom or _NOT_FINITE.intersection(expr.args):
+        if _is_plain(expr) or _NOT_FINITE.intersection(expr.args):
             return expr
         if expr not in self._best:
             limits.tick()
@@ -55,6 +73,21 @@ class _Tidier:
                 found = self._function(expr)
             self._best[expr] = self._best[found] = found
         return self._best[expr]
+
+    def divided(self, expr: Expr) -> Expr:
+        """A fraction term by term, where its denominator cancels in one: t + 1/λ and 1 - 1/2ⁿ, but (n - 1)/n."""
+        parts = [(base, power) for base, power in powers(expr) if not base.is_Rational or not power.is_Integer]
+        above = [(base, power) for base, power in parts if not is_negative(power)]
+        below = {base for base, power in parts if is_negative(power)}
+        if len(above) != 1 or not below or not above[0][0].is_Add or above[0][1] != 1 or len(above[0][0].args) > 2:
+            return expr
+        top = above[0][0]
+        if (_is_plain(top) and top.as_coeff_Add()[0]) or (top.as_coeff_Add()[1].as_coeff_Mul()[1],) == tuple(below):
+            return expr
+        outer = multiply([part for part in powers(expr) if part != above[0]])
+        terms = [self.best(term * outer) for term in top.args]
+        is_clear = [not any(is_negative(power) for _, power in powers(term)) for term in terms]
+        return Add(*terms) if is_clear.count(False) == 1 else expr
 
     def _sum(self, given: Expr) -> Expr:
         expr = Add(*map(self.best, given.args))
@@ -188,14 +221,16 @@ class _Tidier:
         return shortest(map(self._merged, versions))
 
     def _merged(self, parts: list[Power]) -> Expr:
-        parts = [(base, self.best(power)) for base, power in products.merge_bases(parts)]
+        parts = [(base, self.best(power)) for base, power in products.merge_conjugates(products.merge_bases(parts))]
         return multiply(self._fewer_minuses(products.upright(products.merge_exponents(parts, self.known))))
 
     def _fewer_minuses(self, parts: list[Power]) -> list[Power]:
         """Differences of unknown sign are turned to take up a leading minus, or in pairs to lose their own."""
         negative = sum(base.is_Rational and base.p < 0 and power == 1 for base, power in parts) % 2
         free = [
-            base for base, power in parts if base.is_Add and power.is_odd and _minuses(base) and not self._sign(base)
+            base
+            for base, power in parts
+            if base.is_Add and power in (1, -1) and _minuses(base) and not self._sign(base)
         ]
         turning = [base for base in free if _minuses(base) > _minuses(-base)]
         if len(turning) % 2 != negative:

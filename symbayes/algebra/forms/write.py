@@ -18,7 +18,7 @@ from symbayes.algebra.cases import Cases
 from symbayes.algebra.forms.arrange import factor_key, is_negative, reads_backwards, terms_in_order
 from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.relation import Condition, Region, Relation
-from symbayes.algebra.special import Root
+from symbayes.algebra.special import Phi, Root
 from symbayes.algebra.statistics import elements, replace_elements
 from symbayes.algebra.values import POSITION, Element, Statistic, Value
 from symbayes.notation.term import Name, Number, Term, call, chain, joined, number, op
@@ -161,6 +161,11 @@ def _items(item: Expr, length: Expr) -> Term:
 
 def _sum(terms: Sequence[Expr]) -> Term:
     """Terms that SymPy has spread a denominator over go back on it: (μ₀ + μ₁)/2."""
+    scale = abs(terms[0].as_coeff_Mul(rational=True)[0])
+    if scale.p > 1 and len(terms) == 2 and terms[0].as_coeff_Mul()[0] == -terms[1].as_coeff_Mul()[0]:
+        return _product([scale, Add(*terms) / scale])  # 2(1 - z)
+    if paired := _tails(terms):
+        return paired
     under = {term: term.as_coeff_Mul(rational=True)[0].q for term in terms}
     common = lcm(*under.values())
     alike = all(q == common for q in under.values()) or (common in under.values() and _are_plain(terms))
@@ -172,6 +177,22 @@ def _sum(terms: Sequence[Expr]) -> Term:
     for term in terms_in_order(terms):
         groups[under[term], None if under[term] > 1 and term.as_coeff_Mul()[1].is_Symbol else term].append(term)
     return joined("+", (write(group[0]) if len(group) == 1 else _signed_sum(group) for group in groups.values()))
+
+
+def _tails(terms: Sequence[Expr]) -> Term | None:
+    """c - cΦ(z) is c times a tail, 1 - Φ(z)."""
+    tails = {
+        term: (-term / part, 1 - part)
+        for term in filter(is_negative, terms if len(terms) > 2 else ())
+        for part in Mul.make_args(term)
+        if isinstance(part, Phi)
+    }
+    others = [term for term in terms if term not in tails]
+    wholes = Add.make_args(Add(*(weight for weight, _ in tails.values())))
+    if not tails or not set(wholes) <= set(others):
+        return None
+    paired = [_product([*Mul.make_args(weight), tail]) for weight, tail in tails.values()]
+    return joined("+", [*paired, *(write(term) for term in others if term not in wholes)])
 
 
 def _signed_sum(terms: Sequence[Expr]) -> Term:
@@ -204,14 +225,16 @@ def _one_radical(coefficient: Rational, powers: list[Power]) -> tuple[Rational, 
     """Undo SymPy's clearing of denominators: sqrt(21)/3 is sqrt(7/3), and sqrt(2)/2 is 1/sqrt(2)."""
     roots = [(b, p) for b, p in powers if b.is_Integer and b > 0 and p.is_Rational and 0 < p < 1]
     index = lcm(*(power.q for _, power in roots))
-    if not roots or index > 100:
+    if not roots or index > 12:
         return coefficient, powers
     radicand = prod(base.p ** (power * index).p for base, power in roots)
     shared = gcd(radicand, coefficient.q)
     inside = Rational(radicand, shared**index)
-    if shared == 1 or inside.q > radicand:
-        return coefficient, powers
-    root = (S(inside.q), Rational(-1, index)) if inside.p == 1 else (inside, Rational(1, index))
+    if inside.q > radicand:
+        shared, inside = 1, S(radicand)
+    if (S.Pi, -S.Half) in powers and index == 2 and inside.p > 1:
+        inside, roots = inside / S.Pi, [*roots, (S.Pi, -S.Half)]
+    root = (1 / inside, Rational(-1, index)) if inside.is_Rational and inside.p == 1 else (inside, Rational(1, index))
     return coefficient * shared, [root, *(power for power in powers if power not in roots)]
 
 
@@ -222,7 +245,7 @@ def _factors(coefficient: int, powers: list[Power]) -> Term:
         bases[power].append(base)
     merged: list[Power] = []
     for power, alike in bases.items():
-        constants = [base for base in alike if base is S.Pi or (base.is_Rational and base > 0)]
+        constants = [base for base in alike if (scale := base.xreplace({S.Pi: S.One})).is_Rational and scale > 0]
         others = [base for base in alike if base not in constants]
         if constants and not power.is_Integer:
             joins = len(others) == 1 and (others[0].is_Symbol or others[0].is_Mul)
