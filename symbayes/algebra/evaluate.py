@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Self
 
 import sympy
-from sympy import Dummy, Expr, Rational, S
+from sympy import Dummy, Expr, Rational, S, Symbol
 
 from symbayes import limits
 from symbayes.algebra import lists
@@ -250,6 +250,10 @@ class Scope:
                 return value
         raise BadInput("values.no-such-index", term=term.children[0], index=write(index))
 
+    def local(self, name: str, body: Term) -> tuple[Symbol, Self]:
+        """A variable that is bound in this body, and the scope to evaluate the body in."""
+        return Dummy(name, real=True), self
+
     def generate(self, body: Term, name: str, collection: Value, term: Term) -> Value:
         if not isinstance(collection, Range) or collection.is_finite:
             items = []
@@ -257,8 +261,8 @@ class Scope:
                 limits.tick()
                 items.append(self.binding({name: item}).value(body))
             return items
-        index = Dummy(name, real=True)
-        scope = self.binding({name: index}).knowing(self.known.given(*inside(index, collection), integers=[index]))
+        index, scope = self.local(name, body)
+        scope = scope.binding({name: index}).knowing(self.known.given(*inside(index, collection), integers=[index]))
         scope.position = index
         cases = split(lambda known: scope.knowing(known).number(body), scope.known, lambda expr: expr.has(index))
         if len(cases) > 1 or any(statistic.has(index) for statistic in cases[0][1].atoms(Statistic)):

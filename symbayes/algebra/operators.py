@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import sympy
-from sympy import Dummy, Expr, Symbol
+from sympy import Expr, Symbol
 
 from symbayes.algebra.cases import decide, split
 from symbayes.algebra.functions import is_undefined
@@ -28,7 +28,8 @@ def local_function(
     for part in ranges:
         match part:
             case Op("in", (Name(name), ends)):
-                variables[variable := Dummy(name, real=True)] = ends
+                variable, scope = scope.local(name, body)
+                variables[variable] = ends
                 scope = scope.binding({name: variable})
             case _:
                 raise BadInput("values.expected-range", part.place, term=part)
@@ -51,7 +52,7 @@ def total(pieces: Sequence[Piece], variables: Sequence[Symbol], scope: Scope) ->
     return sympy.Add(*(piece.weight for piece in left if piece.order == 0 and decide(piece.region, scope.known)))
 
 
-def _defined(value: Expr, term: Term) -> Expr:
+def defined(value: Expr, term: Term) -> Expr:
     if is_undefined(value):
         raise BadInput("values.undefined", term=term)
     return value
@@ -65,7 +66,7 @@ def integral(term: Call, scope: Scope) -> Expr:
             return -integral(Call(term.name, (body, Op("in", (name, Op(head, (high, low)))))), scope)
         case (body, _, *_):
             supports, pieces = local_function(body, term.args[1:], scope)
-            return _defined(total(pieces, list(supports), scope), term)
+            return defined(total(pieces, list(supports), scope), term)
     raise BadInput("values.usage", usage="integral(f, t in (a, b))")
 
 
@@ -80,7 +81,7 @@ def series(term: Call, scope: Scope) -> Expr | None:
                 scope.known.given(integers=[end for end in (span.low, span.high) if end.free_symbols])
             )
             supports, pieces = local_function(body, [Op("in", (name, ends))], scope)
-            return _defined(total(pieces, list(supports), scope), term)
+            return defined(total(pieces, list(supports), scope), term)
     return None
 
 
@@ -95,7 +96,7 @@ def limit(term: Call, scope: Scope) -> Expr:
 
     match term.args:
         case (body, Op("->", (name, to))) if (variable := scope.number(name)).is_Symbol:
-            return _defined(heuristics.limit(scope.number(body), variable, scope.number(to), scope.known), term)
+            return defined(heuristics.limit(scope.number(body), variable, scope.number(to), scope.known), term)
     raise BadInput("values.usage", usage="limit(f, n -> inf)")
 
 

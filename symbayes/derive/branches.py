@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from sympy import Expr, Symbol, ceiling, floor
+from sympy import Expr, Mul, Symbol, ceiling, floor
 
 from symbayes.algebra.cases import Cases, narrow, split
 from symbayes.algebra.forms.tidy import tidy
@@ -15,7 +15,8 @@ from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.relation import Condition, Region, Relation
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.values import Range, Value
+from symbayes.algebra.statistics import textbook
+from symbayes.algebra.values import Range, Statistic, Value
 from symbayes.derivation import Step
 from symbayes.derive.context import Answer, Context
 from symbayes.errors import BadInput, CannotDerive, Error
@@ -101,7 +102,8 @@ def gather(question: Term, found: Sequence[Branch], known: Known) -> Gathered:
         within = narrow(within, [~region[0]]) if len(region) == 1 else within
     term = main[-1].term
     for region, branch in reversed(list(zip(regions[:-1], main, strict=False))):
-        term = op("if", branch.term, joined("and", write_region(region)), term)
+        if branch.term != term:
+            term = op("if", branch.term, joined("and", write_region(region)), term)
     value = Cases(tuple((region, branch.answer.value) for region, branch in zip(regions, main, strict=True)))
     return Gathered(value, term, conditions, [*cases, *edges])
 
@@ -110,7 +112,8 @@ def _conditions(main: Sequence[Branch], others: Sequence[Branch], shared: Region
     """That one of the main cases holds, with whatever it required."""
     required = [r for r in main[0].context.conditions if all(r in branch.context.conditions for branch in main)]
     within = narrow(known, shared)
-    conditions = write_region(known.essential((*dict.fromkeys(required), *shared))) if required or shared else []
+    essential = known.essential((*dict.fromkeys(required), *shared)) if required or shared else ()
+    conditions = write_region(tuple(_simplest(relation, known) for relation in essential))
     for branch in others:
         if not narrow(within, branch.region).is_empty():
             conditions.append(write(_outside(within.essential(branch.region), within)))
@@ -118,6 +121,14 @@ def _conditions(main: Sequence[Branch], others: Sequence[Branch], shared: Region
         if own := tuple(relation for relation in branch.context.conditions if relation not in required):
             conditions.append(write(Condition((*_outside(known.essential(branch.region), known).regions, own))))
     return list(dict.fromkeys(conditions))
+
+
+def _simplest(relation: Relation, known: Known) -> Relation:
+    """A condition on data as a book states it: Σ(xᵢ - x̄)² > 0, less any factor that is plainly positive."""
+    if not relation.expr.has(Statistic):
+        return relation
+    parts = Mul.make_args(textbook(tidy(relation.expr, known), known))
+    return Relation(Mul(*(part for part in parts if part.has(Statistic) or known.sign(part) != 1)), relation.op)
 
 
 def _outside(region: Region, known: Known) -> Condition:

@@ -23,7 +23,7 @@ from symbayes.errors import BadInput, CannotDerive, Error, located
 from symbayes.measure.joint import Measure, joint
 from symbayes.model.model import Model
 from symbayes.model.scope import ModelScope
-from symbayes.notation.term import Call, Name, Term, equation, joined
+from symbayes.notation.term import Call, Term, equation, joined
 from symbayes.wording import Message
 
 
@@ -62,14 +62,15 @@ class Context:
         if question not in self.answers:
             limits.tick()
             with located(question.place):
-                is_call = isinstance(question, Call) and question.name in RULES
-                self.answers[question] = self._by_rule(question) if is_call else self._composed(question)  # type: ignore[arg-type]
+                self.answers[question] = self._by_rule(question)
         return self.answers[question]
 
     def value(self, question: Term) -> Value:
         return self.ask(question).value
 
-    def _by_rule(self, question: Call) -> Answer:
+    def _by_rule(self, question: Term) -> Answer:
+        if not isinstance(question, Call) or question.name not in RULES:
+            return import_module("symbayes.derive.composed").composed(question, self)
         if self.override and (answer := self.override(question, self)):
             return answer
         for path in RULES[question.name]:
@@ -77,26 +78,6 @@ class Context:
             if answer := getattr(import_module(f"symbayes.derive.{module}"), name)(question, self):
                 return answer
         raise CannotDerive("derive.no-rule", question=question)
-
-    def _composed(self, question: Term) -> Answer:
-        """An expression in other questions: answer those, and put their values in."""
-        if isinstance(question, Name) and question.name in self.model.asking:
-            return self.ask(self.model.lets[question.name])
-        parts: dict[Term, Answer] = {}
-
-        def ask(part: Term) -> Value:
-            return parts.setdefault(part, self.ask(part)).value
-
-        value = self.tidy(replace(self.scope, ask=ask).value(question))
-        steps = [self.step(part, answer) for part, answer in parts.items()]
-
-        def filled(term: Term) -> Term:
-            if isinstance(term, Name) and term.name in self.model.asking:
-                return filled(self.model.lets[term.name])
-            return self.written(parts[term]) if term in parts else term.map(filled)
-
-        reason = Message("derive.substitute" if parts else "derive.evaluate")
-        return Answer(value, [*steps, Step(reason, lambda: [equation(question, filled(question), self.show(value))])])
 
     def step(self, question: Term, answer: Answer | None = None) -> Step:
         """A sub-question as one step, with its own derivation folded inside."""

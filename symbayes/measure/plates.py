@@ -22,7 +22,6 @@ from symbayes.families.law import Law
 from symbayes.measure.joint import Measure, joint
 from symbayes.model.compact import prepare
 from symbayes.model.graph import Graph, Node, Row
-from symbayes.model.ground import Reduction
 from symbayes.model.plate import Plate
 from symbayes.model.scope import ModelScope
 from symbayes.notation.term import Call, Name, Term, call, chain, joined, minus, op
@@ -40,18 +39,16 @@ class Rest:
     singles: list[Expr]
     is_stated: bool  # every one of them is itself a condition of the question
     steps: list[Step]
+    needed: Collection[str]
 
-    @property
-    def reductions(self) -> list[Reduction]:
-        return [self.graph.reductions[key] for key in self.keys]
+    def __post_init__(self) -> None:
+        self.reductions = [self.graph.reductions[key] for key in self.keys]
 
     @cached_property
     def parents(self) -> list[str]:
         own = [parent for key in self.keys for parent in self.graph.node(key).parents]
         drawn = [key for key, (name, at) in self.graph.elements.items() if name == self.plate.urn and at != POSITION]
         return list(dict.fromkeys([*own, *(key for key in drawn if key in self.needed)]))
-
-    needed: Collection[str] = ()
 
     def size(self, scope: ModelScope) -> Expr:
         low, high = (scope.number(self.graph.ground(end)) for end in (self.reductions[0].low, self.reductions[0].high))
@@ -74,7 +71,7 @@ class Rest:
     def name(self, at: int) -> Term:
         """How one of the reductions is written once the singled-out elements are left out."""
         if not self.singles:
-            return op("tuple", self.graph.terms[self.keys[at]]).args[0]
+            return self.graph.terms[self.keys[at]]
         reduction, index = self.reductions[at], Name("i")
         others = minus(op("..", reduction.low, reduction.high), op("set", *map(write, self.singles)))
         return call(reduction.kind, op("for", reduction.at(index), index, others))

@@ -58,7 +58,7 @@ class ModelScope(Scope):
                 model.memo["let", name] = ModelScope(model.known, {}, model=model).value(model.lets[name])
         if ("let", name) in model.memo:
             return model.memo["let", name]
-        return ModelScope(self.known, {}, model=model, ask=self.ask).value(model.lets[name])
+        return self._with(values={}).value(model.lets[name])
 
     def length(self, name: str) -> Expr:
         """How many elements a list of random variables has."""
@@ -71,9 +71,8 @@ class ModelScope(Scope):
 
     def call(self, term: Call) -> Value:
         if term.name in QUESTIONS:
-            return self.ask(
-                substitute(term, {name: write(self.values[name]) for name in names(term) if name in self.values})
-            )
+            local = {name: write(self.values[name]) for name in names(term) if name in self.values}
+            return self.answer(substitute(term, local))
         if term.name in LAWS:
             return read_law(term, self)
         if term.name == "length":
@@ -82,6 +81,9 @@ class ModelScope(Scope):
                 raise BadInput("values.not-a-list", term=term.args[0])
             return value.length if isinstance(value, Vector) else Integer(len(value))
         return super().call(term)
+
+    def answer(self, question: Term) -> Value:
+        return self.ask(question)
 
     def callables(self) -> list[str]:
         return [*super().callables(), *LAWS, *QUESTIONS]
