@@ -51,7 +51,8 @@ def terms_in_order(terms: Sequence[Expr]) -> list[Expr]:
         names = sorted(map(_alphabetical, term.free_symbols))
         if direction > 0 and kind == _NUMBER:
             kind = _ALGEBRAIC
-        return kind, brackets, degree, len(names), names, abs(term.as_coeff_Mul()[0]), default_sort_key(rest)
+        divides = any(power < 0 for power in degrees[term].values())
+        return kind, brackets, degree, divides, len(names), names, abs(term.as_coeff_Mul()[0]), default_sort_key(rest)
 
     ordered = sorted(terms, key=lambda term: key(term, -1))
     if repeated and is_negative(ordered[0]) and not all(map(is_negative, terms)):

@@ -108,7 +108,8 @@ class _Tidier:
             candidates.append(self._assemble(self._factored(multiply(given))))
             if any(base.is_Add and base.has(log, *GAMMAS, sympy.exp) for base, _ in given):
                 candidates += self._by_transcendentals(candidates[0])
-        return shortest(candidates)
+        found = shortest(candidates)
+        return self.best(found) if found.is_Add else found
 
     def _power(self, base: Expr, power: Expr) -> list[Power]:
         base = self.best(base)

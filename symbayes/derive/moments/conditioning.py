@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import product
+from typing import cast
 
 from sympy import Expr, S
 
@@ -180,8 +181,11 @@ def _formula(m: Moment, variables: Sequence[Term], keys: Sequence[str]) -> Answe
 
 
 def _unlettered(step: Step, letters: dict[Term, Name]) -> Step:
-    back = {each: x for x, letter in letters.items() for each in (letter, chain(x, "=", letter))}
-    reading = [Message(each.key, value=filled(each.values["value"], back)) for each in step.reason.values["reading"]]
+    back: dict[Term, Term] = {each: x for x, letter in letters.items() for each in (letter, chain(x, "=", letter))}
+    reading = [
+        Message(each.key, value=filled(cast(Term, each.values["value"]), back))
+        for each in cast(list[Message], step.reason.values["reading"])
+    ]
     reason = Message(step.reason.key, **{**step.reason.values, "reading": reading})
     return Step(reason, lambda: [filled(line, back) for line in step.math if isinstance(line, Term)])
 

@@ -28,12 +28,9 @@ PARTS = {"E": "mean", "Var": "variance"}
 def own_law(m: Moment, term: Term) -> Law | None:
     """A single variable's law as the problem states it, if nothing else bears on it."""
     key = m.graph.ground(term)
-    if (
-        not isinstance(key, Name)
-        or m.ancestors(term) != [key.name]
-        or not m.is_unseen(term)
-        or not m.prepared([key.name])
-    ):
+    if not isinstance(key, Name) or m.variables(term) != [key.name] or m.graph.node(key.name).parents - m.held.keys():
+        return None
+    if not m.is_unseen(term) or not m.prepared([key.name]):
         return None
     m.require_possible()
     law = next((row.result for row in m.graph.node(key.name).rows or () if decide(row.region, m.context.known)), None)
@@ -119,7 +116,7 @@ def _table(m: Moment, subject: Term, masses: dict[Value, Expr]) -> Answer:
         shown = rows if len(rows) <= 2 * FEW else [*rows[:3], None, rows[-1]]
         cells = [list(map(m.context.show, row)) if row else [op("...")] * 3 for row in shown]
         terms = [op("*", *cell[1:]) if row else cell[0] for row, cell in zip(shown, cells, strict=True)]
-        header = [subject, m.x, Message("moments.probability")]
+        header: list[Term | Message] = [subject, m.x, Message("moments.probability")]
         grid = Grid(header[not keys :], [cell[not keys :] for cell in cells])
         return [grid, equation(m.question, joined("+", terms), m.context.show(total))]
 

@@ -46,7 +46,9 @@ def variance(m: Moment) -> Answer | None:
     if len(pairs) > MOST_PAIRS or (pairs and not all(part.is_Symbol for part in parts)):
         return None
     own = [(terms[part], m.Var(write(part))) for part in parts]
-    formula = [spread if scale in (1, -1) else op("*", squared(m.context.show(scale)), spread) for scale, spread in own]
+    formula: list[Term] = [
+        spread if scale in (1, -1) else op("*", squared(m.context.show(scale)), spread) for scale, spread in own
+    ]
     formula += [_scaled(m, 2 * terms[a] * terms[b], m.Cov(write(a), write(b))) for a, b in pairs]
     reason = "moments.dependent-sum" if pairs else "moments.independent-sum" if parts[1:] else "moments.scaled"
     return m.by(reason, joined("+", formula), is_total=not pairs)

@@ -92,7 +92,7 @@ class Moment(Quantities):
             limits.tick()
             self.failure = self.failure or error
             return None
-        if not is_total and not all(is_finite(answer.value) for answer in parts.values()):
+        if not all(isinstance(part.value, Expr) and (is_total or is_finite(part.value)) for part in parts.values()):
             return None
         value = _value(formula, parts, self.context)
         if value is S.NaN:

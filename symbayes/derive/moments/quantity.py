@@ -47,7 +47,7 @@ class Quantities:
         if not self._varies(term, local):
             return scope.number(term)
         match term:
-            case Op("+" | "*" | "neg" | "/" | "^" as head, parts):
+            case Op(head, parts) if _is_arithmetic(term):
                 values = [self.polynomial(part, local) for part in parts]
                 return scope.apply(ARITHMETIC.get(head, scope.power), values, term)
             case Name(name) if name in graph.model.lets:
@@ -64,11 +64,8 @@ class Quantities:
                 return total / len(parts) if kind == "mean" else total
         if set(graph.variables(ground)) <= self.held.keys():
             return scope.binding(self.held).number(ground)
-        return (
-            self.polynomial(graph.written(ground))
-            if isinstance(term, Name) and isinstance(ground, Op)
-            else self._atom(term)
-        )
+        is_alias = isinstance(term, Name) or (isinstance(term, Op) and term.head == "index")  # x̄, or [a, b][2]
+        return self.polynomial(graph.written(ground)) if is_alias and _is_arithmetic(ground) else self._atom(term)
 
     def _atom(self, term: Term) -> Symbol:
         self.atoms[atom := symbol(str(term))] = term
@@ -222,6 +219,10 @@ def overlap(one: Sources, other: Sources) -> bool:
     return any(
         None in one[name] or None in other[name] or one[name] & other[name] for name in one.keys() & other.keys()
     )
+
+
+def _is_arithmetic(term: Term) -> bool:
+    return isinstance(term, Op) and term.head in ("+", "*", "neg", "/", "^")
 
 
 def _mentions(term: Term, local: Collection[str]) -> bool:

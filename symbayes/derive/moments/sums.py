@@ -172,7 +172,7 @@ def _shifted(m: Moment, total: Reduction, by: Expr) -> Reduction:
 
 
 def _plate(m: Moment, sums: Sequence[Reduction]) -> Plate | None:
-    """The plate that the items read, each at a fixed distance from its index, if nothing else in sight depends on them."""
+    """The plate that the items read, at fixed distances from their index, if nothing else in sight depends on it."""
     keys, graph = m.variables(*(total.item for total in sums)), m.graph
     offsets = {offset for total in sums for offset in _offsets(m, total)}
     if not offsets or graph.reductions.keys() & keys or not all(offset.is_Integer for offset in offsets):
