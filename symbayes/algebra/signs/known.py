@@ -16,8 +16,8 @@ from symbayes.algebra.signs.atoms import has_element
 from symbayes.algebra.signs.facts import Facts, is_infinite, is_linear
 from symbayes.algebra.signs.linear import linear, rational
 from symbayes.algebra.signs.prover import Prover
-from symbayes.algebra.signs.signset import ALLOWED, NEGATIVE, POSITIVE, ZERO
-from symbayes.algebra.values import Interval
+from symbayes.algebra.signs.signset import ALLOWED, NEGATIVE, POSITIVE, ZERO, Signs, is_settled
+from symbayes.algebra.values import Interval, element
 from symbayes.errors import CannotDerive
 
 
@@ -55,6 +55,17 @@ class Known:
             known = child
         return prover
 
+    def _signs(self, expr: Expr, enough: Signs = 0) -> Signs:
+        """What is known of every element of a list is known of x[1]."""
+        signs = self._proofs.signs(expr, enough)
+        if signs & ~enough and not is_settled(signs):
+            parts = {name: name.name.partition("[") for name in expr.free_symbols if name.name.endswith("]")}
+            if len({index for _, _, index in parts.values()}) == 1 and not has_element(expr):
+                typical = {name: element(part[0]) for name, part in parts.items()}
+                if not self._proofs.facts.rows.keys().isdisjoint(typical.values()):
+                    signs &= self._proofs.signs(expr.xreplace(typical), enough)
+        return signs
+
     def holds(self, relation: Relation) -> bool | None:
         """True or False only when proved. False means that it fails everywhere."""
         if relation in self._given:
@@ -62,7 +73,7 @@ class Known:
         if not relation.expr.is_Rational and ~relation in self._given:
             return False
         allowed = ALLOWED[relation.op]
-        signs = self._proofs.signs(relation.expr, enough=allowed)
+        signs = self._signs(relation.expr, allowed)
         return True if not signs & ~allowed else None if signs & allowed else False
 
     def decide(self, relation: Relation) -> bool:
@@ -74,7 +85,7 @@ class Known:
         raise Undecided(relation)
 
     def sign(self, expr: Expr) -> int | None:
-        return {POSITIVE: 1, NEGATIVE: -1, ZERO: 0}.get(self._proofs.signs(S.Zero + expr))
+        return {POSITIVE: 1, NEGATIVE: -1, ZERO: 0}.get(self._signs(S.Zero + expr))
 
     def is_integer(self, expr: Expr) -> bool:
         if expr.is_Rational or is_infinite(expr):

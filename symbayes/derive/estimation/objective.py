@@ -6,56 +6,50 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from sympy import Add, Expr, S, Symbol
+from sympy import Add, Expr, S, Symbol, beta, log
 
 from symbayes.algebra.calculus.heuristics import limit
 from symbayes.algebra.forms.products import expand_log, merge_bases, positive_powers
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.values import Interval, Statistic, Value
+from symbayes.algebra.values import Interval, Range, Value
 from symbayes.derive.context import Context
 from symbayes.notation.term import Call, Name, Op, Term, call, joined, op
 from symbayes.wording import Message
 
 Kind = Literal["likelihood", "density", "function"]
-MOST_SHOWN = 8  # terms of a sum, or rows of a table
+MOST_SHOWN = 8  # terms of a sum
 
 
 @dataclass(frozen=True)
 class Objective:
-    """`weight` is the function, which the steps call `name`. The `terms` add up to it, or to its log less a constant."""
+    """The steps call the `weight` by its `name`. The `terms` add up to it, or to its log less a constant."""
 
     name: Term
     kind: Kind
     sense: int  # 1 for a maximum, -1 for a minimum
-    weight: Expr = S.One
-    terms: tuple[Expr, ...] = ()
+    weight: Expr
+    terms: tuple[Expr, ...]
     is_log: bool = False
-    place: Mapping[Symbol, Value] = field(default_factory=dict)  # the variables already settled
-
-    def of(self, weight: Expr) -> Objective:
-        return replace(self, weight=weight, terms=Add.make_args(weight))
+    place: Mapping[Symbol, Value] = field(default_factory=dict)  # the variables settled, each in terms of later ones
 
     def logged(self, variables: Collection[Symbol], known: Known) -> Objective:
-        """One term for each factor. Exponentials stay apart, the data's first, as a textbook has them."""
+        """One term for each base. Exponentials stay apart and in order, as a textbook has them."""
         found, rest = positive_powers(self.weight, known)
-        plain = merge_bases(
-            [(base, power) for base, power in found if base is not S.Exp1 and (base**power).has(*variables)]
-        )
-        logs = [power * expand_log(base, known) for base, power in sorted(plain, key=lambda part: part[0].is_Add)]
-        exponents = sorted((power for base, power in found if base is S.Exp1), key=lambda e: not e.has(Statistic))
-        terms = (*logs, expand_log(rest, known) if rest.has(*variables) else S.Zero, *exponents)
-        return replace(self, terms=tuple(term for term in terms if term.has(*variables)), is_log=True)
+        plain = sorted(merge_bases([part for part in found if part[0] is not S.Exp1]), key=lambda part: part[0].is_Add)
+        logs = [
+            power * expand_log(tidy(base, known) if base.has(beta) else base, known)
+            for base, power in [*plain, (rest, S.One)]
+            if base.has(*variables) or power.has(*variables)
+        ]
+        exponents = [power for base, power in found if base is S.Exp1 and power.has(*variables)]
+        return replace(self, terms=(*logs, *exponents), is_log=True)
 
-    def at(self, t: Symbol, value: Value) -> Objective:
-        """With one more variable settled. The others' values may have been in terms of it."""
-        there = {t: representative(value)} if isinstance(value, Expr | Interval) else {}
-        place = {name: own.xreplace(there) if isinstance(own, Expr) else own for name, own in self.place.items()}
-        return replace(self, place={**place, t: value})
-
-    def profile(self, t: Symbol, value: Value) -> Objective:
-        terms = tuple(term.xreplace({t: representative(value)}) for term in self.terms)
-        return replace(self.at(t, value), terms=terms)
+    def profile(self, t: Symbol, value: Value, known: Known) -> Objective:
+        """With t at its best value."""
+        terms = (term.xreplace({t: member(value)}) for term in self.terms)
+        opened = (term.replace(log, lambda inside: expand_log(inside, known)) for term in terms)
+        return replace(self, terms=tuple(tidy(term, known) for term in opened), place={**self.place, t: value})
 
     @property
     def title(self) -> Term:
@@ -68,9 +62,10 @@ class Objective:
     def extreme(self) -> Message:
         return Message("estimation.maximum" if self.sense > 0 else "estimation.minimum")
 
-    def settled_weight(self) -> Expr:
-        numbers = {t: representative(value) for t, value in self.place.items() if not isinstance(value, str)}
-        return self.weight.xreplace(numbers)
+    def put_in(self, expr: Expr) -> Expr:
+        for t, value in self.place.items():
+            expr = expr.xreplace({t: member(value)}) if isinstance(value, Expr | Interval | Range) else expr
+        return expr
 
 
 @dataclass(frozen=True)
@@ -79,46 +74,58 @@ class Peak:
 
     objective: Objective
     t: Symbol
-    value: Value  # an interval, if all of it is as good
+    value: Value  # an interval or a range where all of it is as good; a condition where there is no closed form
     span: Interval | None = None
     side: int = 0
-    is_edge: bool = False  # at an end where the slope has a pole, or flat
+    is_edge: bool = False  # a case that a textbook's formula leaves out
 
     @property
-    def place(self) -> Mapping[Symbol, Value]:
-        return self.objective.at(self.t, self.value).place
+    def settled(self) -> Objective:
+        return replace(self.objective, place={**self.objective.place, self.t: self.value})
+
+    def places(self) -> list[dict[Symbol, Value]]:
+        """Each variable's value; more than one place where integers tie."""
+        places: list[dict[Symbol, Value]] = [{}]
+        for t, value in reversed(self.settled.place.items()):
+            tied = [value.low, value.high] if isinstance(value, Range) else [value]
+            places = [{**later, t: _at(one, later)} for later in places for one in tied]
+        return places
 
     @property
     def is_inside(self) -> bool:
         return not (self.span and self.side) or (self.span.low_closed if self.side > 0 else self.span.high_closed)
 
     def height(self, known: Known) -> Expr:
-        if self.side:
-            return tidy(limit(self.objective.settled_weight(), self.t, self.value, known, self.side), known)
-        return tidy(self.objective.at(self.t, self.value).settled_weight(), known)
+        weight = (self.objective if self.side else self.settled).put_in(self.objective.weight)
+        return tidy(limit(weight, self.t, self.value, known, self.side) if self.side else weight, known)
 
     def is_attained(self, known: Known) -> bool:
         """A density's pole counts as its mode."""
-        if self.is_inside:
-            return True
-        return (
-            self.objective.kind == "density" and self.value.is_finite is not False and self.height(known) is S.Infinity
-        )
+        may_be_pole = self.objective.kind == "density" and self.side and not self.value.is_infinite
+        return self.is_inside or bool(may_be_pole and self.height(known) is S.Infinity)
 
 
-def representative(value: Value) -> Value:
-    """A member of an interval; any other value as it is."""
-    if not isinstance(value, Interval):
+def _at(value: Value, place: Mapping[Symbol, Value]) -> Value:
+    numbers = {t: own for t, own in place.items() if isinstance(own, Expr)}
+    return value.xreplace(numbers) if isinstance(value, Expr) else value
+
+
+def member(value: Value) -> Value:
+    """One of an interval or a range; any other value as it is."""
+    if not isinstance(value, Interval | Range):
         return value
-    if value.low.is_infinite or value.high.is_infinite:
-        return value.low + 1 if not value.low.is_infinite else S.Zero if value.high.is_infinite else value.high - 1
-    return (value.low + value.high) / 2
+    ends = [end + side for end, side in ((value.low, 1), (value.high, -1)) if not end.is_infinite]
+    return value.low if isinstance(value, Range) and len(ends) == 2 else Add(*ends) / max(len(ends), 1)
 
 
 def written_sum(terms: Iterable[Expr], context: Context, constant: bool = False) -> Term:
-    """The terms in their order, each as a textbook writes it."""
+    """The terms in their order, each as a textbook writes it, unless some of them cancel."""
     kept = [term for term in terms if term != 0]
-    few = kept if len(kept) <= MOST_SHOWN else [*kept[:3], None, kept[-1]]
-    shown = [op("...") if term is None else context.show(context.tidy(term)) for term in few]
+    if len(kept) > MOST_SHOWN:
+        return joined("+", [written_sum(kept[:3], context), op("..."), written_sum(kept[-1:], context, constant)])
+    kept = [context.tidy(term) for term in kept]
+    if len(Add.make_args(total := Add(*kept))) < sum(len(Add.make_args(term)) for term in kept):
+        kept = [total]
+    shown = map(context.show, kept)
     parts = [part for term in shown for part in (term.args if isinstance(term, Op) and term.head == "+" else [term])]
     return joined("+", [*parts, *[Name("const")] * constant])

@@ -4,198 +4,251 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
-from sympy import Add, Expr, S, Symbol
+from sympy import Add, Expr, Mul, S, Symbol, fraction
 
 from symbayes.algebra.cases import decide, narrow, split
-from symbayes.algebra.forms.products import expand_log, merge_bases, multiply, powers
+from symbayes.algebra.forms.products import expand_log, powers
 from symbayes.algebra.forms.write import write, write_region
-from symbayes.algebra.relation import Piece, Relation
+from symbayes.algebra.functions import is_undefined
+from symbayes.algebra.relation import Piece, Relation, compare
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Value, symbol
-from symbayes.derivation import Step
+from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import arguments, components, evidence
 from symbayes.derive.context import Answer, Context, impossible
-from symbayes.derive.estimation.maximise import maximise
+from symbayes.derive.estimation.maximise import MOST_ROWS, maximise
+from symbayes.derive.working.laws import laws
+from symbayes.derive.working.page import Page
 from symbayes.errors import BadInput, CannotDerive
+from symbayes.measure.factors import Factor
 from symbayes.measure.joint import Measure
-from symbayes.notation.term import Call, Name, Term, call, chain, equation, joined, op
+from symbayes.model.scope import is_list
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, equation, joined, names, number, op, walk
 from symbayes.wording import Message
+
+OWN_LAWS = ("pdf", "cdf", "kernel")
+
+
+def likelihood_of(subjects: Sequence[Term], given: Sequence[Term], context: Context) -> Measure:
+    """The measure of the data. A variable, once its prior is gone, ranges wherever an observation's law is legal."""
+    model = context.model
+    if model.events.intersection(names(*subjects)):  # the facts hold no likelihood apart from its prior
+        measure, prior = (context.joint(subjects, data) for data in (given, ()))
+        masses = {frozenset(piece.point.items()): piece.weight for piece in prior.pieces}
+        pieces = [replace(p, weight=p.weight / masses[frozenset(p.point.items())]) for p in measure.pieces]
+        return replace(measure, pieces=pieces)
+    if model.random.intersection(names(*subjects)):
+        for name in names(*given):
+            if is_list(name, model) and model.clauses[name][0].loop:
+                context.joint([op("index", Name(name), number(1))], parameters=subjects)
+    return context.joint(evidence=given, parameters=subjects)
+
+
+def _page(measure: Measure, context: Context) -> Page:
+    """The parameters keep their own names."""
+    return Page(measure, context, {t: t for t in measure.variables})
 
 
 def likelihood(question: Call, context: Context) -> Answer:
-    """The probability or density of the data, as a function of the parameters."""
+    """The probability or density of the data, as a function of the parameters. For labels it is a table."""
     subjects = arguments(question, "likelihood(theta | data)", None)
-    measure = context.joint(evidence=evidence(question), parameters=subjects)
+    measure = likelihood_of(subjects, evidence(question), context)
     value: Value
-    if measure.pieces and measure.pieces[0].point and len(measure.variables) == 1 and _has_labels(measure):
-        value = {piece.point[measure.variables[0]]: context.tidy(piece.weight) for piece in measure.pieces}
+    if any(isinstance(label, str) for piece in measure.pieces for label in piece.point.values()):
+        keys = [tuple(piece.point[t] for t in measure.variables if t in piece.point) for piece in measure.pieces]
+        pairs = zip(keys, measure.pieces, strict=True)
+        value = {
+            key if key[1:] else key[0]: piece.weight for key, piece in pairs if decide(piece.region, context.known)
+        }
     else:
-        at = lambda piece: (*(Relation(t - v, "=") for t, v in piece.point.items()), *piece.region)  # noqa: E731
-        value = context.tidy(Add(*(piece.weight for piece in measure.pieces if decide(at(piece), context.known))))
-    line = lambda: [equation(replace(question, name="likelihood"), context.show(value))]  # noqa: E731
-    return Answer(value, [*measure.steps, Step(Message("estimation.likelihood", variables=list(subjects)), line)])
-
-
-def _has_labels(measure: Measure) -> bool:
-    return any(isinstance(value, str) for piece in measure.pieces for value in piece.point.values())
+        regions = [(*(compare(t, "=", at) for t, at in piece.point.items()), *piece.region) for piece in measure.pieces]
+        value = Add(
+            *(p.weight for p, region in zip(measure.pieces, regions, strict=True) if decide(region, context.known))
+        )
+    value = context.tidy(value)
+    reason = Message("estimation.likelihood", variables=list(subjects))
+    last = Step(reason, lambda: [equation(question, context.show(value))])
+    return Answer(value, [*laws(_page(measure, context)), last])
 
 
 def loglikelihood(question: Call, context: Context) -> Answer:
     arguments(question, "loglikelihood(theta | data)", None)
     found = context.ask(replace(question, name="likelihood"))
 
-    def logarithm(weight: Expr) -> Expr:
-        return (
-            S.NegativeInfinity
-            if weight == 0
-            else Add(*map(context.tidy, Add.make_args(expand_log(weight, context.known))))
-        )
+    def logarithm(weight: Value) -> Value:
+        if isinstance(weight, dict):
+            return {key: logarithm(each) for key, each in weight.items()}
+        return Add(*map(context.tidy, Add.make_args(expand_log(weight, context.known)))) if weight != 0 else -S.Infinity
 
-    value = (
-        {key: logarithm(w) for key, w in found.value.items()}
-        if isinstance(found.value, dict)
-        else logarithm(found.value)
-    )
-    return Answer(
-        value, [*found.steps, Step(Message("estimation.take-log"), lambda: [equation(question, context.show(value))])]
-    )
+    value = logarithm(found.value)
+    last = Step(Message("estimation.take-log"), lambda: [equation(question, context.show(value))])
+    return Answer(value, [*found.steps, last])
+
+
+def parameters(subjects: Sequence[Term], given: Sequence[Term], context: Context) -> list[Term]:
+    """What must be estimated to know these: p, for n p (1 - p). Counts and the data's own symbols are held fixed."""
+    found: list[Term] = []
+    for subject in subjects:
+        name = subject.args[0] if isinstance(subject, Op) and subject.head == "index" else subject
+        is_plain = isinstance(name, Name) and name.name not in context.model.lets
+        value = None if is_plain else context.value(subject)
+        inside = [t for t in sorted(getattr(value, "free_symbols", ()), key=str) if t.name not in names(*given)]
+        found += [subject] if is_plain else map(write, [t for t in inside if not context.known.is_integer(t)] or inside)
+    if not found or not given:
+        raise BadInput("values.usage", usage="MLE(theta | data)")
+    return list(dict.fromkeys(found))
+
+
+def invariance(question: Call, context: Context) -> Answer | None:
+    """The MLE of g(θ) is g at the MLE of θ."""
+    subjects = arguments(question, "MLE(theta | data)", None)
+    own = parameters(subjects, evidence(question), context)
+    if own == list(subjects):
+        return None
+    found = context.ask(inner := replace(question, args=tuple(own)))
+    is_tie = isinstance(found.value, list) and (len(own) == 1 or isinstance(found.value[0], list))
+    places = [place if len(own) > 1 else [place] for place in (found.value if is_tie else [found.value])]
+    if not all(isinstance(each, Expr) for place in places for each in place):
+        raise CannotDerive("estimation.no-invariance", estimate=equation(inner, context.written(found)))
+    variables, functions = [context.scope.number(t) for t in own], [context.value(subject) for subject in subjects]
+    rows = ([f.xreplace(dict(zip(variables, place, strict=True))) for f in functions] for place in places)
+    values = [list(row) if row[1:] else row[0] for row in dict.fromkeys(tuple(context.tidy(row)) for row in rows)]
+    for each in (each for row in values for each in (row if isinstance(row, list) else [row])):
+        undefined = BadInput("values.undefined", term=question)
+        context.require(compare(0 if is_undefined(each) else fraction(each)[1], "!=", 0), undefined)
+    value = values[0] if len(values) == 1 else values
+    asked = [context.step(term) for term in subjects if isinstance(term, Call) and term.name[0].isupper()]
+    last = Step(Message("estimation.invariance"), lambda: [equation(question, context.show(value))])
+    return Answer(value, [*found.steps, *asked, last], edge=found.edge)
 
 
 def most_likely(question: Call, context: Context) -> Answer:
-    subjects, given = arguments(question, "MLE(theta | data)", None), evidence(question)
-    if not given:
-        raise BadInput("values.usage", usage="MLE(theta | data)")
-    measure = context.joint(evidence=given, parameters=subjects)
-    name = replace(question, name="likelihood")
-    _check_bearing(measure, given)
-
-    def lines() -> list[Term]:
-        return [_stated(name, "=", piece, measure, context) for piece in measure.pieces[:6]]
-
-    is_finite = all(t in measure.pieces[0].point for t in measure.variables)
-    first = Step(Message("estimation.likelihood", variables=list(subjects)), () if is_finite else lines)
-    answer = maximise(measure.pieces, measure.variables, context, name, kind="likelihood")
-    return _finished(question, answer, [*measure.steps, first], context)
-
-
-def _check_bearing(measure: Measure, given: Sequence[Term]) -> None:
+    subjects, given = question.args, evidence(question)
+    measure, name = likelihood_of(subjects, given, context), replace(question, name="likelihood")
     if not measure.pieces:
         raise impossible(given)
+    tied = (r.expr for r in measure.known.relations if len(r.expr.free_symbols.intersection(measure.variables)) > 1)
+    felt = set().union(*(p.symbols.union(p.point) for p in measure.pieces), *(expr.free_symbols for expr in tied))
     for t in measure.variables:
-        if not any(t in piece.symbols or t in piece.point for piece in measure.pieces):
+        if t not in felt:
             raise BadInput("estimation.no-bearing", variable=write(t), evidence=joined("and", given))
-
-
-def _stated(name: Term, link: str, piece: Piece, measure: Measure, context: Context) -> Term:
-    """One piece, and where it holds."""
-    inside = context.knowing(narrow(context.known, piece.region))
-    shown = inside.show(inside.tidy(piece.weight))
-    where = [chain(write(t), "=", write(value)) for t, value in piece.point.items()]
-    where += write_region(piece.region, measure.variables[0])
-    if where and len(measure.pieces) == 1:
-        shown = op("if", shown, joined("and", where), write(0))
-    return (
-        chain(name, link, shown)
-        if len(measure.pieces) == 1
-        else op("if", chain(name, link, shown), joined("and", where), Name("true"))
-    )
+    page = _page(measure, context)
+    lines = lambda: [] if measure.pieces[0].point else [chain(name, "=", page.cases(measure.pieces, measure.known))]  # noqa: E731
+    first = Step(Message("estimation.likelihood", variables=list(subjects)), lines)
+    answer = maximise(measure.pieces, measure.variables, context, name, kind="likelihood")
+    return _finished(question, [*laws(page), first], answer, context)
 
 
 def most_probable(question: Call, context: Context) -> Answer:
-    subjects, given = components(arguments(question, "MAP(theta | data)", None), context), evidence(question)
+    subjects, given = components(question.args, context), evidence(question)
     for subject in subjects:
-        if not any(name in context.model.random for name in _names(subject)):
+        if context.model.random.isdisjoint(names(subject)):
             raise BadInput("estimation.no-prior", variable=subject)
     measure = context.joint(subjects, given)
     if not measure.pieces:
         raise impossible(given)
     if len({piece.order for piece in measure.pieces}) > 1:
-        raise CannotDerive("estimation.mixed-mode", variable=list(subjects))
-    is_finite = all(t in measure.pieces[0].point for t in measure.variables)
-    name = call("P" if is_finite or measure.pieces[0].counted else "density", *subjects, given=given)
-
-    def lines() -> list[Term]:
-        if len(measure.pieces) > 1 or is_finite:
-            return []
-        kernel = [(b, p) for b, p in powers(measure.pieces[0].weight) if (b**p).has(*measure.variables)]
-        return [chain(name, "∝", context.show(context.tidy(multiply(merge_bases(kernel)))))]
-
-    answer = maximise(_closed(measure), measure.variables, context, name, kind="density")
-    return _finished(
-        question,
-        answer,
-        [*measure.steps, Step(Message("estimation.posterior", variables=list(subjects)), lines)],
-        context,
-    )
+        raise CannotDerive("estimation.mixed-mode", variable=subjects)
+    variables, pieces = measure.variables, _closed(measure)
+    is_discrete = pieces[0].counted.union(pieces[0].point) >= set(variables)
+    name = call("P" if is_discrete else "density", *question.args, given=given)
+    steps = laws(_page(measure, context))
+    if len(pieces) == 1 and not pieces[0].point:
+        parts = [part.as_independent(*variables, as_Add=False)[1] for part in _apart(pieces[0], measure)]
+        weight = Mul(*(factor for part in parts for factor in Mul.make_args(part)), evaluate=False)  # in this order
+        pieces, inside = [replace(pieces[0], weight=weight)], context.knowing(narrow(measure.known, pieces[0].region))
+        reason = Message("estimation.posterior" if given else "estimation.mode", variables=list(question.args))
+        steps.append(Step(reason, lambda: [_proportional(name, [part for part in parts if part != 1], inside)]))
+    elif given:
+        steps.append(Step(Message("estimation.weights"), partial(_weights, measure, context)))
+    return _finished(question, steps, maximise(pieces, variables, context, name, kind="density"), context)
 
 
-def _names(term: Term) -> list[str]:
-    from symbayes.notation.term import names
+def _priors(measure: Measure) -> list[Factor]:
+    return [factor for factor in measure.factors if any(symbol(key) in measure.variables for key in factor.keys)]
 
-    return names(term)
+
+def _apart(piece: Piece, measure: Measure) -> tuple[Expr, Expr]:
+    """A piece's likelihood and its prior, as far as the model states the prior outright."""
+    prior = S.One
+    for factor in _priors(measure):
+        own = [each for each in factor.pieces if each.point.items() <= piece.point.items()]
+        prior *= own[0].weight if len(own) == 1 and {*map(symbol, factor.parents)} <= {*measure.variables} else 1
+    return piece.weight / prior, prior
+
+
+def _proportional(name: Term, parts: Sequence[Expr], context: Context) -> Term:
+    """name ∝ likelihood · prior, and then their product where powers combine."""
+    shown = [joined("*", (context.show(context.tidy(part)) for part in parts), dotted=True)]
+    bases = [base for part in parts for base, _ in powers(part) if base is not S.Exp1]
+    shown += [context.show(context.tidy(Mul(*parts)))] if len(set(bases)) < len(bases) else []
+    return Chain((name, *shown), ("∝", "=")[: len(shown)])
+
+
+def _weights(measure: Measure, context: Context) -> list[Grid]:
+    pieces, header = measure.pieces, [Message("estimation.prior"), Message("estimation.likelihood-column")]
+    rows = [[*map(piece.point.get, measure.variables), *_apart(piece, measure)[::-1]] for piece in pieces[:MOST_ROWS]]
+    if len(pieces) > MOST_ROWS or any(None in row or row[-2] == 1 for row in rows):
+        return []
+    return [
+        Grid([*map(write, measure.variables), *header], [list(map(context.show, context.tidy(row))) for row in rows])
+    ]
 
 
 def _closed(measure: Measure) -> list[Piece]:
     """A named family's density may have its mode at an end of its support. A `pdf`'s brackets are as written."""
-    named = {
-        relation
-        for factor in measure.factors
-        if any(symbol(key) in measure.variables for key in factor.keys)
-        and all(row.result.family for row in measure.graph.node(factor.keys[0]).rows or ())
-        for piece in factor.pieces
-        for relation in piece.region
-        if relation.op == ">"
-    }
-    return [
-        replace(piece, region=tuple(Relation(r.expr, ">=") if r in named else r for r in piece.region))
-        for piece in measure.pieces
-    ]
+    ends: set[Relation] = set()
+    for factor in _priors(measure):
+        parts = (part for _, law in measure.graph.node(factor.keys[0]).cases for part in walk(law))
+        if factor.pieces and not any(isinstance(part, Call) and part.name in OWN_LAWS for part in parts):
+            ends |= set.intersection(*(set(piece.region) for piece in factor.pieces))
+    closed = {relation: Relation(relation.expr, ">=") for relation in ends if relation.op == ">"}
+    return [replace(piece, region=tuple(closed.get(r, r) for r in piece.region)) for piece in measure.pieces]
 
 
-def _finished(question: Call, answer: Answer, first: Sequence[Step], context: Context) -> Answer:
-    steps = [*first, *answer.steps]
-    if isinstance(answer.value, list) and answer.steps[-1].rule not in ("compare", "tie"):
-        steps.append(Step(Message("estimation.together"), lambda: [equation(question, context.show(answer.value))]))
-    return replace(answer, steps=steps)
+def _finished(question: Call, first: Sequence[Step], answer: Answer, context: Context) -> Answer:
+    """The answer is stated last, unless the steps have just reached it."""
+    rules = [step.rule for step in answer.steps]
+    is_reached = (
+        isinstance(answer.value, Expr) and {"compare", "on-piece"}.isdisjoint(rules) and rules.count("monotone") < 2
+    )
+    last = Step(Message("estimation.so"), lambda: [equation(question, context.written(answer))])
+    return replace(answer, steps=[*first, *answer.steps, *[last] * (not is_reached)])
 
 
 def optimum(question: Call, context: Context) -> Answer:
     """argmax(f, t), over the range of t. The expression may hold questions, and may come in pieces."""
-    usage = f"{question.name}(f, t)"
-    if len(question.args) < 2:
-        raise BadInput("values.usage", usage=usage)
-    function, *subjects = arguments(question, usage, None)
+    function, *subjects = arguments(question, usage := f"{question.name}(f, t)", None)
     variables = [context.scope.value(subject) for subject in subjects]
-    if not all(isinstance(t, Symbol) for t in variables):
+    if not variables or not all(isinstance(t, Symbol) for t in variables):
         raise BadInput("values.usage", usage=usage)
 
-    def piece(known: Known) -> tuple[Context, Answer | BadInput]:
+    def attempt(known: Known) -> tuple[Context, Answer | BadInput]:
         inner = replace(context.knowing(known), conditions=[])
         try:
             return inner, inner.ask(function)
         except BadInput as error:
             return inner, error
 
-    cases = split(piece, context.known, lambda expr: expr.has(*variables))
+    cases = split(attempt, before := context.known, lambda expr: expr.has(*variables))
     pieces, steps = [], []
     for region, (inner, found) in cases:
-        if isinstance(found, Answer):
-            if not isinstance(found.value, Expr):
-                raise BadInput("estimation.not-a-number", term=function)
-            learnt = [r for r in inner.known.relations if r not in context.known.relations and r not in region]
-            context.known = context.known.given(*(r for r in learnt if not r.expr.has(*variables) and len(cases) == 1))
-            for condition in inner.conditions:
-                if not condition.expr.has(*variables) and condition not in context.conditions:
-                    context.conditions.append(condition)
-            pieces.append(Piece(found.value, (*region, *(r for r in learnt if r.expr.has(*variables)))))
-            step = inner.step(function, found)
-            if region:
-                step = replace(
-                    step, reason=Message("derive.case", condition=joined("and", write_region(region, variables[0])))
-                )
-            steps += [step] if inner.written(found) != function else []
+        if isinstance(found, BadInput):
+            continue
+        if not isinstance(found.value, Expr):
+            raise BadInput("estimation.not-a-number", term=function)
+        learnt = [relation for relation in inner.known.relations if relation not in before.relations]
+        pieces.append(Piece(found.value, tuple(relation for relation in learnt if relation.expr.has(*variables))))
+        context.known = context.known.given(*(relation for relation in learnt if not relation.expr.has(*variables)))
+        context.conditions += [relation for relation in inner.conditions if not relation.expr.has(*variables)]
+        if region:
+            reason = Message("derive.case", condition=joined("and", write_region(region, variables[0])))
+            steps.append(replace(inner.step(function, found), reason=reason))
+        elif len(found.steps) > 1 or found.steps[0].rule != "evaluate":
+            steps.append(inner.step(function, found))
     if not pieces:
         raise next(found for _, (_, found) in cases if isinstance(found, BadInput))
     answer = maximise(pieces, variables, context, function, least=question.name == "argmin")
-    return _finished(question, answer, steps, context)
+    return _finished(question, steps, answer, context)

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 
-from sympy import Abs, Expr, Max, Min, S, Symbol, oo
+from sympy import Abs, Expr, Max, Min, Mul, S, Symbol, oo, sign
 
 from symbayes.algebra.cases import Undecided
+from symbayes.algebra.forms.products import lean
 from symbayes.algebra.forms.write import write, write_region
-from symbayes.algebra.polynomials import coefficients
-from symbayes.algebra.relation import Relation, compare, whole_value
+from symbayes.algebra.polynomials import coefficients, factors
+from symbayes.algebra.relation import Region, Relation, compare, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.inequalities import solve
 from symbayes.algebra.solving.intervals import ask, bounds, point
 from symbayes.algebra.statistics import elements
-from symbayes.algebra.values import Interval, Largest, Smallest
-from symbayes.derivation import Step
+from symbayes.algebra.values import Interval, Largest, Smallest, Total
+from symbayes.derivation import Line, Step
 from symbayes.derive.context import Context
 from symbayes.errors import BadInput
 from symbayes.notation.term import Term, chain, joined
+from symbayes.wording import Message
 
 End = tuple[Expr, bool]  # a bound, and whether it is closed
 
@@ -31,6 +33,21 @@ def without(known: Known, variables: Collection[Symbol]) -> Known:
     if len(kept) == len(known.relations) and len(integers) == len(known.integers):
         return known
     return Known().given(*kept, integers=integers)
+
+
+def at_worst(relation: Relation, moving: Collection[Symbol], known: Known) -> Relation | None:
+    """A condition free of what is moving that implies this one: b > min x for every b ≥ max x, if max x > min x."""
+    if not relation.expr.has(*moving):
+        return relation
+    totals = [total for total in relation.expr.atoms(Total) if total.has(*moving)]
+    for atom in totals or [name for name in moving if relation.expr.has(name)]:
+        lines = () if totals else filter(None, (coefficients(fact.expr, atom) for fact in known.relations))
+        ends = [-line[0] / line[1] for line in lines if len(line) == 2 and line[1].is_Number]
+        for end in ends or (S.Zero, *atom.args[1:]):
+            worst = relation.at({atom: end})
+            if not worst.expr.has(*moving) and known.holds(worst) is None and known.given(worst).holds(relation):
+                return worst
+    return None
 
 
 @dataclass
@@ -45,8 +62,11 @@ class Search:
     is_alone: bool = True  # no other piece competes, so an edge can be a condition in place of a case
     steps: list[Step] = field(default_factory=list)
 
-    def inside(self, span: Interval) -> Context:
-        return self.context.knowing(self.known.given(*bounds(Interval(span.low, span.high), self.t)))
+    def say(self, reason: Message, lines: Sequence[Line] | Callable[[], Iterable[Line]] = ()) -> None:
+        self.steps.append(Step(reason, lines))
+
+    def on(self, span: Interval) -> Context:
+        return self.context.knowing(self.known.given(*bounds(span, self.t), integers=self.counted))
 
     def written(self, span: Interval) -> Term:
         ends = write_region(bounds(span, self.t), self.t)
@@ -60,30 +80,34 @@ class Search:
             except Undecided as undecided:
                 if not self.is_alone:
                     raise
-                condition = self._at_worst(undecided.relation)
+                condition = at_worst(undecided.relation, self.others, self.known)
+                if condition is None:
+                    raise
                 self.context.require(condition, BadInput("estimation.no-range", variable=write(self.t)))
                 self.known = self.known.given(condition, undecided.relation)
 
-    def _at_worst(self, relation: Relation) -> Relation:
-        """A condition on the data alone that implies the relation: b > min x for all b ≥ max x, if max x > min x."""
-        if not relation.expr.has(*self.others):
-            return relation
-        for other in self.others:
-            for line in filter(None, (coefficients(fact.expr, other) for fact in self.known.relations)):
-                if len(line) == 2 and line[1].is_Number:
-                    worst = relation.at({other: -line[0] / line[1]})
-                    is_possible = not worst.expr.has(*self.others) and self.known.holds(worst) is None
-                    if is_possible and self.known.given(worst).holds(relation):
-                        return worst
-        raise Undecided(relation)
+    def crux(self, expr: Expr, span: Interval) -> Expr:
+        """The factors that decide the expression's sign. A constant one is supposed not to vanish."""
+        scale, parts = factors(expr)
+        known, kept = self.on(span).known, [S(sign(scale))]
+        for factor, power in parts:
+            side = known.sign(factor)
+            if not side and self.is_alone and not factor.has(self.t, *self.others) and (side := lean(factor, known)):
+                side *= self.suppose(side * factor)
+            kept.append(factor**power if side is None else S(side) ** abs(power))
+        return Mul(*kept)
 
-    def spans(self, region: Iterable[Relation]) -> list[Interval]:
+    def spans(self, region: Region) -> list[Interval]:
         """Where t may lie."""
         ends: dict[int, list[End]] = {1: [], -1: []}
         curved = []
         for relation in region:
-            line = coefficients(relation.expr, self.t) if ">" in relation.op and not elements(relation.expr) else None
-            if line and len(line) == 2 and (side := self.known.sign(line[1])):
+            line = None if elements(relation.expr) else coefficients(relation.expr, self.t)
+            side = self.known.sign(line[1]) if line and len(line) == 2 else None
+            if line and side and relation.op == "=" and self.others:  # a constraint, which the others inherit
+                self.known = self.known.given(*(r.at({self.t: -line[0] / line[1]}) for r in region if r != relation))
+                return [point(-line[0] / line[1])]
+            if line and side and ">" in relation.op:
                 ends[side].append((-line[0] / line[1], relation.op == ">="))
             elif whole_value(relation) != self.t:
                 curved.append(relation)

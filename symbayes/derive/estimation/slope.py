@@ -3,158 +3,126 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
-from sympy import Add, Expr, Mul, S, fraction
+from sympy import Add, Dummy, Expr, S, fraction, log
 
 from symbayes import limits
 from symbayes.algebra.forms.arrange import is_negative
-from symbayes.algebra.forms.products import lean
+from symbayes.algebra.forms.products import lean, multiply
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.polynomials import coefficients, factors, is_zero
 from symbayes.algebra.relation import Condition, Relation
 from symbayes.algebra.solving.inequalities import solve
-from symbayes.algebra.solving.intervals import join
-from symbayes.algebra.values import Interval
-from symbayes.derivation import Step
-from symbayes.derive.context import Context
-from symbayes.derive.estimation.objective import MOST_SHOWN, Objective, Peak, written_sum
+from symbayes.algebra.solving.intervals import FLIPPED, ask, join
+from symbayes.algebra.special import Root
+from symbayes.algebra.values import Interval, Total
+from symbayes.derive.estimation.objective import MOST_SHOWN, Objective, Peak, member, written_sum
 from symbayes.derive.estimation.search import Search, extreme
 from symbayes.errors import CannotDerive
-from symbayes.notation.term import Term, call, chain, equation, joined, number, op
+from symbayes.notation.term import Term, call, chain, equation, joined, minus, number, op
 from symbayes.wording import Message
 
-ZERO = number(0)
+MOST_DOUBLINGS = 10  # in looking for two numbers that enclose a root
+SIGNS = {1: Message("estimation.positive"), -1: Message("estimation.negative")}
+TRENDS = {1: Message("estimation.rises"), -1: Message("estimation.falls")}
 
 
-@dataclass
 class Slope:
-    """The derivative on one span. Signs are those of a maximum: `sense` turns a minimum's round."""
+    """The derivative on one span. The `crux` is positive where the function gets better as t grows."""
 
-    objective: Objective
-    span: Interval
-    search: Search
-
-    def __post_init__(self) -> None:
-        self.t, self.sense = self.search.t, self.objective.sense
-        self.terms = [slope for term in self.objective.terms if (slope := term.diff(self.t)) != 0]
-        self.score = Add(*self.terms)
-        self.scale, self.factors = factors(self.score)
-
-    @property
-    def inside(self) -> Context:
-        return self.search.inside(self.span)
-
-    @cached_property
-    def crux(self) -> Expr:
-        """The factors that decide the derivative's sign. A linear one is kept for its root, wherever that lies."""
-        known, sign, kept = self.inside.known, S(self.sense if self.scale > 0 else -self.sense), []
-        for factor, power in self.factors:
-            if fixed := known.sign(factor):
-                sign *= fixed ** abs(power)
-            else:
-                kept.append(factor**power)
-        return sign * Mul(*kept) if self.scale else S.Zero
+    def __init__(self, objective: Objective, span: Interval, search: Search) -> None:
+        self.objective, self.span, self.search = objective, span, search
+        self.t, self.sense, self.interior = search.t, objective.sense, Interval(span.low, span.high)
+        self.terms = [slope for term in objective.terms if (slope := term.diff(self.t)) != 0]
+        scale, self.factors = factors(Add(*self.terms))
+        self.factored = scale * multiply(self.factors)
+        self.crux = search.crux(self.sense * self.factored, self.interior)
+        line = coefficients(self.crux, self.t)
+        self.line = (line[0], -line[1]) if line and len(line) == 2 else None  # a and b, if the crux is a - b t
 
     def peaks(self) -> list[Peak]:
-        if self.crux.is_number and not self.crux.has(self.t) and self.crux.is_Rational:
+        if self.crux.is_Integer:
             return [self._monotone(int(self.crux))]
-        line = coefficients(self.crux, self.t) if self.search.is_alone else None
-        peak = self._linear(line[0], -line[1]) if line and len(line) == 2 else None
+        peak = self._linear(*self.line) if self.line and self.search.is_alone else None
         return [peak] if peak else self._charted()
 
     def _end(self, side: int) -> Peak:
+        """An end is an edge where it is the function's own, as 0 is for θ^x, and not one that is put on it."""
         end = self.span.low if side > 0 else self.span.high
-        return Peak(self.objective, self.t, end, self.span, side, self._is_pole(end))
-
-    def _is_pole(self, end: Expr) -> bool:
-        """Whether the end is the function's own, as 0 is for θ^x, and not one that is put on it."""
         below = (factor for factor, power in self.factors if power < 0)
-        return not end.is_infinite and any(is_zero(factor.xreplace({self.t: end})) for factor in below)
+        is_own = bool(end.is_infinite) or any(is_zero(factor.xreplace({self.t: end})) for factor in below)
+        return Peak(self.objective, self.t, end, self.span, side, is_own)
 
     def _monotone(self, direction: int) -> Peak:
         """With no change of sign, the best is at an end; with no slope, anywhere."""
-        span = self.search.written(self.span)
+        search, span = self.search, self.search.written(self.span)
         if not direction:
-            self.search.steps.append(Step(Message("estimation.flat", span=span, variable=write(self.t))))
+            search.say(Message("estimation.flat", span=span, variable=write(self.t)))
             return Peak(self.objective, self.t, self.span, self.span, is_edge=True)
-        peak, link, inside = self._end(-direction), ">" if direction == self.sense else "<", self.inside
-
-        def lines() -> list[Term]:
-            forms = [*self._named(1), written_sum(self.terms, inside), inside.show(inside.tidy(self.score))]
-            at_end = [chain(write(self.t), "=", inside.show(peak.value))] if peak.is_inside else []
-            return [_linked(forms, link), *(at_end if self.search.is_alone else [])]
-
-        reason = Message(
-            "estimation.monotone",
-            span=span,
-            trend=Message("estimation.rises" if link == ">" else "estimation.falls"),
-            extreme=self.objective.extreme,
-            end=Message("estimation.upper" if direction > 0 else "estimation.lower"),
-        )
-        self.search.steps.append(Step(reason, lines))
+        peak, trend = self._end(-direction), direction * self.sense
+        end = Message("estimation.upper" if direction > 0 else "estimation.lower")
+        reason = Message("estimation.monotone", span=span, trend=TRENDS[trend], extreme=self.objective.extreme, end=end)
+        values = [peak.value] * (peak.is_inside and search.is_alone)
+        search.say(reason, lambda: [self._derivative(">" if trend > 0 else "<", True), *self._solved(values)])
         return peak
 
     def _linear(self, a: Expr, b: Expr) -> Peak | None:
         """The derivative is positive × (a - b t). That it changes sign inside the span becomes the conditions."""
-        search, span = self.search, self.span
-        ends = {1: (span.low, span.low_closed), -1: (span.high, span.high_closed)}
-        inward = {side: b if end.is_infinite else side * (a - b * end) for side, (end, _) in ends.items()}
-        if any(search.known.holds(Relation(slope, ">")) is False for slope in (b, *inward.values())):
+        search, known, ends = self.search, self.search.known, [self._end(1), self._end(-1)]
+        inward = {end.side: b if end.value.is_infinite else end.side * (a - b * end.value) for end in ends}
+        if any(known.holds(Relation(slope, ">")) is False for slope in (b, *inward.values())):
             return None
-        unsure = [
-            side
-            for side, (end, closed) in ends.items()
-            if not end.is_infinite and not search.known.holds(Relation(inward[side], ">=" if closed else ">"))
-        ]
-        imposed = [side for side in unsure if ends[side][1] and not self._is_pole(ends[side][0])]
-        if (
-            not all(span.low.is_infinite or self._is_pole(ends[side][0]) for side in ends)
-            and lean(b, search.known) != 1
-        ):
+        if not all(end.is_edge for end in ends) and lean(b, known) != 1:
+            return None  # an upturned parabola would be a case of its own
+        finite = [end for end in ends if not end.value.is_infinite]
+        unsure = [end for end in finite if not known.holds(Relation(inward[end.side], ">=" if end.is_inside else ">"))]
+        imposed = [end for end in unsure if end.is_inside and not end.is_edge]
+        edges = [end for end in unsure if end not in imposed]
+        if not all(map(search.suppose, [*(inward[end.side] for end in edges), b])):
             return None
-        edges = [side for side in unsure if side not in imposed]
-        before = search.known
-        if not all(map(search.suppose, [*(inward[side] for side in edges), b])):
-            return None
-        best = root = tidy(a / b, search.known)
-        self._stationary([root], (b, a))
-        self._proof(root)
-        for side in imposed:
-            best = extreme([best, ends[side][0]], side)
+        best = tidy(a / b, search.known)
+        self._stationary([best])
+        self._proof(best)
+        for end in imposed:
+            best = extreme([best, end.value], end.side)
         if imposed:
-            reason = Message("estimation.clipped", span=search.written(span), extreme=self.objective.extreme)
-            search.steps.append(Step(reason, lambda: [chain(write(self.t), "=", self.inside.show(best))]))
+            reason = Message("estimation.clipped", span=search.written(self.span), extreme=self.objective.extreme)
+            search.say(reason, lambda: self._solved([best]))
         if edges:
-            failures = [Relation(-tidy(inward[side], before), ">=") for side in edges]
-            self._otherwise(edges, failures, len(edges) == 2 and not before.given(*failures).is_empty())
-        return Peak(self.objective, self.t, best, span)
+            failures = [Relation(-tidy(inward[end.side], known), ">=") for end in edges]
+            self._otherwise(edges, failures, len(edges) == 2 and not known.given(*failures).is_empty())
+        return Peak(self.objective, self.t, best, self.span)
 
-    def _otherwise(self, sides: Sequence[int], failures: Sequence[Relation], may_both_fail: bool) -> None:
-        peaks = [self._end(side) for side in sides]
+    def _otherwise(self, ends: Sequence[Peak], failures: Sequence[Relation], may_both_fail: bool) -> None:
         cases = [
-            Message("estimation.end-if", end=write(peak.value), condition=write(failure))
-            for peak, failure in zip(peaks, failures, strict=True)
+            Message("estimation.end-if", end=write(end.value), condition=self._condition(failure))
+            for end, failure in zip(ends, failures, strict=True)
         ]
         key = "estimation.otherwise-either" if may_both_fail else "estimation.otherwise"
-        if not all(peak.is_inside for peak in peaks):
-            key = "estimation.otherwise-open"
-        self.search.steps.append(Step(Message(key, extreme=self.objective.extreme, cases=cases)))
+        key = key if all(end.is_inside for end in ends) else "estimation.otherwise-open"
+        self.search.say(Message(key, extreme=self.objective.extreme, cases=cases))
+
+    def _condition(self, failure: Relation) -> Term:
+        """Σ(xᵢ - x̄)² ≤ 0 reads better than its terms on two sides."""
+        is_squares = any(total.args[0].is_Pow for total in failure.expr.atoms(Total))
+        return chain(self.search.context.show(-failure.expr), "<=", number(0)) if is_squares else write(failure)
 
     def _charted(self) -> list[Peak]:
-        """Every stretch on which the function improves ends at a peak."""
-        known, span = self.inside.known, self.span
+        """Every stretch on which the function gets better ends at a peak."""
+        known, span = self.search.on(self.interior).known, self.span
         try:
             rises = solve((Relation(self.crux, ">"),), self.t, known)
             if not rises:
                 return [self._monotone(-bool(solve((Relation(-self.crux, ">"),), self.t, known)))]
-        except CannotDerive as error:
+        except CannotDerive:
             limits.tick()
-            return [self._unsolved(error)]
-        # A zero between two rises is no peak.
-        rises = join(replace(rise, high_closed=True) for rise in rises)
+            if peak := self._unsolved():
+                return [peak]
+            equation = _linked([written_sum(self.terms, self.search.on(self.interior))], "=")
+            raise CannotDerive("estimation.unsolved", equation=equation, extreme=self.objective.extreme) from None
+        rises = join(replace(rise, high_closed=True) for rise in rises)  # a zero between two rises is no peak
         turns = [end for rise in rises for end in (rise.low, rise.high) if end not in (span.low, span.high)]
         if not turns:
             return [self._monotone(1)]
@@ -165,103 +133,126 @@ class Slope:
             self._proof(turns[0])
         else:
             where = [self.search.written(replace(rise, high_closed=False)) for rise in rises]
-            trend = Message("estimation.rises" if self.sense > 0 else "estimation.falls")
-            reason = Message("estimation.turns", trend=trend, spans=where, extreme=self.objective.extreme)
-            values = [chain(write(self.t), "=", write(peak.value)) for peak in peaks if peak.is_inside]
-            self.search.steps.append(Step(reason, [joined("or", values)] if values else []))
+            reason = Message("estimation.turns", trend=TRENDS[self.sense], spans=where, extreme=self.objective.extreme)
+            self.search.say(reason, lambda: self._solved([peak.value for peak in peaks if peak.is_inside]))
         return peaks
 
-    def _unsolved(self, error: CannotDerive) -> Peak:
-        """With no closed form, a strictly concave function's maximiser is still the one solution of an equation."""
-        shown = self.inside.tidy(self.crux)
-        condition = Condition(((Relation(shown, "="),),))
-        if self.search.others or not self.search.is_alone:
-            raise error
-        if self.span.low_closed or self.span.high_closed or not self._is_concave:
-            raise CannotDerive("estimation.unsolved", equation=write(condition), extreme=self.objective.extreme)
+    def _unsolved(self) -> Peak | None:
+        """A strictly concave function's maximiser is the one solution of an equation, closed form or not."""
+        search, span, score = self.search, self.span, self.sense * Add(*self.terms)
+        if search.others or not search.is_alone or self._concavity() != ">":
+            return None
+        if score.free_symbols == {self.t} and span.low.is_number and span.high.is_number:
+            if root := self._enclosed(score):
+                self._stationary([root])
+                self._proof(root)
+            return root and Peak(self.objective, self.t, root, span)
+        if span.low_closed or span.high_closed:
+            return None
         self._stationary([])
         self._proof(None)
-        return Peak(self.objective, self.t, condition, self.span)
+        equation = Relation(search.on(self.interior).tidy(score), "=")
+        return Peak(self.objective, self.t, Condition(((equation,),)), span)
+
+    def _enclosed(self, falling: Expr) -> Expr | None:
+        """The zero of a falling function, if a few steps outward from the middle pass it."""
+        near, known = member(self.interior), self.search.known
+        side = 1 if ask(falling.xreplace({self.t: near}), ">", 0, known) else -1
+        end = self.span.high if side > 0 else self.span.low
+        for doubling in range(MOST_DOUBLINGS):
+            far = near + side * 2**doubling if end.is_infinite else (near + end) / 2
+            if ask(side * falling.xreplace({self.t: far}), "<", 0, known):
+                variable = Dummy("t", real=True)
+                return Root(tidy(falling, known).xreplace({self.t: variable}), variable, *(near, far)[::side])
+            near = far
+        return None
+
+    def _is_log_of_sum(self, part: Expr) -> bool:
+        """log Σ c exp(linear in t), with every c positive, which is convex."""
+        if not isinstance(part, log) or not isinstance(inner := part.args[0], Total | Add) or not inner.has(self.t):
+            return False
+        known, terms = self.search.known, inner.args[:1] if isinstance(inner, Total) else inner.args
+        rates = ((term.diff(self.t) / term).cancel() for term in terms)
+        return all(known.sign(term) == 1 for term in terms) and not any(rate.has(self.t) for rate in rates)
+
+    def _concavity(self) -> str | None:
+        """`>` if the function is shown to be strictly concave, and `>=` if only concave."""
+        known, bend = self.search.on(self.interior).known, S.Zero
+        for term in (part for whole in self.objective.terms for part in Add.make_args(whole)):
+            scale, varying = (-self.sense * term).as_independent(self.t, as_Add=False)
+            if not (self._is_log_of_sum(varying) and known.sign(scale) == 1):
+                bend += scale * varying.diff(self.t).diff(self.t)
+        return next((link for link in (">", ">=") if known.holds(Relation(bend, link))), None)
+
+    # The steps.
 
     def _named(self, order: int) -> list[Term]:
         """ℓ'(θ) or ∂ℓ/∂μ, where the function has so short a name."""
         title = self.objective.title
-        if self.objective.kind != "likelihood" or self.objective.place:
-            return []
         for _ in range(order):
             title = call("diff", title, write(self.t)) if self.search.others else op("prime", title)
-        return [title]
+        return [title] if self.objective.kind == "likelihood" and not self.objective.place else []
 
-    def _stationary(self, roots: Sequence[Expr], line: tuple[Expr, Expr] | None = None) -> None:
-        inside, t = self.inside, write(self.t)
-
-        def lines() -> list[Term]:
-            terms = [inside.tidy(term) for term in self.terms] if len(self.terms) <= MOST_SHOWN else self.terms
-            found = [_linked([*self._named(1), written_sum(terms, inside)], "=")]
-            parts = [part for term in terms for part in Add.make_args(term)]
-            if len(parts) == 2 and is_negative(parts[0]) != is_negative(parts[1]) and self._divides():
-                found.append(self._cross_multiplied(*sorted(parts, key=is_negative)))
-            elif line and line[0] != 1:
-                left = op("*", inside.show(inside.tidy(line[0])), t)
-                found.append(chain(left, "=", inside.show(inside.tidy(line[1]))))
-            elif roots and not line:
-                found.append(chain(inside.show(inside.tidy(self.crux)), "=", ZERO))
-            solved = [joined("or", (chain(t, "=", inside.show(root)) for root in roots))] if roots else []
-            return list(dict.fromkeys([*found, *solved]))
-
-        key = "estimation.partial" if self.search.others or self.objective.place else "estimation.stationary"
-        self.search.steps.append(Step(Message(key, variable=t), lines))
+    def _derivative(self, link: str, factored: bool = False) -> Term:
+        inside = self.search.on(self.interior)
+        forms = [*self._named(1), written_sum(self.terms, inside)]
+        if factored and 1 < len(Add.make_args(Add(*self.terms))) <= MOST_SHOWN and self._divides():
+            forms.append(inside.show(inside.tidy(self.factored)))
+        return _linked(forms, link)
 
     def _divides(self) -> bool:
         return any(power < 0 and factor.has(self.t) for factor, power in self.factors)
 
-    def _cross_multiplied(self, plus: Expr, minus: Expr) -> Term:
-        """a/b - c/d = 0 as a d = c b."""
-        (a, b), (c, d), inside = fraction(plus), fraction(-minus), self.inside
-        sides = zip((a, c), fraction(d / b), strict=True)
-        shown = [
-            [inside.show(part) for part in side if part != 1]
-            if side[0].is_Add
-            else [inside.show(Mul(*side, evaluate=not side[1].is_Add or side[0] == 1))]
-            for side in sides
-        ]
-        return chain(joined("*", shown[0]), "=", joined("*", shown[1]))
+    def _solved(self, values: Sequence[Expr]) -> list[Term]:
+        show = self.search.on(self.interior).show
+        return [joined("or", (chain(write(self.t), "=", show(value)) for value in values))] if values else []
 
-    @cached_property
-    def _curvature(self) -> list[Expr]:
-        return [curve for term in self.terms if (curve := term.diff(self.t)) != 0]
+    def _stationary(self, roots: Sequence[Expr]) -> None:
+        def lines() -> list[Term]:
+            is_closed = bool(roots) and not roots[0].has(Root)
+            return [self._derivative("=", factored=is_closed and not self.line), *self._cleared(), *self._solved(roots)]
 
-    @cached_property
-    def _is_concave(self) -> bool:
-        return bool(self.inside.known.holds(Relation(-self.sense * Add(*self._curvature), ">")))
+        key = "estimation.partial" if self.search.others or self.objective.place else "estimation.stationary"
+        self.search.say(Message(key, variable=write(self.t)), lines)
+
+    def _cleared(self) -> list[Term]:
+        """The line that a teacher puts before a linear root: two fractions cross-multiplied, or t's terms collected."""
+        if not self.line:
+            return []
+        inside, show = (context := self.search.on(self.interior)).tidy, context.show
+        parts = sorted(map(inside, self.terms[:3]), key=is_negative) if self._divides() else []
+        if [is_negative(part) for part in parts] == [False, True]:
+            (a, b), (c, d) = fraction(parts[0]), fraction(-parts[1])
+            if b.is_Add or d.is_Add:
+                left, right = (joined("*", (show(part) for part in side if part != 1)) for side in ((a, d), (c, b)))
+                return [chain(left, "=", right)]
+        a, b = self.line
+        return [chain(op("*", show(inside(b)), write(self.t)), "=", show(inside(a)))] if b.is_Add else []
 
     def _proof(self, root: Expr | None) -> None:
         """The derivative changes sign once. A textbook shows that by the second derivative, where it can."""
-        inside, t, span = self.inside, write(self.t), self.search.written(self.span)
-        below, above = ("<", ">") if self.sense > 0 else (">", "<")
-        sign = Message("estimation.negative" if self.sense > 0 else "estimation.positive")
-        if root is None or (len(self.terms) <= MOST_SHOWN and self._is_concave):
+        search, inside, t = self.search, self.search.on(self.interior), write(self.t)
+        words = {"span": search.written(self.interior), "extreme": self.objective.extreme}
+        concavity = self._concavity() if root is None or len(self.terms) <= MOST_SHOWN else None
+        if concavity:
             key = "estimation.concave-equation" if root is None else "estimation.concave"
-            reason = Message(key, sign=sign, span=span, extreme=self.objective.extreme)
-            line = lambda: [_linked([*self._named(2), written_sum(self._curvature, inside)], below)]  # noqa: E731
-        else:
-            before, after = (chain(t, link, inside.show(root)) for link in "<>")
-            opposite = Message("estimation.positive" if self.sense > 0 else "estimation.negative")
-            reason = Message(
-                "estimation.one-change",
-                first=opposite,
-                before=before,
-                then=sign,
-                after=after,
-                extreme=self.objective.extreme,
-            )
-            line = lambda: [
-                equation(*self._named(1), written_sum(self.terms, inside), inside.show(inside.tidy(self.score)))
-            ]  # noqa: E731
-        self.search.steps.append(Step(reason, line))
+            sign = SIGNS[-self.sense] if concavity == ">" else Message("estimation.never", sign=SIGNS[self.sense])
+            link = FLIPPED[concavity] if self.sense > 0 else concavity
+            bends = [term.diff(self.t) for term in self.terms]
+            line = lambda: [_linked([*self._named(2), written_sum(bends, inside)], link)]  # noqa: E731
+            search.say(Message(key, sign=sign, **words), line)
+            return
+
+        def factored() -> list[Term]:
+            scale = inside.show(inside.tidy(self.factored / (root - self.t)))
+            product = op("*", scale, minus(inside.show(root), t))
+            return [equation(*self._named(1), written_sum(self.terms, inside), product)]
+
+        signs = {"first": SIGNS[self.sense], "then": SIGNS[-self.sense]}
+        search.say(Message("estimation.one-change", variable=t, **signs, **words), factored if self.line else ())
 
 
 def _linked(forms: Sequence[Term], link: str) -> Term:
-    """a = b = c, then its link to zero."""
+    """a = b = c, and then its link to zero."""
     first, *rest = dict.fromkeys(forms)
-    return chain(first, *(part for form in rest for part in ("=", form)), link, ZERO)
+    return chain(first, *(part for form in rest for part in ("=", form)), link, number(0))

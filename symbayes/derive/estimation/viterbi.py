@@ -1,0 +1,91 @@
+"""The most probable sequence of states of a chain, without listing the sequences."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+
+from sympy import Expr, S, Symbol
+
+from symbayes import limits
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.relation import Piece
+from symbayes.algebra.values import Value, symbol
+from symbayes.derivation import Grid, Step
+from symbayes.derive.asked import arguments, components, evidence
+from symbayes.derive.context import Answer, Context
+from symbayes.derive.estimation.maximise import MOST_ROWS, highest
+from symbayes.measure.factors import Factor, multiplied
+from symbayes.notation.term import Call, equation, op
+from symbayes.wording import Message
+
+FEWEST = 3  # states; fewer are simply tabulated
+Column = dict[Value, tuple[Expr, list[Value]]]  # for each state, its best path's weight and the states before it
+
+
+def viterbi(question: Call, context: Context) -> Answer | None:
+    """δ(w) = max over v of δ(v) P(w | v) P(observation | w), and the path is read back from the end."""
+    subjects, given = components(arguments(question, "MAP(theta | data)", None), context), evidence(question)
+    if len(subjects) < FEWEST or not all(isinstance(term, type(subjects[0])) and term.children for term in subjects):
+        return None
+    measure = context.joint(subjects[-1:], given)
+    keys = [str(subject) for subject in subjects]
+    stages = _stages(measure.factors, keys)
+    if not measure.pieces or stages is None or not all(map(measure.graph.is_enumerated, keys)):
+        return None
+    states, columns = list(map(symbol, keys)), list[Column]()
+    for at, factors in enumerate(stages):
+        columns.append(_advance(multiplied(factors).pieces, states[max(at - 1, 0) : at + 1], columns[-1:], context))
+    ends = list(columns[-1])
+    paths = [[ends[at]] for at in highest([weight for weight, _ in columns[-1].values()], context.known)]
+    for column in columns[:0:-1]:
+        paths = [[before, *path] for path in paths for before in column[path[0]][1]]
+        limits.within("cases", len(paths))
+    value = paths[0] if len(paths) == 1 else paths
+
+    def table() -> list[Grid]:
+        labels = list(dict.fromkeys(state for column in columns for state in column))
+        cell = lambda found: context.show(found[0] if found else S.Zero)  # noqa: E731
+        rows = [
+            [term, *(cell(column.get(label)) for label in labels)]
+            for term, column in zip(subjects[:MOST_ROWS], columns, strict=False)
+        ]
+        gap = [[op("...")] * (len(labels) + 1)] * (len(columns) > MOST_ROWS)
+        return [Grid([Message("estimation.state"), *map(write, labels)], rows + gap)]
+
+    back = Step(Message("estimation.backtrack"), lambda: [equation(question, write(value))])
+    return Answer(value, [Step(Message("estimation.viterbi"), table), back])
+
+
+def _stages(factors: Sequence[Factor], keys: Sequence[str]) -> list[list[Factor]] | None:
+    """The factors by the last state in each, if none has more than a state and the one before it."""
+    position = {key: at for at, key in enumerate(keys)}
+    stages: list[list[Factor]] = [[] for _ in keys]
+    for factor in factors:
+        places = [position.get(key, -2) for key in factor.scope] or [0]
+        is_plain = all(not piece.region and piece.weight.is_number for piece in factor.pieces)
+        if (
+            min(places) < 0
+            or max(places) - min(places) > 1
+            or not is_plain
+            or len({p.order for p in factor.pieces}) > 1
+        ):
+            return None
+        stages[max(places)].append(factor)
+    return (
+        stages
+        if all(any(key in factor.keys for factor in stage) for key, stage in zip(keys, stages, strict=True))
+        else None
+    )
+
+
+def _advance(pieces: Sequence[Piece], states: Sequence[Symbol], before: Sequence[Column], context: Context) -> Column:
+    ways: dict[Value, list[tuple[Expr, Value]]] = {}
+    for piece, (last, (weight, _)) in product(pieces, before[0].items() if before else [(None, (S.One, []))]):
+        if piece.weight != 0 and (not before or piece.point.get(states[0], last) == last):
+            ways.setdefault(piece.point[states[-1]], []).append((weight * piece.weight, last))
+    column = {}
+    for state, found in ways.items():
+        best = highest([weight for weight, _ in found], context.known)
+        column[state] = context.tidy(found[best[0]][0]), [found[at][1] for at in best]
+    return column
