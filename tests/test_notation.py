@@ -120,7 +120,7 @@ def test_a_printed_term_reads_back_with_the_same_value(term):
         ("(1/2)^n", "(1/2)^n", r"\left(\frac{1}{2}\right)^{n}"),
         ("a/(b*c)", "a/(b c)", r"\frac{a}{b c}"),
         ("x^(1/2)", "x^(1/2)", "x^{1/2}"),
-        ("(9/12*1/3)/(19/36)", "(9/12 · 1/3) / (19/36)", r"\frac{\frac{9}{12} \cdot \frac{1}{3}}{\frac{19}{36}}"),
+        ("(9/12*1/3)/(19/36)", "(9/12 · 1/3) / (19/36)", r"\frac{9/12 \cdot 1/3}{19/36}"),
         ("theta^x*(1 - theta)^(n - x)", "θ^x (1 − θ)^(n − x)", r"\theta^{x} (1 - \theta)^{n - x}"),
         ("(x + alpha - 1)*(1 - theta)", "(x + α − 1)(1 − θ)", r"(x + \alpha - 1) (1 - \theta)"),
         ("x*log(theta) + log(1 - mu_0)", "x log θ + log(1 − μ₀)", r"x \log \theta + \log(1 - \mu_0)"),

@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -38,10 +37,11 @@ class Run:
     several: bool  # whether there are several files
     failures: set[int] = field(default_factory=set)  # their exit statuses
     parts: list[str] = field(default_factory=list)
+    drawn: set[str] = field(default_factory=set)
     answered: bool = False
 
     def __post_init__(self) -> None:
-        self.is_json, self.drawn = self.format == "json", count(1)
+        self.is_json = self.format == "json"
         self.editor, self.setter = press("text" if self.is_json else self.format, self.lang, self.detail)
         self.setter.destine(whole=bool(self.out) or self.format == "html", coloured=not self.out and is_coloured())
         self.streams = not self.out and self.format != "html"
@@ -73,7 +73,7 @@ class Run:
         comment = re.match(r"\s*((?:#(?: .*)?\n)*)", clean(file.text[:10_000]) if is_page else "")
         story = re.sub(r"(?m)^# *", "", comment[1] if comment else "").split("\n\n")
         paragraphs = [(" ".join(text.split()),) for text in (*story, note) if text and text.strip()]
-        title = Path(file.name).stem.replace("_", " ") if self.format != "text" else file.name
+        title = Path(file.name).stem.replace("_", " ").capitalize() if self.format != "text" else file.name
         has_title = self.several or (self.setter.whole and is_page and file.name != STDIN)
         statements = replace(self.editor, model=model).problem(model.statements) if is_page else []
         self.add(self.setter.problem(title * has_title, paragraphs, statements))
@@ -110,11 +110,13 @@ class Run:
 
         def save(svg: bytes) -> str:
             beside = self.out or Path(Path(self.sources[0].name).name)
-            write(path := beside.with_name(f"{beside.stem}-figure-{next(self.drawn)}.svg"), svg)
+            write(path := beside.with_name(f"{beside.stem}-figure-{len(self.drawn)}.svg"), svg)
             return path.name
 
         for figure in figures(model, derivation):
-            self.add(picture(figure, self.format, self.lang, save))
+            if (drawing := repr((figure, str(figure.caption)))) not in self.drawn:
+                self.drawn.add(drawing)
+                self.add(picture(figure, self.format, self.lang, save))
 
     def failed(self, error: Error) -> dict[str, object]:
         self.failures.add(error.status)

@@ -1,11 +1,12 @@
 """The LaTeX spelling, for math mode, within what both pdflatex (amsmath, amssymb, kotex) and KaTeX accept."""
 
 import re
+from fractions import Fraction
 from typing import ClassVar
 
 from symbayes.notation.printer import Shown, alternatives
 from symbayes.notation.spellings import CALLS, ESCAPES, GREEK, KEYWORDS, UNBRACKETED, Level
-from symbayes.notation.term import Call, Name, Number, Op, Term
+from symbayes.notation.term import Call, Name, Number, Op, Term, number
 from symbayes.notation.textbook import Textbook, parts
 
 _ESCAPES = str.maketrans(ESCAPES)
@@ -13,7 +14,7 @@ _TALL = re.compile(r"\\(?:frac|binom|sum|prod|int|begin)(?![a-z])")
 _OPENERS = {"{": r"\{", "⌊": r"\lfloor ", "⌈": r"\lceil ", "|": r"\lvert "}
 _CLOSERS = {"}": r"\}", "⌋": r" \rfloor", "⌉": r" \rceil", "|": r" \rvert"}
 _COMMANDS = {"Γ": r"\Gamma", "Φ": r"\Phi", "ℓ": r"\ell", "Σ": r"\sum", "Π": r"\prod", "∫": r"\int", "lim": r"\lim"}
-_COMMANDS |= {name: "\\" + name for name in UNBRACKETED} | {"atan": r"\arctan"}
+_COMMANDS |= {name: "\\" + name for name in UNBRACKETED} | {"atan": r"\arctan", "Φ⁻¹": r"\Phi^{-1}"}
 
 
 def latex(term: Term, inline: bool = False) -> str:
@@ -33,7 +34,8 @@ def _is_event(term: Term) -> bool:
     """Events are joined by ∩ and ∪, and comparisons by words."""
     if isinstance(term, Op) and term.head in ("and", "or", "not"):
         return all(map(_is_event, term.args))
-    return isinstance(term, Name) or (isinstance(term, Op) and term.head == "index")
+    is_reduction = isinstance(term, Call) and term.name in ("all", "any")
+    return is_reduction or isinstance(term, Name) or (isinstance(term, Op) and term.head == "index")
 
 
 class Latex(Textbook):
@@ -58,7 +60,7 @@ class Latex(Textbook):
 
     def __init__(self, whole: Term, inline: bool = False) -> None:
         super().__init__(whole)
-        self.inline = inline  # in a sentence, an exponent or a limit, nothing is stacked: a fraction takes a slash
+        self.inline = inline  # in a sentence, an exponent or another fraction, a fraction takes a slash
 
     def text(self, words: str) -> str:
         return r"\text{" + escape(words) + "}"
@@ -105,8 +107,6 @@ class Latex(Textbook):
 
     def function(self, name: str) -> str:
         name = super().function(name)
-        if name == "Phiinv":
-            return r"\Phi^{-1}"
         if name in _COMMANDS or (len(name) == 1 and name.isascii()):
             return _COMMANDS.get(name, name)
         return rf"\operatorname{{{name}}}" if name.isascii() and name.isalnum() else self.text(name)
@@ -125,7 +125,7 @@ class Latex(Textbook):
     def quotient(self, top: Term, bottom: Term) -> Shown:
         if self.inline:
             return super().quotient(top, bottom)
-        return Shown(rf"\frac{{{self.show(top).text}}}{{{self.show(bottom).text}}}", Level.POWER)
+        return Shown(rf"\frac{{{self.small(top)}}}{{{self.small(bottom)}}}", Level.POWER)
 
     def power(self, base: Term, exponent: Term) -> Shown:
         return Shown(f"{self.closed(Level.ATOM, base).text}^{{{self.small(exponent)}}}", Level.POWER)
@@ -171,6 +171,8 @@ class Latex(Textbook):
 
     def special(self, term: Call) -> Shown | None:
         match term.name, term.args:
+            case "sqrt", (Op("+", terms) as x,) if self.inline and len(terms) > 8:  # a line cannot break under a root
+                return self.power(x, number(Fraction(1, 2)))
             case "sqrt", (x,):
                 return Shown(rf"\sqrt{{{self.show(x).text}}}", Level.POWER)
             case "binomial", (n, k):

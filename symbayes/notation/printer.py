@@ -147,7 +147,8 @@ class Printer:
         nested = has_fraction(top)
         above = self.closed(Level.ATOM if nested else Level.PRODUCT, top)
         below = self.raised(Level.POWER, self.show(bottom))
-        is_loose = nested or has_fraction(bottom) or (above.level == Level.PRODUCT and " " in above.text)
+        is_long = above.level == Level.PRODUCT and (isinstance(bottom, Call) or self.sign("*") in above.text)
+        is_loose = nested or has_fraction(bottom) or is_long
         return Shown(above.text + self.slash(is_loose) + below.text, Level.PRODUCT, below.open)
 
     def slash(self, is_loose: bool) -> str:

@@ -13,6 +13,7 @@ from symbayes.notation.tokens import DIFFERENTIAL
 
 _PARTS = re.compile(rf"({'|'.join(GREEK)}|[a-zA-Z])(bar)?(?:_([a-zA-Z][a-zA-Z0-9]*|[0-9]+))?")
 _SHORT_NAMES = {"density": "p", "likelihood": "L", "loglikelihood": "ℓ", "gamma": "Γ", "Phi": "Φ", "binomial": "C"}
+_SHORT_NAMES |= {"Phiinv": "Φ⁻¹"}
 
 
 def parts(term: Term) -> tuple[str, bool, str] | None:

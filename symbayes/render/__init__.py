@@ -29,8 +29,9 @@ def press(format: str, lang: str = "en", detail: str = "brief", model: Model | N
     for choice, choices in ((format, FORMATS), (lang, LANGUAGES), (detail, DETAILS)):
         if choice not in choices:
             raise BadInput("page.no-such-choice", choice=str(choice), choices=list(choices))
-    editor = Editor(lang, detail, model, whole=format == "text" and detail != "brief", folds=format == "html")
-    return editor, getattr(import_module(f"symbayes.render.{format}"), FORMATS[format])(lang)
+    return Editor(lang, detail, model, format), getattr(import_module(f"symbayes.render.{format}"), FORMATS[format])(
+        lang
+    )
 
 
 def render_derivation(

@@ -111,7 +111,8 @@ class Format(ABC):
             return [Row("", piece) for piece in self.pieces(line, "", room)]
         printer = self.printer(line)
         left = printer.at(Level.RANGE, line.terms[0])
-        is_wide = self.measure(left) > 0.4 * room
+        is_long = any(self.measure(left + printer.show(side).text) > 1.5 * room for side in line.terms[1:])
+        is_wide = self.measure(left) > (0.25 if is_long else 0.4) * room
         rest = room - self.measure(self.quad if is_wide else left + " ")
         links = zip(line.links, line.terms[1:], strict=True)
         sides = [self.pieces(side, printer.sign(link) + " ", rest) for link, side in links]
@@ -184,6 +185,8 @@ class Format(ABC):
             if cost != best:
                 inner[at] = cost
                 continue
+            if pieces and self.measure(pieces[-1]) < room / 4 and self.measure(text[start:at]) > room:
+                start -= len(pieces.pop())  # a scrap gets no row to itself
             first, *rest = self.cut(text, start, at, inner, room)
             joins = pieces and not rest and self.measure(pieces[-1] + first) <= room
             pieces += [pieces.pop() + first] if joins else [first, *rest]

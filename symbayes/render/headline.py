@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 
 from symbayes.algebra.values import Value
 from symbayes.derivation import Derivation, Grid, Line
+from symbayes.notation.printer import alternatives
 from symbayes.notation.spellings import FAMILIES
-from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, joined, op
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, joined, names, op, substitute, walk
 from symbayes.notation.textbook import parts
 from symbayes.render.decimals import with_decimal
 from symbayes.wording import Message
 
 SUBJECTS = {"MLE": "page.mle", "MAP": "page.map", "decide": "page.decide", "threshold": "page.threshold"}
+SUBJECTS |= {"argmax": "page.argmax", "argmin": "page.argmin"}
 OPTIONS = {"loss": "page.with-loss", "reject_cost": "page.reject-cost", "reject_below": "page.reject-below"}
 
 
@@ -28,13 +30,15 @@ def asked(derivation: Derivation) -> Message:
     match derivation.question:
         case Call("solve", (condition, *unknowns)):
             words = Message("page.solve", condition=condition, unknowns=unknowns)
+        case Call("argmax" | "argmin" as name, (function, *unknowns)):
+            words = Message(SUBJECTS[name], of=unknowns, function=function)
         case Call("independent", events, given):
             words = conditioned(Message("page.independence", events=both(events)), given)
-        case Call(name, args, given, options) if name in SUBJECTS:
+        case Call(name, args, given, options) if name in ("MLE", "MAP", "decide", "threshold"):
             words = conditioned(Message(SUBJECTS[name], of=args), given)
             for option, value in options:
                 words = Message(OPTIONS[option], question=words, value=value) if option in OPTIONS else words
-    return Message("page.asked-at", question=words, values=_settings(derivation)) if derivation.at else words
+    return Message("page.asked-at", question=words, values=settings(derivation)) if derivation.at else words
 
 
 def both(terms: Sequence[Term]) -> Message:
@@ -45,16 +49,16 @@ def conditioned(words: Message, given: Sequence[Term]) -> Message:
     return Message("page.given", question=words, given=given) if given else words
 
 
-def _settings(derivation: Derivation) -> list[Term]:
+def settings(derivation: Derivation) -> list[Term]:
     return [chain(Name(name), "=", value) for name, value in derivation.at]
 
 
 def headline(derivation: Derivation) -> Headline:
     assert derivation.answer is not None
     head = stated(derivation.question, derivation.answer, derivation.value)
-    notes = [Message("page.at", values=_settings(derivation))] if derivation.at and head.alone else []
-    if derivation.conditions:
-        notes.append(Message("page.when", conditions=joined("and", derivation.conditions)))
+    notes = [Message("page.when", conditions=joined("and", derivation.conditions))] * bool(derivation.conditions)
+    if any(isinstance(part, Call) and part.name == "root" for part in walk(derivation.answer)):
+        notes.append(Message("page.root"))
     return replace(head, notes=[*head.notes, *notes])
 
 
@@ -67,25 +71,30 @@ def stated(question: Term, answer: Term, value: Value) -> Headline:
             key = "page.independent" if holds == "true" else "page.dependent"
             return Headline([conditioned(Message(key, events=both(events)), given)])
         case Call("decide"), Op("table", entries):
-            rows = [entry.children for entry in entries]
-            grid = _rounding([Message("page.action"), Message("page.region")], rows)
-            return Headline([grid], alone=False)
-        case Call("P", variables, given), Op("table" | "if") | Call() if law := _law(variables, given, answer):
+            return Headline([_rule(entries)], alone=False)
+        case _, Op("if", (Op("table"), _, _)):
+            cases, other = alternatives(answer)
+            leads = [*(Message("page.if", condition=condition) for _, condition in cases), Message("page.otherwise")]
+            tables = zip(leads, [*(table for table, _ in cases), other], strict=True)
+            return Headline([x for lead, t in tables for x in (lead, *stated(question, t, None).lines)], alone=False)
+        case Call("P", variables, given), Op("table") | Call() if law := _law(variables, given, answer):
             return law
-        case Call("MLE" | "MAP" as kind, unknowns, given), _ if all(map(parts, unknowns)):
-            hats = [op("hat", unknown, Name(kind)) for unknown in unknowns]
-            is_generic = all(map(parts, (side for part in given for side in part.children)))
-            return Headline(_each(hats, answer, value), alone=is_generic)
         case Call("threshold"), Op("list", ()):
             return Headline([Message("page.no-threshold")], alone=False)
         case Call("threshold", (event,), given), _:
             seen = [part for part in given if not isinstance(part, Chain)]
             return Headline(_each([seen[0] if seen else call("P", event, given=given)], answer, value, True), (), False)
-        case Call("solve"), Chain() | Op("and" | "or" | "in") | Name("true" | "false"):
+        case Call("solve" | "argmax" | "argmin" | "MLE" | "MAP"), Chain() | Op("and" | "or" | "in") | Name(
+            "true" | "false"
+        ):
             near = with_decimal(answer)
             return Headline([answer], [Message("page.about", condition=near)] * (near != answer), alone=False)
-        case Call("solve", (_, *unknowns)), _:
+        case Call("solve" | "argmax" | "argmin", (_, *unknowns)), _:
             return Headline(_each(unknowns, answer, value, True), alone=False)
+        case Call("MLE" | "MAP" as kind, unknowns, given), _ if all(map(parts, unknowns)):
+            hats = [op("hat", unknown, Name(kind)) for unknown in unknowns]
+            is_generic = all(map(parts, (side for part in given for side in part.children)))
+            return Headline(_each(hats, answer, value), alone=is_generic)
         case Call("decide" | "MLE" | "MAP"), _:
             return Headline([with_decimal(answer, value)], alone=False)
         case Call("update", of, given), Op("list", beliefs) if len(beliefs) == len(given):
@@ -102,6 +111,10 @@ def _law(variables: tuple[Term, ...], given: tuple[Term, ...], answer: Term) -> 
             return Headline([_rounding(header, [entry.children for entry in entries])])
         case Call("pdf" | "pmf" as kind, (formula, *ranges)):
             points = [span.children[0] for span in ranges]
+            is_free = parts(variable) and str(variable) not in names(answer)
+            if kind == "pdf" and len(points) == 1 and str(variable).islower() and is_free:  # p(θ), not p(θ = t)
+                formula, *ranges = (substitute(part, {str(points[0]): variable}) for part in answer.children)
+                points = [variable]
             point = points[0] if len(points) == 1 else op("tuple", *points)
             at = variables if point == variable and kind == "pdf" else (chain(variable, "=", point),)
             left = call("density" if kind == "pdf" else "P", *at, given=given)
@@ -111,10 +124,17 @@ def _law(variables: tuple[Term, ...], given: tuple[Term, ...], answer: Term) -> 
     return None
 
 
+def _rule(entries: Sequence[Term]) -> Grid:
+    rows: list[Sequence[Term | Message]] = []
+    for action, region in (entry.children for entry in entries):
+        rows.append([action, region])
+        if isinstance(region, Chain | Op) and (near := with_decimal(region)) != region:
+            rows.append([Message("page.plain", text=""), Message("page.about", condition=near)])
+    return Grid([Message("page.action"), Message("page.region")], rows)
+
+
 def _rounding(header: Sequence[Term | Message], rows: Sequence[Sequence[Term]]) -> Grid:
     """A table of answers, with a column of decimals if any needs one."""
-    if len(rows) > 5000:
-        return Grid(header, rows)
     near = [with_decimal(exact) for _, exact in rows]
     if all(cell == exact for cell, (_, exact) in zip(near, rows, strict=True)):
         return Grid(header, rows)
@@ -131,7 +151,9 @@ def _each(unknowns: Sequence[Term], answer: Term, value: Value, several: bool = 
     return [_equals(unknowns[0] if len(unknowns) == 1 else op("list", *unknowns), answer, value)]
 
 
-def _equals(left: Term, answer: Term, value: Value, link: str = "=") -> Chain:
+def _equals(left: Term, answer: Term, value: Value, link: str = "=") -> Term:
+    if isinstance(answer, Op) and answer.head == "set":
+        return op("in", left, answer)
     right = with_decimal(answer, value)
     if isinstance(right, Chain) and right.terms[0] == answer:
         return Chain((left, *right.terms), (link, *right.links))

@@ -14,6 +14,19 @@ from symbayes.render.latex import Typeset
 from symbayes.render.page import Page, Phrase, Steps, Table
 
 _HIDDEN = 0xF0000  # the converter knows no escapes, so a label's signs cross it as private characters
+_TIGHT = '<mo lspace="0" rspace="0"'
+_MENDS = {  # where a browser would space the converter's output otherwise than TeX does
+    r"<mi>~</mi>": "<mo>∼</mo>",
+    r"<mi>([:;])</mi>": r'<mo lspace="0" rspace="0.3em">\1</mo>',
+    r"<msup>(<mi>.</mi>)<mi>([′″])</mi></msup>": r"\1<mi>\2</mi>",
+    r"\)</mo>(?=<m[io]>\w\w)": ')</mo><mspace width="0.17em"/>',
+    r"<mo>([/|])</mo>": rf'{_TIGHT} stretchy="false">\1</mo>',
+    r"([(\[,=<>≤≥≈∝]</mo>|&[lg]t;</mo>)<mo>−": rf"\1{_TIGHT}>−",
+    r"<m[io]>(?!mod|lim)([A-Za-z]{2,})</m[io]>": r'<mi class="function">\1</mi>',
+    r"<mtext>(.*?)</mtext>": r'<mi mathvariant="normal">\1</mi>',
+    r"<mi>([ΓΔΘΛΞΠΣΦΨΩ])": r'<mi mathvariant="normal">\1',
+    r"<mo>\^</mo>": '<mo stretchy="false">ˆ</mo>',
+}.items()
 
 
 class _Hiding(Latex):
@@ -23,12 +36,10 @@ class _Hiding(Latex):
 
 def _mathml(latex: str) -> str:
     text = convert(latex).replace(' xmlns="http://www.w3.org/1998/Math/MathML" display="inline"', "")
-    text = re.sub("[\U000f0021-\U000f007e]", lambda sign: escape(chr(ord(sign[0]) - _HIDDEN)), text)
-    return re.sub(r"<mo>(log|exp|sin|cos|tan|max|min)</mo>|<mi>(log|exp|sin|cos|tan)</mi>", _function, text)
-
-
-def _function(name: re.Match[str]) -> str:
-    return f'<mo lspace="0.17em" rspace="0.17em">{name[1] or name[2]}</mo>'
+    text = re.sub(r"&#x(\w+);", lambda code: escape(chr(int(code[1], 16))), text)
+    for pattern, mended in _MENDS:
+        text = re.sub(pattern, mended, text)
+    return re.sub("[\U000f0021-\U000f007e]", lambda sign: escape(chr(ord(sign[0]) - _HIDDEN)), text)
 
 
 class Html(Typeset):

@@ -14,6 +14,8 @@ from symbayes.render.page import Page, Phrase, Steps, Table
 HANGUL = "[\u3131-\u318e\uac00-\ud7a3\u4e00-\u9fff]"
 TABLE_ROWS = 25  # a longer table is set in parts, so that a page can end between them
 
+BOXED_ROWS = r"\\[ \\boxed{\\begin{aligned}\1\\end{aligned}} \\]"
+
 _SIGNS = {sign: command for command, sign in SIGNS.items() if command[1:].isalpha() and sign in "∝∫∂"}
 _SIGNS |= {"−": "-", "→": r"\to", "∈": r"\in", "√": r"\surd", "ℓ": r"\ell", "±": r"\pm", "ᵢ": "{}_i"}
 _SIGNS |= {sign: f"{{}}^{n}" for n, sign in enumerate(SUPERSCRIPTS)}
@@ -150,7 +152,10 @@ class Tex(Typeset):
     def page(self, page: Page) -> str:
         label = rf"\textbf{{({self.phrase((page.label,))})}}\enspace " if page.label else ""
         lines = [r"\begin{flushleft}\allowdisplaybreaks", label + self.phrase(page.question) + "."]
-        lines += [*self.blocks(page.answer), *[self.phrase(page.note) + "."] * bool(page.note)]
+        answer = list(map(_boxed, self.blocks(page.answer, (0,))))
+        if len(answer) == 1 and isinstance(words := page.answer[0], tuple):
+            answer = [rf"\[ \fbox{{\parbox{{0.8\linewidth}}{{\centering {self.phrase(words)}}}}} \]"]
+        lines += [*answer, *[self.phrase(page.note) + "."] * bool(page.note)]
         return "\n".join([*lines, *[self.steps(page.steps, ())] * bool(page.steps.items), r"\end{flushleft}"])
 
     def problem(self, title: str, paragraphs: Sequence[Phrase], statements: Sequence[Phrase]) -> str:
@@ -161,7 +166,7 @@ class Tex(Typeset):
         return "\n".join(parts)
 
     def document(self, title: str, body: str) -> str:
-        lines = [r"\documentclass[a4paper]{article}", r"\usepackage[T1]{fontenc}", r"\usepackage{lmodern}"]
+        lines = [r"\documentclass[a4paper]{article}", r"\usepackage[T1]{fontenc}", r"\usepackage{lmodern,exscale}"]
         lines += [r"\usepackage[textwidth=45em,vmargin=25mm]{geometry}"]
         lines += [rf"\usepackage{{{name}}}" for name in packages(body)]
         return "\n".join([*lines, r"\begin{document}", "", body, "", r"\end{document}"])
@@ -173,12 +178,20 @@ def packages(body: str) -> list[str]:
     return [name for name, sign in (signs | {"pgfplots": r"\\begin\{tikzpicture"}).items() if re.search(sign, body)]
 
 
+def _boxed(block: str) -> str:
+    if block.count("\n") > 10:  # a page cannot end inside a box
+        return block
+    block = re.sub(r"(?m)^\\\[ (.*) \\\]$", r"\\[ \\boxed{\1} \\]", block)
+    return re.sub(r"(?s)\\begin\{align\*\}(.*?)\\end\{align\*\}", BOXED_ROWS, block)
+
+
 def _shrunk(box: str) -> str:
     return rf"\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{{box}}}"
 
 
 def _known(text: str) -> str:
     """pdflatex stops at a character that it has no glyph for, so such a one is named by its code point."""
+    text = re.sub("([a-zA-Z])\u0304", r"\\ensuremath{\\bar \1}", re.sub("-(?=-)", "-{}", text))
     return _FOREIGN.sub(
         lambda char: rf"\ensuremath{{{_SIGNS[char[0]]}}}" if char[0] in _SIGNS else f"(U+{ord(char[0]):04X})", text
     )

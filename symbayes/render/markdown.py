@@ -9,8 +9,9 @@ from dataclasses import replace
 
 from symbayes.notation.latex import Latex
 from symbayes.notation.printer import Shown
+from symbayes.notation.term import Name, Term
 from symbayes.notation.term import Number as Numeral
-from symbayes.notation.term import Term
+from symbayes.notation.textbook import parts
 from symbayes.render.format import Number, Row
 from symbayes.render.latex import Typeset
 from symbayes.render.page import Page, Phrase, Steps, Table
@@ -41,11 +42,18 @@ class Markdown(Typeset):
     def printer(self, term: Term, inline: bool = False) -> Latex:
         return _Portable(term, inline)
 
+    def phrase(self, phrase: Phrase) -> str:
+        """GitHub sees a formula only where no letter touches its dollar signs."""
+        texts = [self.escape(part) if isinstance(part, str) else self.inline(part) for part in phrase]
+        return re.sub(r"(?<=\$)\0(?=\w)|(?<=[^\s(])\0(?=\$)", " ", "\0".join(texts)).replace("\0", "")
+
     def escape(self, text: str) -> str:
         text = re.sub(r"[][\\`*_|~#@]|(?<=^\d)\.", r"\\\g<0>", text)
         return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("$", r"<span>\$</span>")
 
     def inline(self, term: Term) -> str:
+        if isinstance(term, Name) and not parts(term) and term.name != "inf":
+            return self.escape(term.name)
         return f"${_safe(self.printer(term, True).show(term).text)}$"
 
     def display(self, lines: Sequence[Sequence[Row]], room: float) -> str:
@@ -72,9 +80,9 @@ class Markdown(Typeset):
 
     def page(self, page: Page) -> str:
         label = f"**({self.escape(page.label)})** " if page.label else ""
-        parts = [label + self.phrase(page.question) + ".", *self.blocks(page.answer)]
+        found = [label + self.phrase(page.question) + ".", *self.blocks(page.answer)]
         return "\n\n".join(
-            filter(None, [*parts, page.note and self.phrase(page.note) + ".", self.steps(page.steps, ())])
+            filter(None, [*found, page.note and self.phrase(page.note) + ".", self.steps(page.steps, ())])
         )
 
     def problem(self, title: str, paragraphs: Sequence[Phrase], statements: Sequence[Phrase]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,18 +11,20 @@ from typing import Any
 
 from symbayes.derivation import Derivation, Grid, Line, Step
 from symbayes.model.model import Model
+from symbayes.model.scope import is_list
 from symbayes.model.vocabulary import outcomes
-from symbayes.notation.spellings import FAMILIES
+from symbayes.notation.spellings import FAMILIES, GREEK
 from symbayes.notation.statement import Assume, Distributed, Fact, Independent, Let, Loss, Statement
-from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, conjuncts, op
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, conjuncts, equation, op
 from symbayes.notation.textbook import parts
 from symbayes.render.decimals import DOTS, MANY, abbreviated, is_huge, with_decimal
-from symbayes.render.headline import asked, both, conditioned, headline, stated
+from symbayes.render.headline import asked, both, conditioned, headline, settings, stated
 from symbayes.wording import Message
 
 SHORT = 14  # the most lines of working that a brief page shows inside a step
 CONCLUSIONS = ("derive.find", "derive.case", "derive.edge")  # steps whose line is what their working arrives at
 VAGUE = frozenset(("yes", "no", "true", "false", "on", "off", "none", "low", "high", "예", "아니오", "아니요"))
+NUMBERED = re.compile(rf"([a-zA-Z]|{'|'.join(GREEK)})([0-9]+)")  # H0, which is typeset as H₀
 
 Phrase = tuple[str | Term, ...]
 
@@ -56,7 +59,8 @@ class Page:
     answer: Sequence[Block]
     note: Phrase = ()
     steps: Steps = Steps(())
-    alone: bool = False  # whether the answer makes sense without the question
+    alone: bool = False  # whether the answer makes sense without the question,
+    at: Phrase = ()  # if these values are told
 
 
 @dataclass
@@ -64,18 +68,23 @@ class Editor:
     lang: str = "en"
     detail: str = "brief"
     model: Model | None = None
-    whole: bool = False  # whether huge numbers and long lists keep their middles
-    folds: bool = False  # whether the reader can open a folded step
+    format: str = "text"
     owners: Counter[str] = field(default_factory=Counter)  # of each label, how many variables take it
     earlier: dict[object, Any] = field(default_factory=dict)  # the label of each question so far, and each step's place
+
+    @property
+    def whole(self) -> bool:
+        """Whether huge numbers and long lists keep their middles."""
+        return self.format == "text" and self.detail != "brief"
 
     def page(self, derivation: Derivation) -> Page:
         question = self.phrase(asked(derivation))
         if derivation.error:
             failure = Message("page.failed", error=derivation.error.message)
             return Page(derivation.label, question, [self.phrase(failure)])
-        head = headline(derivation)
-        page = Page(derivation.label, question, list(map(self.block, head.lines)), alone=head.alone)
+        head = headline(self.with_ties(derivation))
+        at = self.phrase(Message("page.at", values=settings(derivation))) if derivation.at else ()
+        page = Page(derivation.label, question, list(map(self.block, head.lines)), alone=head.alone, at=at)
         page = replace(page, note=self.phrase(Message("page.plain", text=head.notes)))
         if self.detail == "answer":
             return page
@@ -86,6 +95,14 @@ class Editor:
             items = self.unrepeated(page.label, items)
             self.earlier |= {} if derivation.at else {derivation.question: page.label}
         return replace(page, steps=Steps(items))
+
+    def with_ties(self, derivation: Derivation) -> Derivation:
+        """Several estimates of one number are a set of maximisers."""
+        match derivation.question, derivation.answer:
+            case Call("MLE" | "MAP", (Name(name),)), Op("list", items) if self.model and not derivation.at:
+                if name not in self.model.lets and not self.is_list(name):
+                    return replace(derivation, answer=Op("set", items))
+        return derivation
 
     def unrepeated(self, label: str, items: Sequence[Item]) -> tuple[Item, ...]:
         """A run of steps that an earlier page shows is a reference to them, with the line that they arrive at."""
@@ -100,8 +117,8 @@ class Editor:
             if source and len(run) > 1:
                 other, shift = source
                 words = Message("page.as-before", label=other, first=run[0][0] + shift, last=run[-1][0] + shift)
-                results = [block for _, item in run for block in item.body if isinstance(block, Term)]
-                kept.append(Item(self.phrase(words), tuple(results[-1:])))
+                results = [_outcome(block) for block in run[-1][1].body[-1:] if isinstance(block, Term)]
+                kept.append(Item(self.phrase(words), tuple(results)))
             else:
                 kept += [item for _, item in run]
         for number, item in enumerate(kept, 1):
@@ -120,7 +137,7 @@ class Editor:
         if is_find and repeats and len(step.steps) == 1:
             return self.item(step.steps[0], depth)
         reason, shows = self.phrase(step.reason), self.detail == "full" or (depth == 0 and _is_short(step.steps))
-        if not step.steps or not (shows or self.folds):
+        if not step.steps or not (shows or self.format == "html"):  # in HTML, what is folded can be opened
             return Item(reason, lines)
         working = replace(self.steps(step.steps, depth + 1), folded=not shows)
         return Item(reason, (working, *lines * (not repeats)) if concludes and shows else (*lines, working))
@@ -144,10 +161,23 @@ class Editor:
         """P(ball = white) is P(white) where only the ball can be white; and the label a_b has no subscript."""
         if isinstance(term, Name) and self.model and term.name in self.model.labels and (letter := parts(term)):
             return replace(term, quoted=letter[1] or letter[2][:1].isalpha())
+        if isinstance(term, Name) and self.format != "text" and (numbered := NUMBERED.fullmatch(term.name)):
+            return term if term.quoted else replace(term, name=f"{numbered[1]}_{numbered[2]}")
+        if isinstance(term, Call) and term.name in ("sum", "prod") and len(term.args) == 1 and self.model:
+            term = term.map(self.elementwise)
         if isinstance(term, Call) and term.name in ("P", "density", "E", "Var", "odds") and self.owners:
             args = term.args if term.name in ("E", "Var") else tuple(map(self.event, term.args))
             term = replace(term, args=args, given=tuple(map(self.event, term.given)))
         return term.map(self.labelled)
+
+    def elementwise(self, term: Term) -> Term:
+        """sum(X^2) is ΣXᵢ²."""
+        if isinstance(term, Name):
+            return replace(term, element=True) if self.is_list(term.name) else term
+        return term.map(self.elementwise) if getattr(term, "head", "") in ("+", "*", "/", "^", "neg") else term
+
+    def is_list(self, name: str) -> bool:
+        return self.model is not None and (name in self.model.lists or is_list(name, self.model))
 
     def event(self, term: Term) -> Term:
         match term:
@@ -167,6 +197,10 @@ def _is_short(steps: Sequence[Step]) -> bool:
     return len(steps) + size <= 2 * SHORT and size <= SHORT
 
 
+def _outcome(line: Term) -> Term:
+    return equation(line.terms[0], line.terms[-1]) if isinstance(line, Chain) and set(line.links) == {"="} else line
+
+
 def _subject(step: Step) -> Term | None:
     last = step.math[-1] if step.math else None
     return last.terms[0] if isinstance(last, Chain) else None
@@ -182,6 +216,8 @@ def _worded(line: Line) -> Sequence[Line | Message]:
         ) if question.name != "P" or answer.name in (*FAMILIES, "pdf", "pmf"):  # type: ignore[attr-defined]
             head = stated(question, answer, None)
             return [*head.lines, *head.notes]
+        case Chain((Call("P") as question, Op("table", entries) as answer), ("=",)) if len(entries) > 3:
+            return stated(question, answer, None).lines
     return [_evaluated(line) if isinstance(line, Chain) else line]
 
 

@@ -65,11 +65,12 @@ class Text(Format):
         label = f"({page.label}) " if page.label else ""
         narrower = Text(self.lang)
         narrower.room -= width(label)
-        answer, note = "\n".join(narrower.blocks(page.answer)), self.phrase(page.note)
+        notes = (*page.note, *[", "] * bool(page.note and page.at), *page.at) if page.alone else page.note
+        answer, note = "\n".join(narrower.blocks(page.answer)), self.phrase(notes)
         if note and "\n" not in answer and width(f"{answer},  {note}") <= narrower.room:
             answer += f",  {note}"
         elif note:
-            answer += "\n" + self.paragraph(page.note, narrower.room)
+            answer += "\n" + self.paragraph(notes, narrower.room)
         if not page.alone:
             question = self.paragraph(page.question, narrower.room - 1)
             is_short = "\n" not in question + answer and width(f"{question}: {answer}") <= narrower.room
