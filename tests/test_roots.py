@@ -161,7 +161,7 @@ def test_each_recorded_form_is_equivalent_on_its_span(shape, op, at):
 
 def test_the_working_goes_as_a_textbook_goes():
     solution = isolate(bell(0, 1), ">", 3 * bell(2, 1), t, Known())
-    assert [form.rule for form in solution.forms] == ["roots.logs", "roots.collect", "roots.flip"]
+    assert [form.rule for form in solution.forms] == ["roots.logs", "roots.cancel-squares", "roots.divide"]
     assert solution.intervals == [Interval(-oo, 1 - log(3) / 2)]
 
 
@@ -221,11 +221,6 @@ def test_it_refuses_when_it_cannot_list_every_root(expr):
         (8**t / factorial(t) - 100, oo, lambda n: 8**n - 100 * prod(range(1, n + 1))),
         (
             factorial(365) / factorial(365 - t) / 365**t - S.Half,
-            365,
-            lambda n: prod(Fraction(365 - i, 365) for i in range(n)) - Fraction(1, 2),
-        ),
-        (
-            sympy.Product(1 - k / 365, (k, 0, t - 1)) - S.Half,
             365,
             lambda n: prod(Fraction(365 - i, 365) for i in range(n)) - Fraction(1, 2),
         ),

@@ -5,6 +5,7 @@ from functools import cache
 
 from sympy import Integer, Symbol, oo
 
+from symbayes.algebra.numbers.balls import decimal
 from symbayes.algebra.solving.inequalities import integers
 from symbayes.algebra.solving.intervals import point
 from symbayes.algebra.values import Interval
@@ -13,6 +14,7 @@ from symbayes.derive.context import Context
 from symbayes.model.build import bind
 from symbayes.model.model import Model
 from symbayes.model.vocabulary import terms_of
+from symbayes.notation.reader import read
 from symbayes.notation.statement import Distributed, Fact
 from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, chain, names, number, op, walk
 from symbayes.wording import Message
@@ -45,7 +47,7 @@ def search(condition: Term, n: Symbol, context: Context) -> tuple[list[Interval]
     change = _first(lambda value: at(value).scope.holds(condition) == rises, int(span.low))
     side = max(condition.children, key=lambda term: n.name in _reached(term, context.model))
     shown = range(max(change - 1, int(span.low)), change + 1)
-    rows = [[number(value), at(value).written(at(value).ask(side))] for value in shown]
+    rows = [[number(value), read(decimal(at(value).scope.number(side)) or "0")] for value in shown]
     step = Step(Message("solve.monotone", n=name, side=side), [Grid([name, side], rows)], at(change).ask(side).steps)
     return [Interval(Integer(change), oo, True) if rises else Interval(span.low, Integer(change), True)], [step]
 

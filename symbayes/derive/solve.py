@@ -17,6 +17,7 @@ from symbayes.algebra.numbers.balls import decimal
 from symbayes.algebra.relation import Condition, Region, compare, whole
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving import inequalities
+from symbayes.algebra.solving.inequalities import Form
 from symbayes.algebra.solving.intervals import LINE, bounds, union
 from symbayes.algebra.solving.roots import solve_system
 from symbayes.algebra.special import Root
@@ -120,7 +121,7 @@ def solutions(condition: Term, t: Symbol, context: Context) -> tuple[dict[Region
     is_integer = any(whole(t) in case.granted for case in cases)
     known = context.known = context.known.given(integers=[t] * is_integer)
     groups: dict[Region, list[Interval]] = {}
-    solved: list[tuple[Region, list[Step]]] = []
+    working: list[Step] = []
     for case in cases:
         needed = [r for r in (*known.relations, *case.granted) if r.expr.has(t) and r != whole(t)]
         shared = tuple(relation for relation in needed if relation.expr.free_symbols != {t})
@@ -132,29 +133,38 @@ def solutions(condition: Term, t: Symbol, context: Context) -> tuple[dict[Region
         spans = [s for s in spans if s.low != s.high or decide([r.at({t: s.low}) for r in shared], known)]
         for span in spans:
             groups.setdefault(shared if span.low != span.high else (), []).append(span)
-        solved += [(case.region, steps)] if spans else []
-    opening = lambda region: [Step(Message("solve.where", where=write(Condition((region,), t))))] if region else []  # noqa: E731
-    working = [step for region, steps in solved for step in (*opening(region), *steps)]
+        if spans and case.region:
+            working.append(Step(Message("solve.where", where=write(Condition((case.region,), t)))))
+        working += steps if spans else []
     return {shared: union(spans, known) for shared, spans in groups.items()}, working
+
+
+def _form_step(form: Form, t: Symbol) -> Step:
+    reason = Message(form.rule, where=write(Condition((bounds(form.span, t),), t)))
+
+    def line() -> list[Term]:
+        return [
+            chain(write(form.left), form.op, write(form.right), *(about(form.right) if form.left.is_Symbol else ()))
+        ]
+
+    return Step(reason, line)
 
 
 def form_steps(solution: inequalities.Solution, t: Symbol) -> list[Step]:
     """One step for each form that a comparison went through, and one for its solutions if no form states them."""
-
-    def step(form: inequalities.Form) -> Step:
-        def line() -> list[Term]:
-            is_last = form.left == t and form.right.is_number and not form.right.is_Rational
-            about = ("≈", read(digits)) if is_last and (digits := decimal(form.right)) else ()
-            return [chain(write(form.left), form.op, write(form.right), *about)]
-
-        return Step(Message(form.rule, where=write(Condition((bounds(form.span, t),), t))), line)
-
-    steps, spans = list(map(step, solution.forms)), solution.intervals
-    if spans and not (steps and solution.forms[-1].left == t and len({form.span for form in solution.forms}) == 1):
+    steps, spans = [_form_step(form, t) for form in solution.forms], solution.intervals
+    is_stated = steps and solution.forms[-1].left == t and len({form.span for form in solution.forms}) == 1
+    if spans and not is_stated:
         is_located = any(end.has(Root) for span in spans for end in (span.low, span.high))
         found = Condition(tuple(bounds(span, t) for span in spans), t)
         steps.append(Step(Message("solve.located" if is_located else "solve.that-is"), lambda: [write(found)]))
     return steps
+
+
+def about(value: Expr) -> tuple[str | Term, ...]:
+    """The link `≈ 21.76`, for a number whose size is not plain to see."""
+    digits = decimal(value) if value.is_number and not value.is_Rational else None
+    return ("≈", read(digits)) if digits else ()
 
 
 def _single(condition: Term, t: Symbol, context: Context) -> tuple[list[Expr] | Condition, list[Step]]:
@@ -197,10 +207,12 @@ def _system(condition: Term, unknowns: Sequence[Symbol], context: Context) -> tu
         if not (equations := [relation.expr for relation in relations if relation.op == "="]):
             raise CannotDerive("solve.region")
         known = narrow(context.known, [*case.region, *case.granted, *(r for r in relations if r.op != "=")])
-        for values in solve_system(equations, unknowns, known):
+        forms: list[Form] = []
+        for values in solve_system(equations, unknowns, known, forms):
             if decide([whole(value) for value, t in zip(values, unknowns, strict=True) if known.is_integer(t)], known):
                 found.append(values)
-        steps += case.result.steps
+        tidied = (form._replace(left=context.tidy(form.left), right=context.tidy(form.right)) for form in forms)
+        steps += [*case.result.steps, *(_form_step(form, unknowns[0]) for form in tidied)]
     return found, steps
 
 

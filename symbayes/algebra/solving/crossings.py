@@ -25,9 +25,9 @@ from symbayes.errors import CannotDerive
 Solver = Callable[[Expr, str, Interval], list[Interval]]
 Chart = list[tuple[Interval, int]]  # ascending cells, each with the sign that the function has on it
 
-SMOOTH = (sympy.Pow, *INVERSES, *DOMAINS, sympy.erfc, sympy.sinh, sympy.cosh, sympy.sin, sympy.cos)
+SMOOTH = (sympy.Pow, *INVERSES, *DOMAINS, sympy.erfc, sympy.sin, sympy.cos)
 SMOOTH_IF_POSITIVE = (sympy.gamma, sympy.loggamma, sympy.polygamma, sympy.lowergamma, sympy.uppergamma)
-COUNTING = (sympy.Sum, sympy.Product, sympy.harmonic, factorial, binomial)
+COUNTING = (sympy.Sum, sympy.harmonic, factorial, binomial)
 LARGEST = 600  # operations in a function that is still worth differentiating
 HIGHEST_ISOLATED = 120  # degree
 MOST_PARTS = 200
@@ -36,11 +36,6 @@ MOST_LISTED = 2_000  # integers tried one by one
 
 class Unsettled(Exception):
     """The zeros cannot be counted for certain."""
-
-
-def value(function: Expr, t: Symbol, at: Expr) -> Expr:
-    there = function.xreplace({t: at})
-    return there.xreplace({product: product.doit() for product in there.atoms(sympy.Product) if product.is_number})
 
 
 def chart(function: Expr, t: Symbol, span: Interval, solve: Solver) -> Chart:
@@ -56,7 +51,7 @@ def chart(function: Expr, t: Symbol, span: Interval, solve: Solver) -> Chart:
 
 def _sign(function: Expr, t: Symbol, at: Expr) -> int:
     limits.tick()
-    number = value(function, t, at)
+    number = function.xreplace({t: at})
     found = constant_sign(number)
     if found is None and number.has(*COUNTING):
         found = constant_sign(number.doit())
@@ -112,7 +107,9 @@ def _polynomial_zeros(function: Expr, t: Symbol, span: Interval) -> list[Expr] |
 
 
 def _zeros(function: Expr, t: Symbol, span: Interval, solve: Solver) -> list[Expr]:
-    if function.has(sympy.Derivative, *COUNTING) or any(i.function.has(t) for i in function.atoms(sympy.Integral)):
+    if function.has(sympy.Derivative, sympy.Product, *COUNTING) or any(
+        i.function.has(t) for i in function.atoms(sympy.Integral)
+    ):
         raise Unsettled
     for node in nodes(function, t):
         if not isinstance(node, SMOOTH) and (
@@ -193,7 +190,7 @@ def _bracket(function: Expr, slope: Expr, t: Symbol, run: Interval) -> tuple[Exp
     if side == 0:
         return start, start
     end = run.low if _sign(slope, t, start) == side else run.high
-    last = value(function, t, end)
+    last = function.xreplace({t: end})
     finite = end.is_finite and ball(last, 64).is_finite()
     if finite and _sign(function, t, end) != -side:
         return None
@@ -217,10 +214,10 @@ def _limit_sign(function: Expr, t: Symbol, end: Expr, upward: bool) -> int:
     from symbayes.algebra.calculus.heuristics import limit
 
     if end.is_finite:
-        function = value(function, t, end - 1 / t if upward else end + 1 / t)
+        function = function.xreplace({t: end - 1 / t if upward else end + 1 / t})
     elif not upward:
-        function = value(function, t, -t)
-    last = value(function, t, oo) if end.is_infinite else S.NaN
+        function = function.xreplace({t: -t})
+    last = function.xreplace({t: oo}) if end.is_infinite else S.NaN
     found = constant_sign(last)
     if found is None:
         found = constant_sign(limit(function, t, oo, Known()))
@@ -241,7 +238,7 @@ def _enclosed(function: Expr, t: Symbol, low: Rational, high: Rational) -> Expr:
     # Equal roots should be equal expressions, and an inner root's variable must not be captured.
     variables = (Dummy("t", dummy_index=index, real=True) for index in count())
     variable = next(variable for variable in variables if not function.has(variable))
-    function = sympy.powsimp(value(function, t, variable), combine="exp")
+    function = sympy.powsimp(function.xreplace({t: variable}), combine="exp")
     return Root(
         -function if function.as_ordered_terms()[0].could_extract_minus_sign() else function, variable, low, high
     )
@@ -268,7 +265,7 @@ def counted(function: Expr, t: Symbol, span: Interval, solve: Solver) -> Chart:
         stops = sorted({whole.low, whole.high, *turns} - {oo})
         if whole.high == oo:  # go out until the sign is the one that it then keeps
             final = 1 if oo in turns else -1
-            outward = islice(_towards(stops[-1], oo, True), 16 if function.has(sympy.Sum, sympy.Product) else 200)
+            outward = islice(_towards(stops[-1], oo, True), 16 if function.has(sympy.Sum) else 200)
             stops.append(next((far for far in outward if _sign(function, t, far) == final), None))
             if stops[-1] is None:
                 raise Unsettled
@@ -282,24 +279,23 @@ def counted(function: Expr, t: Symbol, span: Interval, solve: Solver) -> Chart:
 
 
 def _next(expr: Expr, t: Symbol, solve: Solver, span: Interval) -> Expr:
-    """The expression at t + 1, in terms of its own sums, products and factorials at t."""
+    """The expression at t + 1, in terms of its own sums and factorials at t."""
     if t not in expr.free_symbols or not expr.has(*COUNTING):
-        return value(expr, t, t + 1)
+        return expr.xreplace({t: t + 1})
     if expr.is_Add or expr.is_Mul or expr.is_Pow:
         return expr.func(*(_next(argument, t, solve, span) for argument in expr.args))
-    if isinstance(expr, sympy.Sum | sympy.Product) and len(expr.limits) == 1:
+    if isinstance(expr, sympy.Sum) and len(expr.limits) == 1:
         index, low, high = expr.limits[0]
         plain = (high - t).is_Integer and low.is_Integer and t not in expr.function.free_symbols
         if plain and not solve(high + 1 - low, "<", span):
-            new = expr.function.xreplace({index: high + 1})
-            return expr + new if isinstance(expr, sympy.Sum) else expr * new
+            return expr + expr.function.xreplace({index: high + 1})
     if expr == sympy.harmonic(t):
         return expr + 1 / (t + 1)
     if isinstance(expr, factorial | binomial):
         top, *chosen = expr.args
         ratio = S.One
         for argument, power in [(top, 1), *((part, -1) for k in chosen for part in (k, top - k))]:
-            stride = sympy.expand(value(argument, t, t + 1) - argument)
+            stride = sympy.expand(argument.xreplace({t: t + 1}) - argument)
             if not stride.is_Integer or solve(argument, "<", span):
                 raise Unsettled
             ratio *= sympy.rf(argument + 1, stride) ** power

@@ -40,7 +40,8 @@ def isolate(left: Expr, op: str, right: Expr, t: Symbol, known: Known, spans: li
     """Solve `left op right` on the spans, or else on t's known range, keeping the working."""
     isolation = Isolation(t, known)
     spans = solve((), t, known) if spans is None else spans
-    return Solution(isolation.narrow(left, op, right, spans), isolation.forms)
+    intervals = isolation.narrow(left, op, right, spans)
+    return Solution(intervals, [form for form in isolation.forms if form[1:4] != (left, op, right)])
 
 
 def _range(t: Symbol, known: Known) -> Region:

@@ -12,7 +12,7 @@ from sympy import Expr, Mul, S, log, oo
 
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.numbers.balls import approximate, constant_sign
-from symbayes.algebra.polynomials import factors
+from symbayes.algebra.polynomials import expand, factors
 from symbayes.algebra.relation import Region, Relation, compare
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.shapes import radical_parts
@@ -37,7 +37,7 @@ def ask(left: Expr, op: str, right: Expr | int, known: Known) -> bool:
             raise CannotDerive("roots.too-close", left=write(left), right=write(S.Zero + right))
         return found in SIGNS[op]
     relation = compare(difference, op, 0)
-    verdict = known.holds(relation)
+    verdict = None if difference.is_Mul and difference.has(log) else known.holds(relation)  # its factors are quicker
     if verdict is not None:
         return verdict
     radicals = [power for power in difference.atoms(sympy.Pow) if power.exp == S.Half and not power.is_number]
@@ -62,6 +62,8 @@ def simplest(relation: Relation, known: Known) -> Relation:
     scale, parts = factors(relation.expr)
     ordered = ">" in relation.op
     direction, kept = sympy.sign(scale), []
+    grouped = (part for part in Mul.make_args(relation.expr) if part.is_Add and part.has(log))
+    written = {expand(side * part): side * part for part in grouped for side in (1, -1)}
     for factor, power in parts:
         if fixed := known.sign(factor):
             direction *= fixed ** abs(power)
@@ -71,7 +73,7 @@ def simplest(relation: Relation, known: Known) -> Relation:
                 factor = simplest(Relation(Mul(*(term.args[0] ** times for times, term in logs)) - 1, ">"), known).expr
             elif factor.is_Pow and factor.exp.is_Rational and factor.exp > 0:
                 factor = simplest(Relation(factor.base, ">"), known).expr
-            kept.append(factor**2 if ordered and power % 2 == 0 else factor)
+            kept.append(written.get(factor, factor) ** (2 if ordered and power % 2 == 0 else 1))
     return Relation(Mul(direction, *kept), relation.op)
 
 

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import sympy
-from sympy import Abs, Add, Dummy, Expr, Max, Min, Mul, Pow, S, Symbol, binomial, exp, log, oo, sqrt
+from sympy import Abs, Add, Dummy, Expr, Max, Min, Mul, Pow, S, Symbol, binomial, exp, log, oo
 
 from symbayes import limits
 from symbayes.algebra.forms.tidy import expand_log, tidy
 from symbayes.algebra.forms.write import write
-from symbayes.algebra.polynomials import SMALL, coefficients, factors
+from symbayes.algebra.polynomials import SMALL
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving import crossings
 from symbayes.algebra.solving.intervals import (
@@ -31,11 +31,11 @@ from symbayes.algebra.solving.intervals import (
     union,
 )
 from symbayes.algebra.solving.peeling import peel, peel_both
+from symbayes.algebra.solving.polynomial import degree_one, factored, is_plain, neat, polynomial
 from symbayes.algebra.solving.shapes import (
     DOMAINS,
     INVERSES,
     atoms,
-    centred,
     composed,
     multiples,
     nodes,
@@ -99,7 +99,7 @@ class Isolation:
             return [span] if ask(expr, op, 0, self.known) else []
         parts = terms(expr, self.t)
         if parts.keys() <= {S.One, self.t}:
-            return self._linear(parts.get(S.One, S.Zero), parts.get(self.t, S.Zero), op, span)
+            return self.linear(parts.get(S.One, S.Zero), parts.get(self.t, S.Zero), op, span)
         self.depth += 1
         try:
             for rule in (rules or RULES) if self.depth <= DEPTH else ():
@@ -135,7 +135,7 @@ class Isolation:
         if not node.is_Pow or (node.exp.is_Integer and node.exp > 0) or self.sign_on(inner, span) == 1:
             return [span]
         if span.low == span.high:
-            inner = crossings.value(inner, self.t, span.low)
+            inner = inner.xreplace({self.t: span.low})
         if self.t in node.exp.free_symbols:
             if self.aside(inner, "<=", span):
                 raise CannotDerive("roots.base", power=write(node))
@@ -159,20 +159,22 @@ class Isolation:
             return None
         bound = -constant / slope
         if not (slope.is_Rational and all(term.as_coeff_Mul()[1].is_Atom for term in Add.make_args(constant))):
-            bound, slope, constant = (tidy(value, self.known) for value in (bound, slope, constant))
-        if slope != 1:
+            bound, slope, constant = (neat(value, self.known) for value in (bound, slope, constant))
+        flips = direction < 0 and op != FLIPPED[op] and rule == "roots.collect"
+        if direction < 0 and not flips:  # the terms are collected on the side where the coefficient is positive
+            self.record(rule, constant, op, Mul(-slope, part, evaluate=part.is_Atom), span)
+        elif slope != 1:
             self.record(rule, Mul(slope, part, evaluate=part.is_Atom), op, -constant, span)
         op = op if direction > 0 else FLIPPED[op]
-        flips = direction < 0 and op != FLIPPED[op]
         self.record(rule if slope == 1 else "roots.flip" if flips else "roots.divide", part, op, bound, span)
         return op, bound
 
-    def _linear(self, constant: Expr, slope: Expr, op: str, span: Interval, rule: str = "roots.collect") -> Spans:
+    def linear(self, constant: Expr, slope: Expr, op: str, span: Interval, rule: str = "roots.collect") -> Spans:
         bound = self.divided(constant, slope, self.t, op, span, rule)
         return restrict(span, *bound, self.known) if bound else self.solve(constant, op, span)
 
     def _at_point(self, expr: Expr, op: str, span: Interval) -> Spans | None:
-        return self.solve(crossings.value(expr, self.t, span.low), op, span) if span.low == span.high else None
+        return self.solve(expr.xreplace({self.t: span.low}), op, span) if span.low == span.high else None
 
     def _logs(self, expr: Expr, op: str, span: Interval) -> Spans | None:
         """Two products, each of one sign: compare their logs, if that takes t out of exponents or lowers a degree."""
@@ -237,102 +239,8 @@ class Isolation:
 
     def _settled(self, expr: Expr, op: str, span: Interval) -> Spans | None:
         is_long = len(Add.make_args(expr)) > MOST_TERMS and expr.free_symbols == {self.t}
-        fixed = None if is_long else self.sign_on(expr, span)
+        fixed = None if is_long or is_plain(self, expr, span) else self.sign_on(expr, span)
         return None if fixed is None else [span] if fixed in SIGNS[op] else []
-
-    def _degree_one(self, expr: Expr, op: str, span: Interval) -> Spans | None:
-        found = coefficients(expr, self.t)
-        rule = "roots.cancel-squares" if list(nodes(expr, self.t)) else "roots.expand"
-        return self._linear(found[0], Add(*found[1:]), op, span, rule) if found and len(found) <= 2 else None
-
-    def _factored(self, expr: Expr, op: str, span: Interval) -> Spans | None:
-        """Factors of one sign drop out, and so do denominators, keeping their signs. The others go one by one."""
-        if expr.is_Add:
-            scale, parts = factors(expr)
-            divides = any(node.is_Pow and node.exp.is_negative for node in nodes(expr, self.t))
-            if [power for _, power in parts] == [1] and (
-                parts[0][0] in (expr, -expr) or (not divides and atoms(parts[0][0], self.t) >= atoms(expr, self.t))
-            ):
-                return None  # merely multiplying out is no gain
-        else:
-            scale, product = expr.as_coeff_Mul()
-            parts = [f.args if f.is_Pow and f.exp.is_Integer else (f, 1) for f in Mul.make_args(product)]
-            if parts == [(expr, 1)]:
-                return None
-        ordered = op != FLIPPED[op]
-        direction, kept = sign(scale, self.known), []
-        for factor, power in parts:
-            if power < 0 and not (ordered and power % 2):
-                continue
-            if self.t not in factor.free_symbols:
-                direction *= sign(factor, self.known) ** abs(power) if ordered else ask(factor, "!=", 0, self.known)
-            elif fixed := self.sign_on(factor, span):
-                direction *= fixed ** abs(power)
-            else:
-                kept.append((factor, 2 if ordered and power % 2 == 0 else 1))
-        if not direction or not kept:
-            return [span] if direction in SIGNS[op] else []
-        op = op if direction > 0 else FLIPPED[op]
-        divides = any(power < 0 and self.t in factor.free_symbols for factor, power in parts)
-        rule = "roots.clear" if divides else "roots.factor" if len(kept) == len(parts) else "roots.cancel"
-        product = Mul(*(factor**power for factor, power in kept))
-        if product != expr:
-            self.record(rule, product, op, S.Zero, span)
-        if len(kept) == 1 and kept[0][1] == 1:
-            return self.solve(product, op, span)
-        return union(self._product(kept, op, span), self.known)
-
-    def _product(self, parts: list[tuple[Expr, int]], op: str, span: Interval) -> Iterator[Interval]:
-        if not parts:
-            yield from [span] if 1 in SIGNS[op] else []
-            return
-        (factor, power), *rest = parts
-        if not rest and power == 1:
-            yield from self.aside(factor, op, span)
-            return
-        if 0 in SIGNS[op]:
-            yield from self.aside(factor, "=", span)
-        for side, then in ({"<": FLIPPED[op], ">": op} if power == 1 and op != FLIPPED[op] else {"!=": op}).items():
-            for piece in self.aside(factor, side, span):
-                yield from self._product(rest, then, piece)
-
-    def _polynomial(self, expr: Expr, op: str, span: Interval) -> Spans | None:
-        found = coefficients(expr, self.t)
-        if found is None:
-            return None
-        if len(found) == 3:
-            return self._quadratic(found, op, span)
-        u = Dummy("u", real=True)
-        outer = centred(found, self.t, u)
-        return outer and self._through(outer[0], u, outer[1], op, span)
-
-    def _quadratic(self, found: list[Expr], op: str, span: Interval) -> Spans:
-        c, b, a = found
-        opening = sign(a, self.known)
-        if not opening:
-            return self._linear(c, b, op, span)
-        if opening < 0:
-            a, b, c, op = -a, -b, -c, FLIPPED[op]
-        self.record("roots.gather", a * self.t**2 + b * self.t + c, op, S.Zero, span)
-        # The roots are (middle ± √discriminant)/below, with `below` the denominator of their midpoint.
-        middle, below = sympy.fraction(sympy.together(tidy(-b / (2 * a), self.known)))
-        if middle == 0 or not (side := self.known.sign(below)):
-            middle, below = middle / below, S.One
-        else:
-            middle, below = side * middle, side * below
-        discriminant = tidy(middle**2 - below**2 * c / a, self.known)
-        self.record("roots.complete", (below * self.t - middle) ** 2, op, discriminant, span)
-        if ask(discriminant, "<=" if op in ("<", ">=") else "<", 0, self.known):
-            return [span] if 1 in SIGNS[op] else []
-        if op in ("=", "!=") and ask(discriminant, "=", 0, self.known):
-            return restrict(span, op, middle / below, self.known)
-        radical = tidy(sqrt(discriminant), self.known)
-        low, high = (middle - radical) / below, (middle + radical) / below
-        if op in ("<", "<="):
-            return meet(span, Interval(low, high, op == "<=", op == "<="), self.known)
-        if op == "!=":
-            return [part for s in restrict(span, op, low, self.known) for part in restrict(s, op, high, self.known)]
-        return restrict(span, FLIPPED[op], low, self.known) + restrict(span, op, high, self.known)
 
     def _substituted(self, expr: Expr, op: str, span: Interval) -> Spans | None:
         u = Dummy("u", real=True)
@@ -350,9 +258,9 @@ class Isolation:
         # An integer power may have a negative base, of which no root can be taken.
         if inner.is_Pow and inner not in atoms(expr, self.t) and self.aside(inner.base, "<", span):
             return None
-        return self._through(outer, u, inner, op, span)
+        return self.through(outer, u, inner, op, span)
 
-    def _through(self, outer: Expr, u: Symbol, inner: Expr, op: str, span: Interval) -> Spans:
+    def through(self, outer: Expr, u: Symbol, inner: Expr, op: str, span: Interval) -> Spans:
         image = INVERSES[inner.func][2] if inner.func in INVERSES else LINE
         if inner.is_Pow and not inner.exp.is_odd and not self.known.is_integer(inner.exp):
             image = Interval(S.Zero, oo, self.t not in inner.exp.free_symbols)
@@ -422,9 +330,9 @@ RULES: list[Rule] = [
     Isolation._combined,
     Isolation._pieces,
     Isolation._settled,
-    Isolation._degree_one,
-    Isolation._factored,
-    Isolation._polynomial,
+    degree_one,
+    factored,
+    polynomial,
     Isolation._substituted,
     Isolation._squared,
     Isolation._ends,

@@ -12,8 +12,8 @@ from symbayes.algebra.numbers.balls import constant_sign
 from symbayes.algebra.polynomials import Ring, coefficients, factors
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.solving.inequalities import solve
-from symbayes.algebra.solving.intervals import bounds
+from symbayes.algebra.solving.inequalities import Form, solve
+from symbayes.algebra.solving.intervals import LINE, bounds
 from symbayes.algebra.solving.shapes import INVERSES, atoms, radical_parts
 from symbayes.algebra.values import Interval
 from symbayes.errors import CannotDerive
@@ -30,19 +30,24 @@ def _points(intervals: list[Interval], t: Symbol) -> list[Expr]:
     return [interval.low for interval in intervals]
 
 
-def solve_system(exprs: Sequence[Expr], unknowns: Sequence[Symbol], known: Known) -> list[list[Expr]]:
-    """Every solution within `known`, each in the order of the unknowns."""
-    return [[found[unknown] for unknown in unknowns] for found in _solutions(list(exprs), list(unknowns), known)]
+def solve_system(
+    exprs: Sequence[Expr], unknowns: Sequence[Symbol], known: Known, forms: list[Form] | None = None
+) -> list[list[Expr]]:
+    """Every solution within `known`, each in the order of the unknowns. The working is added to `forms`."""
+    solutions = _solutions(list(exprs), list(unknowns), known, [] if forms is None else forms)
+    return [[found[unknown] for unknown in unknowns] for found in solutions]
 
 
-def _solutions(exprs: list[Expr], unknowns: list[Symbol], known: Known) -> Iterator[dict[Symbol, Expr]]:
+def _solutions(
+    exprs: list[Expr], unknowns: list[Symbol], known: Known, forms: list[Form]
+) -> Iterator[dict[Symbol, Expr]]:
     """Eliminate one unknown, solve for the rest, then come back to it."""
     t, kept = unknowns[0], exprs
     partial: Iterable[dict[Symbol, Expr]] = [{}]
     if len(unknowns) > 1:
-        t, kept, reduced = _eliminated(exprs, unknowns, known)
+        t, kept, reduced = _eliminated(exprs, unknowns, known, forms)
         apart = Known().given(*(r for r in known.relations if t not in r.expr.free_symbols), integers=known.integers)
-        partial = _solutions(reduced, [unknown for unknown in unknowns if unknown != t], apart)
+        partial = _solutions(reduced, [unknown for unknown in unknowns if unknown != t], apart, forms)
     for rest in partial:
         equations = tuple(Relation(expr, "=").at(rest) for expr in kept)
         facts = [relation.at(rest) for relation in known.relations]
@@ -52,6 +57,7 @@ def _solutions(exprs: list[Expr], unknowns: list[Symbol], known: Known) -> Itera
         there = Known().given(*(fact for fact in facts if not fact.expr.is_number), integers=known.integers)
         for value in _points(solve(equations, t, there), t):
             if not any(_is_undefined(expr.xreplace({**rest, t: value})) for expr in exprs):
+                forms.append(Form("roots.back" if rest else "roots.last", t, "=", value, LINE))
                 yield {**rest, t: value}
 
 
@@ -79,7 +85,9 @@ def _cleared(expr: Expr, unknowns: list[Symbol], known: Known) -> Expr:
     return Mul(*(factor for factor, power in found if power > 0 and not known.sign(factor))) if scale else S.Zero
 
 
-def _eliminated(exprs: list[Expr], unknowns: list[Symbol], known: Known) -> tuple[Symbol, list[Expr], list[Expr]]:
+def _eliminated(
+    exprs: list[Expr], unknowns: list[Symbol], known: Known, forms: list[Form]
+) -> tuple[Symbol, list[Expr], list[Expr]]:
     """An unknown, the equations that will fix it once the others are found, and equations for those others."""
     cleared = {expr: _cleared(expr, unknowns, known) for expr in exprs}
     choices = []
@@ -90,7 +98,11 @@ def _eliminated(exprs: list[Expr], unknowns: list[Symbol], known: Known) -> tupl
         polynomials = [coefficients(cleared[expr], t) for expr in holding]
         for pivot, found in zip(holding, polynomials, strict=True):
             if found and len(found) == 2 and known.sign(found[1]):
-                return t, [pivot], [expr.xreplace({t: -found[0] / found[1]}) for expr in exprs if expr != pivot]
+                value = -found[0] / found[1]
+                reduced = [expr.xreplace({t: value}) for expr in exprs if expr != pivot]
+                forms.append(Form("roots.express", t, "=", value, LINE))
+                forms += [Form("roots.put-in", expr, "=", S.Zero, LINE) for expr in reduced]
+                return t, [pivot], reduced
             if found and len(found) > 1 and None not in polynomials:
                 choices.append((len(found), t, pivot))
     if not choices:

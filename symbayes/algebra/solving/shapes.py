@@ -21,7 +21,6 @@ INVERSES: dict[type, tuple[str, Callable[[Expr], Expr], Interval]] = {
     sympy.erf: ("roots.invert", lambda y: Phiinv((1 + y) / 2) / sympy.sqrt(2), Interval(S.NegativeOne, S.One)),
     sympy.atan: ("roots.invert", sympy.tan, Interval(-pi / 2, pi / 2)),
     sympy.asin: ("roots.invert", sympy.sin, Interval(-pi / 2, pi / 2, True, True)),
-    sympy.tanh: ("roots.invert", lambda y: log((1 + y) / (1 - y)) / 2, Interval(S.NegativeOne, S.One)),
 }
 DOMAINS = {
     log: Interval(S.Zero, oo),

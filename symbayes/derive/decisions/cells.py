@@ -19,6 +19,7 @@ from symbayes.derive.decisions.choice import MOST_ROWS
 from symbayes.derive.decisions.losses import ONE, Problem, State, Table, times
 from symbayes.errors import CannotDerive
 from symbayes.families.family import Named
+from symbayes.families.law import Law
 from symbayes.measure.joint import Measure
 from symbayes.notation.term import Term, call, chain, equation
 from symbayes.wording import Message
@@ -58,7 +59,7 @@ class _Class:
     prior: Expr
     written_prior: Term
     pieces: Sequence[Piece] = ()
-    law: Named | None = None
+    law: Law | None = None
     formula: Term | None = None
 
 
@@ -80,12 +81,12 @@ def weigh(problem: Problem, table: Table, context: Context) -> Weighing:
         given = [*state.event, *problem.given]
         mean = call("E", state.factor, given=[*point, *given]) if state.factor else ONE
         named.append(times(mean, call(name, *point, given=given), prior))
-        if law := each.law:
+        if isinstance(law := each.law, Named):
             reading = law.family.reading(list(map(write, law.parameters)))
-            reason = Message("decisions.class", state=state.term, family=law.family.name, reading=reading)
-            steps.append(
-                Step(reason, [equation(call(name, *point, given=given), each.formula)] if each.formula else [])
-            )
+            formula = [equation(call(name, *point, given=given), each.formula)] if each.formula else []
+            steps += [Step(Message("decisions.class", state=state.term, law=law.family.name, reading=reading), formula)]
+        elif law:
+            steps += [Step(Message("decisions.class-law", state=state.term, law=law.term))]
     known = context.known.given(integers=counted)
     return Weighing(letters, named, _cells(classes, letters, known), known, steps)
 
@@ -94,12 +95,12 @@ def _class(state: State, prior: Term, letters: Letters, problem: Problem, contex
     found = _Class(context.value(prior), context.written(context.ask(prior)))
     if found.prior == 0:
         return found
-    given, (x, *others) = [*problem.given, *state.event], letters
+    given, x = [*problem.given, *state.event], next(iter(letters))
     measure = context.joint(list(letters.values()), given, weight=state.factor)
-    law = None if others or state.factor else _own_law(measure)
-    if law and not 0 < len(law.values() or ()) <= MOST_ROWS:
+    found = replace(found, law=(law := None if state.factor else _own_law(measure)))
+    if isinstance(law, Named) and not 0 < len(law.values() or ()) <= MOST_ROWS:
         pieces = [replace(piece, counted=frozenset([x] * law.discrete)) for piece in law.pieces(x)]
-        found = replace(found, law=law, formula=None if pieces[1:] else law.formula("density", at=write(x)))
+        found = replace(found, formula=None if pieces[1:] else law.formula("density", at=write(x)))
     else:
         total = context.joint(evidence=given).total if given else S.One
         own = dict(zip(measure.variables, letters, strict=True))
@@ -117,13 +118,13 @@ def _class(state: State, prior: Term, letters: Letters, problem: Problem, contex
     return replace(found, pieces=pieces)
 
 
-def _own_law(measure: Measure) -> Named | None:
-    """The family that the model gives the feature, if the evidence fixes its parents and says nothing else of it."""
-    graph, key = measure.graph, measure.variables[0].name
-    node = graph.node(key)
-    is_alone = graph.observed.keys() >= set(node.parents) and not any(key in f.parents for f in measure.factors)
+def _own_law(measure: Measure) -> Law | None:
+    """The law that the model gives the features, if the evidence fixes its parents and says nothing else of them."""
+    graph, keys = measure.graph, [variable.name for variable in measure.variables]
+    node, bearing = graph.node(keys[0]), {key for factor in measure.factors for key in factor.parents}
+    is_alone = graph.observed.keys() >= set(node.parents) and list(node.keys) == keys and bearing.isdisjoint(keys)
     match node.rows:
-        case [row] if is_alone and not row.region and isinstance(row.result, Named):
+        case [row] if is_alone and not row.region and (row.result.size or 1) == len(keys):
             return row.result
     return None
 
@@ -134,10 +135,10 @@ def _cells(classes: Sequence[_Class], letters: Letters, known: Known) -> list[Ce
     edges: dict[Expr, Relation] = {}
     for at, each in enumerate(classes):
         for piece in each.pieces:
-            region = [_edge(bound, edges, known) for bound in piece.region if whole_value(bound) not in letters]
-            region += [compare(x, "=", value) for x, value in piece.point.items() if x not in finite]
+            bounds = [_edge(bound, edges, known) for bound in piece.region if whole_value(bound) not in letters]
+            bounds += [compare(x, "=", value) for x, value in piece.point.items() if x not in finite]
             group = groups.setdefault(tuple(piece.point[x] for x in finite), [[] for _ in classes])
-            group[at].append(replace(piece, region=tuple(region)))
+            group[at].append(replace(piece, region=tuple(bounds)))
     continuous = [x for x in letters if not known.is_integer(x)]
     cells = []
     for values, pieces in groups.items():

@@ -19,8 +19,9 @@ from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import is_event, probability_of
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.decisions.losses import ONE, REJECT, Problem, State, Table
+from symbayes.derive.solve import about
 from symbayes.errors import CannotDerive
-from symbayes.notation.term import Term, call, equation, minus
+from symbayes.notation.term import Term, call, chain, equation, minus
 from symbayes.wording import Message
 
 MOST_ROWS = 12
@@ -45,16 +46,16 @@ def _choose(problem: Problem, table: Table, context: Context) -> tuple[Value, Ex
     named = [average(state, problem.given) for state in table.states]
 
     def row(action: Value) -> list[Term]:
-        written = [context.show(weight) for weight in weights]
-        if table.is_zero_one and action != REJECT:
-            at = table.actions.index(action)
-            forms = [minus(ONE, named[at]), minus(ONE, written[at])]
-        elif action == REJECT and problem.question.options[-1][0] != "loss":
-            forms = [table.cost(action, table.states[-1])]
+        value, written = context.tidy(risks[action]), list(map(context.show, weights))
+        if action == REJECT and table.is_zero_one:
+            forms = [table.cost(action, table.states[0])]
+        elif table.is_zero_one:
+            forms = [minus(ONE, terms[table.actions.index(action)]) for terms in (named, written)]
         else:
-            forms = [table.expected(action, named), table.expected(action, written)]
-        forms = list(dict.fromkeys([*forms, context.show(context.tidy(risks[action]))]))
-        return [write(action), equation(*forms) if forms[1:] else forms[0]]
+            forms = [table.expected(action, terms) for terms in (named, written)]
+        first, *rest = dict.fromkeys([*forms[: 1 if about(value) else 2], context.show(value)])
+        links = [*(part for form in rest for part in ("=", form)), *about(value)]
+        return [write(action), chain(first, *links) if links else first]
 
     shown = table.actions if len(table.actions) <= MOST_ROWS else [best]
     header = [Message("decisions.action"), Message("decisions.expected-loss")]

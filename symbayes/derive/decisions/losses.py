@@ -102,6 +102,8 @@ def loss_table(problem: Problem, context: Context) -> Table | None:
     else:
         table = None if problem.option("loss") else _zero_one(problem.subject, context)
     if not (problem.option("reject_cost") or problem.option("reject_below")):
+        if entries and table and len(table.actions) == 1:
+            raise BadInput("decisions.one-action", entries[0].place, name=entries[0].name, action=entries[0].action)
         return table
     if table is None:
         raise CannotDerive("decisions.reject-estimate")
@@ -162,7 +164,7 @@ def _listed(entries: Sequence[Loss], context: Context) -> Table:
     order = [state.value for state in states]
     if set(table.actions) <= {*order, REJECT}:
         table = replace(table, actions=sorted(table.actions, key=[*order, REJECT].index))
-    header = [Message("decisions.action"), *(state.term for state in states)]
+    header: list[Term | Message] = [Message("decisions.action"), *(state.term for state in states)]
     rows = [[write(action), *(table.cost(action, state) for state in states)] for action in table.actions]
     return replace(table, steps=[Step(Message("decisions.table"), [Grid(header, rows)])])
 

@@ -43,7 +43,8 @@ class Comparer:
         for at, state in enumerate(table.states):
             low, high = table.cost(one, state), table.cost(other, state)
             if (saving := scope.number(high) - scope.number(low)) != 0:
-                is_loss = (scope.known.sign(saving) or (-1 if high == ZERO or other == REJECT != low else 1)) < 0
+                looks_dearer = high == ZERO or (other == REJECT and low != ZERO)  # either side would be right
+                is_loss = (scope.known.sign(saving) or (-1 if looks_dearer else 1)) < 0
                 low, high = (high, low) if is_loss else (low, high)
                 sides[is_loss].append((high if low == ZERO else minus(high, low), at))
         link = ">=" if other == REJECT else ">"
@@ -52,8 +53,9 @@ class Comparer:
             left, right = (joined("+", (times(cost, weights[at]) for cost, at in side)) for side in sides)
             return chain(left, link, right)
 
-        reason = Message("decisions.prefer", one=write(one), other=write(other))
-        self.steps.append(Step(reason, lambda: [line(self.weighing.named), line(cell.written)]))
+        key = "decisions.not-reject" if other == REJECT else "decisions.prefer"
+        lines = lambda: dict.fromkeys(map(line, (self.weighing.named, cell.written)))  # noqa: E731
+        self.steps.append(Step(Message(key, one=write(one), other=write(other)), lines))
         left, right = (Add(*(scope.number(cost) * cell.weights[at] for cost, at in side)) for side in sides)
         return left, link, right
 
@@ -88,6 +90,7 @@ class Comparer:
             runs = ascending([(point(c.point[x]), a) for c, a in zip(cells, self.tabulated(), strict=True)], known)
         else:
             spans = ascending([(s, c) for c in cells for s in inequalities.solve(c.region, x, known)], known)
+            spans = [(span, cell) for span, cell in spans if self._counts(span, x, span)]
             runs = [run for span, cell in spans for run in self._runs(x, span, cell, is_whole=len(spans) == 1)]
         groups = [[span for span, _ in group] for _, group in groupby(runs, key=lambda run: run[1])]
         ends = [replace(group[0], high=group[-1].high, high_closed=group[-1].high_closed) for group in groups]

@@ -148,8 +148,8 @@ def risk(problem: Problem, table: Table, context: Context) -> Answer:
         right = (_chance(taken[state.value], state, problem.given) for state in table.states if state.value in taken)
         total, reason = joined("+", [ONE, *(op("neg", part) for part in right)]), "decisions.one-less"
     else:
-        costs = ((table.cost(action, state), taken[action], state) for state in table.states for action in taken)
-        total = joined("+", (times(cost, _chance(*at, problem.given)) for cost, *at in costs if cost != ZERO))
+        costs = ((table.cost(action, state), action, state) for state in table.states for action in taken)
+        total = joined("+", (times(c, _chance(taken[a], s, problem.given)) for c, a, s in costs if c != ZERO))
         reason = "decisions.error" if table.is_plain else "decisions.risk"
     answer = context.ask(total)
     priors = {average(state, problem.given) for state in table.states}
