@@ -49,7 +49,7 @@ def test_elimination_is_the_sum_over_the_joint(problem):
         expected[key] = expected.get(key, 0) + weight
     found = {key: entry.subs(POINT) for key, entry in result.rows()}
     assert {key: v for key, v in found.items() if v} == {key: v for key, v in expected.items() if v}
-    assert sorted(step.variable for step in record) == summed
+    assert {step.variable for step in record} <= set(summed) and set(summed).isdisjoint(result.scope)
     assert result.symbols >= {symbol for _, entry in result.rows() for symbol in entry.free_symbols}
 
 

@@ -132,12 +132,13 @@ def polynomial_power(rest: Rest, law: Law, scope: ModelScope) -> Law:
     cells, size = _cells(rest, law), rest.size(scope)
     if not size.is_Integer:
         raise DoesNotApply
-    total, z = _sum_of([cells], int(size)), Name("z" if not scope.model.defines("z") else "z_0")
+    total, name = _sum_of([cells], int(size)), rest.name(0)
+    z = Name("z_0" if scope.model.defines("z") else "z")
 
     def line() -> list[Term]:
         terms = [op("*", write(p), op("^", z, write(value))) for (value,), p in cells.items()]
         own = joined("+", terms if len(terms) <= 6 else [*terms[:2], op("..."), terms[-1]])
-        return [chain(call("E", op("^", z, rest.name(0))), "=", op("^", own, write(size)))]
+        return [chain(call("E", op("^", z, name)), "=", op("^", own, write(size)))]
 
     rest.steps += [] if rest.parents else [Step(Message("measure.generating"), line)]
     return total
@@ -218,8 +219,9 @@ def different_values(rest: Rest, law: Law, scope: ModelScope) -> Law:
 def _explain(rest: Rest, key: str, value: str, formula: str, **parameters: Expr) -> None:
     """Say the formula behind a reduction's law, where there is one for all cases."""
 
+    event = rest.name(0) if rest.reductions[0].kind in ("all", "any") else chain(rest.name(0), "=", Name(value))
+
     def line() -> list[Term]:
-        event = rest.name(0) if rest.reductions[0].kind in ("all", "any") else chain(rest.name(0), "=", Name(value))
         return [chain(call("P", event), "=", substitute(read(formula), {k: write(v) for k, v in parameters.items()}))]
 
     is_clear = not rest.parents and rest.graph.model.symbols.isdisjoint((value, "j"))
@@ -280,7 +282,7 @@ def finite_extreme(rest: Rest, law: Law, scope: ModelScope) -> Law:
     for (value,) in sorted(cells, reverse=rest.reductions[0].kind == "min"):
         reached += cells[value,]
         table[value], before = (now := _all_in(rest, reached, scope)) - before, now
-    return Finite(table)
+    return Finite({value: mass for value, mass in table.items() if mass != 0})
 
 
 @plate_rule(*_START, several=True, urn=True)

@@ -111,7 +111,7 @@ class Table:
         )
         weights = {kept(key): weight for key, weight in self._weights.items() if observed(key) == wanted}
         table = Table._of(kept(self.scope), kept(self.domains), weights, self._denominator, self._kind)
-        table.origin = self.scope
+        table.origin = self.origin or self.scope
         return table
 
     def _entry(self, weight: Weight) -> Expr:
@@ -148,6 +148,7 @@ class Elimination(NamedTuple):
 
 def eliminate(tables: Sequence[Table], names: Iterable[str]) -> tuple[list[Table], list[Elimination]]:
     """Sum these variables out of the product. What is left comes unmultiplied; a name in no table is passed over."""
+    tables = _less_certain(tables, names := list(names))
     steps = plan([table._shape() for table in tables], names)
     limits.within("table-rows", steps[-1].rows if steps else 0)
     kind = _arithmetic(tables, steps)
@@ -157,6 +158,18 @@ def eliminate(tables: Sequence[Table], names: Iterable[str]) -> tuple[list[Table
         waiting[at] = _product(taken, kind, step.variable)
         record.append(Elimination(step.variable, taken, waiting[at]))
     return list(waiting.values()), record
+
+
+def _less_certain(tables: Sequence[Table], names: Sequence[str]) -> Sequence[Table]:
+    """A variable that a table of its own leaves one value has that value put in, which needs no product."""
+    while certain := {
+        table.scope[0]: table.domains[0][next(iter(table._weights))[0]]
+        for table in tables
+        if len(table._weights) == 1 == len(table.scope) and table.scope[0] in names
+    }:
+        limits.tick()
+        tables = [table.restrict(certain) for table in tables]
+    return tables
 
 
 def multiply(tables: Sequence[Table]) -> Table:

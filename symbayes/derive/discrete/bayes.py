@@ -23,10 +23,11 @@ MOST_TERMS = 3  # of a total that is written as a formula and not as a table
 
 def total_probability(query: Query) -> Answer | None:
     """P(A) = Σ P(A | h) P(h), over the parents of A's variables, or else over the first of two."""
-    graph, own, above = query.graph, query.keys, query.dependence.ancestors(*query.event)
+    graph, own, above = query.graph, query.keys, query.causes
     if len(above - set(own)) > MOST_HIDDEN:
         return None
     parents = [key for key in dict.fromkeys(k for key in own for k in query.dependence.parents[key]) if key in above]
+    parents = [key for key in parents if query.dependence.ancestors([key]).isdisjoint(own)]
     keys = [key for key in parents if key not in own] or parents or (own[:1] if len(own) == 2 else [])
     keys = [key for key in keys if graph.values(key) and key not in dict(filter(None, map(graph.stated, query.parts)))]
     keys = keys if prod(len(graph.values(key)) for key in keys) <= LONGEST else keys[:1]
@@ -35,7 +36,7 @@ def total_probability(query: Query) -> Answer | None:
 
 def prediction(query: Query) -> Answer | None:
     """P(A | e) = Σ P(A | h) P(h | e), where the evidence bears on A only through one hypothesis."""
-    graph, above = query.graph, query.dependence.ancestors(*query.event) - set(query.keys)
+    graph, above = query.graph, query.causes - set(query.keys)
     for key in reversed(query.dependence.parents if len(above) <= MOST_HIDDEN else {}):
         if key in above and (values := graph.values(key)):
             supposed = Dependence(graph, query.event, (graph.statement(key, values[0]), *query.given))
@@ -80,8 +81,8 @@ def bayes_rule(query: Query) -> Answer | None:
     if len(query.keys) != 1:
         return None
     dependence, (key,) = query.dependence, query.keys
-    effects = [part for part in query.given if key in dependence.ancestors(part)]
-    between = dependence.ancestors(*query.given) - {key, *query.graph.keys(*query.given)}
+    effects = [part for part in query.given if key in dependence.ancestors(query.graph.keys(part))]
+    between = dependence.ancestors(query.graph.keys(*query.given)) - {key, *query.graph.keys(*query.given)}
     return invert(effects, query) if effects and len(between) <= MOST_HIDDEN else None
 
 

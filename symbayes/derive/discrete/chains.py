@@ -8,8 +8,8 @@ from dataclasses import replace
 from sympy import Add, Expr, S
 
 from symbayes.algebra.forms.write import write
-from symbayes.algebra.relation import compare
-from symbayes.algebra.values import Value
+from symbayes.algebra.relation import compare, inside
+from symbayes.algebra.values import Range, Value
 from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import probability_of
 from symbayes.derive.context import Answer
@@ -17,7 +17,7 @@ from symbayes.derive.discrete.bayes import invert
 from symbayes.derive.discrete.laws import definition
 from symbayes.derive.discrete.query import Query, table
 from symbayes.derive.discrete.structure import Structure
-from symbayes.errors import CannotDerive
+from symbayes.errors import BadInput, CannotDerive
 from symbayes.notation.term import Name, Op, Term, chain, equation, joined, minus, names, number, op, walk
 from symbayes.wording import Message
 
@@ -58,7 +58,7 @@ def long_chain(query: Query) -> Answer | None:
         return None
     if any(len(graph.keys(part)) != 1 for part in conditions) or not (found := two_states(graph, keys[0])):
         return None
-    start, states = found
+    (start, states), name = found, graph.elements[keys[0]][0]
     values = [
         [value for value in states if graph.scope.binding({key: value}).holds(graph.condition(part))]
         for part, key in zip(conditions, keys, strict=True)
@@ -67,16 +67,13 @@ def long_chain(query: Query) -> Answer | None:
     gap = times[0] - times[1]
     if any(len(some) != 1 for some in values) or (gap.is_Integer and abs(gap) < LONG):
         return None
-    for key, time in zip(keys, times, strict=False):
-        graph.node(key)  # an index past the end is an error
-        query.context.require(compare(time, ">=", start), CannotDerive("derive.no-rule", question=query.term))
+    for time in times[:-1]:
+        for bound in inside(time, Range(start, graph.scope.length(name))):
+            query.context.require(bound, BadInput("values.no-such-index", term=Name(name), index=write(time)))
     if query.given and not query.context.known.decide(compare(gap, ">=", 0)) if times[0] != start else query.given:
         return invert(query.given, query) if times[0].is_Integer else None
     ordered = sorted(states, key=lambda value: value != values[0][0])
-    cases = [
-        [graph.statement(graph.element(graph.elements[keys[0]][0], start + t).name, v) for v in ordered]
-        for t in range(3)
-    ]
+    cases = [[graph.statement(graph.element(name, start + t).name, v) for v in ordered] for t in range(3)]
     return _recurrence(
         query, cases, gap, number(int(values[0] == values[1])) if query.given else probability_of(cases[0][0])
     )
@@ -157,6 +154,8 @@ def running_table(query: Query) -> Answer | None:
         or not (seen := _by_time(query, keys))
     ):
         return None
+    asked = [part for part in seen[keys[-1]] if graph.keys(part) == keys[-1:]]  # picks from the last row
+    seen[keys[-1]] = [part for part in seen[keys[-1]] if part not in asked]
     cells: dict[tuple[str, Value], Term] = {}
     row: dict[tuple[Term, ...], Answer] = {(): Answer(S.One)}
     for key in keys:
@@ -177,14 +176,18 @@ def running_table(query: Query) -> Answer | None:
                     entry,
                     chain(worked, "=", written(entry)) if is_short else written(entry),
                 )
-    for (state,), entry in row.items():  # the last row serves for a question about the last state
-        query.study.chosen.setdefault(replace(query.term, args=(state, *query.term.args)), lambda _, entry=entry: entry)  # type: ignore[misc]
+    others, picked = [part for part in query.term.args if part not in asked], list[Answer]()
+    for value in graph.values(keys[-1]):
+        entry = row.get((state := graph.statement(keys[-1], value),), Answer(S.Zero))
+        picked += [entry] if query.holds(asked, {keys[-1]: value}) else []
+        if set(asked) <= set(query.term.args):  # the last row serves for every question about the last state
+            query.study.settle(replace(query.term, args=(state, *others)), entry)
 
     def grid() -> Grid:
         states = list(dict.fromkeys(value for _, value in cells))
         header = [Message("discrete.state"), *map(write, states)]
         return table(header, keys, lambda key: [graph.terms[key], *(cells.get((key, v), number(0)) for v in states)])
 
-    answer = query.like(Add(*(entry.value for entry in row.values())), [entry.term for entry in row.values()])
+    answer = query.like(Add(*(entry.value for entry in picked)), [entry.term for entry in picked])
     reason = Message("discrete.running" if query.keys == keys[-1:] else "discrete.forward")
-    return query.conclude(reason, answer, lambda: [joined("+", map(written, row.values()))], grid)
+    return query.conclude(reason, answer, lambda: [joined("+", map(written, picked))], grid)

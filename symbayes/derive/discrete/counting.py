@@ -3,32 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice, product
 from math import prod
 
-from sympy import Add, Expr, S
+from sympy import Add, Expr, Rational, S, flatten
 
 from symbayes.algebra.evaluate import as_key
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.values import Range, Value
+from symbayes.derivation import Step
 from symbayes.derive.context import Answer
-from symbayes.derive.discrete.query import LONGEST, Query, folded
-from symbayes.derive.discrete.stated import plate_in, stated_law, together
-from symbayes.families.law import LISTED, Law
+from symbayes.derive.discrete.query import LONGEST, Query, folded, table
+from symbayes.derive.discrete.stated import MOST_OUTCOMES, plate_in, stated_law, together
+from symbayes.families.law import LISTED, Law, is_plain
 from symbayes.families.vectors import Draw
 from symbayes.model.ground import INDEX
 from symbayes.notation.term import Call, Chain, Name, Term, bound, call, chain, joined, minus, names, number, op
 from symbayes.wording import Message
 
-MOST_OUTCOMES = 400  # that are tried one by one
-
 
 def outcomes(query: Query, only_equal: bool = False) -> Answer | None:
     """Favourable outcomes over all, if those are equally likely; or else the sum of the few that are favourable."""
-    graph, keys = query.graph, query.keys
-    if not graph.reductions.keys().isdisjoint(keys) or query.dependence.ancestors(*query.event) - set(keys):
+    graph, keys = query.graph, query.graph.in_order(query.keys)
+    if not graph.reductions.keys().isdisjoint(keys) or query.causes - set(keys):
         return None
     uniform = [found and _if_uniform(found[0]) for found in (stated_law(query, key) for key in keys)]
     if only_equal and not all(uniform):
@@ -46,8 +44,42 @@ def outcomes(query: Query, only_equal: bool = False) -> Answer | None:
         return query.by(reason, op("/", number(len(inside)), number(count)))
     if len(inside) > LONGEST or (len(inside) == 1 and all(map(graph.stated, query.parts))):
         return None
-    cells = [replace(query.term, args=tuple(map(graph.statement, keys, point))) for point in inside]
+    cells = [query.about(*map(graph.statement, keys, point)) for point in inside]
     return query.by(Message("discrete.add-outcomes"), joined("+", cells))
+
+
+def each_value(query: Query, variables: Sequence[Term]) -> Answer | None:
+    """The distribution of a function of equally likely outcomes, by sorting those that agree with the evidence."""
+    graph, ground = query.graph, query.graph.ground(together(variables))
+    keys = graph.in_order(graph.variables(ground, *map(graph.condition, query.given)))
+    free = Query(query.study, call("P", *variables))
+    laws = [key not in graph.reductions and stated_law(free, key) for key in keys]
+    domains = [(found and _if_uniform(found[0])) or () for found in laws]
+    if not 0 < prod(map(len, domains)) <= MOST_OUTCOMES:
+        return None
+    groups: dict[Value, list[Term]] = {}
+    for point in product(*domains):
+        if free.holds(query.given, values := dict(zip(keys, point, strict=True))):
+            groups.setdefault(as_key(free.scope.binding(values).value(ground)), []).append(
+                together([*map(write, point)])
+            )
+    if not groups or not all(map(is_plain, flatten(groups))):
+        return None
+    count, order = (
+        sum(map(len, groups.values())),
+        sorted(groups) if all(isinstance(v, Expr) for v in groups) else [*groups],
+    )
+
+    def row(value: Value) -> list[Term]:
+        return [write(value), folded(op("set", *groups[value]), 6), op("/", number(len(groups[value])), number(count))]
+
+    subject, key = (
+        together([graph.terms[key] for key in keys]),
+        "discrete.sort-given" if query.given else "discrete.sort",
+    )
+    header = [together(variables), subject, Message("discrete.probability")]
+    step = Step(Message(key, count=count, variables=subject), lambda: [table(header, order, row)])
+    return Answer({value: Rational(len(groups[value]), count) for value in order}, [step])
 
 
 def _if_uniform(law: Law) -> Sequence[Value] | None:

@@ -77,10 +77,8 @@ def _working(query: Query, measure: Measure) -> list[Step]:
         scope = [terms[key] for key in factor.scope]
         if id(factor) in numbers:
             return Message("discrete.factor", name=Name(f"f_{numbers[id(factor)]}"), variables=scope)
-        source, whole = (
-            next((f for f in measure.factors if f.scope is factor.scope), None),
-            factor.origin or factor.scope,
-        )
+        whole = factor.origin or factor.scope
+        source = next((other for other in measure.factors if other.scope is whole), None)
         if source and not source.keys:
             return Message("discrete.indicator", variables=scope)
         sides = (source.keys, source.parents) if source else (whole[-1:], whole[:-1])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial, reduce
 from itertools import combinations, product
 from typing import NamedTuple, TypeAlias
@@ -100,25 +99,37 @@ def _mentions(facts: Facts) -> list[list[str]]:
 
 
 def _bounds(query: Query, facts: Facts, value: Between) -> list[Step]:
-    """The bounds by Fréchet's inequalities where those give them, and what is missing."""
-    event, line = joined("and", query.event), chain(write(value.low), "<=", query.term, "<=", write(value.high))
-    steps = [Step(Message("discrete.bounds"), [line])]
-    if isinstance(event, Op) and event.head in ("and", "or"):
-        parts = [facts.probability(part, query.given) for part in event.args]
-        if all(isinstance(part, Expr) for part in parts):
-            each = [probability_of(part, given=query.given) for part in event.args]
-            low, high = call("max", number(0), minus(joined("+", each), number(len(each) - 1))), call("min", *each)
-            if event.head == "or":
-                low, high = call("max", *each), call("min", number(1), joined("+", each))
-            scope = replace(query.context.scope, ask=dict(zip(each, parts, strict=True)).__getitem__)
-            if Between(scope.number(low), scope.number(high)) == value:
-                steps = [Step(Message("discrete.frechet"), [chain(low, "<=", query.term, "<=", high), line])]
+    """The bounds, with Fréchet's inequalities where those bear on them, and what is missing."""
+    event, whole = joined("and", query.event), joined("and", conjuncts(*query.event, *query.given))
+    ends = [chain(write(value.low), "<=", query.term, "<=", write(value.high))]
+    steps = _frechet(query, facts, whole)
+    if query.given and steps and isinstance(below := facts.probability(joined("and", query.given)), Expr):
+        steps.append(
+            Step(Message("discrete.divide-bounds", evidence=equation(probability_of(*query.given), write(below))), ends)
+        )
+    elif query.given or not steps:
+        steps = [Step(Message("discrete.bounds"), ends)]
     missing = facts.missing(event, query.given)
-    return (
-        steps
-        if missing == [probability_of(event, given=query.given)]
-        else [*steps, Step(Message("discrete.missing", missing=missing))]
-    )
+    is_helpful = missing != [probability_of(event, given=query.given)]
+    return [*steps, Step(Message("discrete.missing", missing=missing))] if is_helpful else steps
+
+
+def _frechet(query: Query, facts: Facts, event: Term) -> list[Step]:
+    """The bounds on an intersection or a union from its members' probabilities, if no tighter ones are known."""
+    members = event.args if isinstance(event, Op) and event.head in ("and", "or") else ()
+    values = [facts.probability(member) for member in members]
+    if not values or not all(isinstance(value, Expr) for value in values):
+        return []
+
+    def ends(each: list[Term]) -> tuple[Term, Term]:
+        if getattr(event, "head", "") == "or":
+            return call("max", *each), call("min", number(1), joined("+", each))
+        return call("max", number(0), minus(joined("+", each), number(len(each) - 1))), call("min", *each)
+
+    forms = [ends([*map(probability_of, members)]), ends([*map(write, values)])]
+    low, high = map(query.context.scope.number, forms[1])
+    lines = [chain(a, "<=", probability_of(event), "<=", b) for a, b in (*forms, (write(low), write(high)))]
+    return [Step(Message("discrete.frechet"), lines)] if Between(low, high) == facts.probability(event) else []
 
 
 class _Search:
@@ -174,7 +185,7 @@ class _Search:
             if isinstance(part, Op) and part.head == "or"
         ]
         for given, union in product(
-            conditions, dict.fromkeys([*unions, *(op("or", *two) for two in combinations(events, 2))])
+            conditions, dict.fromkeys([*unions, *(op("or", *some) for n in (2, 3) for some in combinations(events, n))])
         ):
             subsets = [some for count in range(1, len(union.args) + 1) for some in combinations(union.args, count)]
             even, odd = ([quantity(some, given) for some in subsets if len(some) % 2 == rest] for rest in (0, 1))
@@ -195,10 +206,9 @@ class _Search:
             if term.given:
                 parts = [quantity(term.args, term.given), quantity(term.given)]
                 yield Identity("discrete.multiplication", "*", [quantity([*term.args, *term.given])], parts)
-        for term in [term for term in list(self.terms.values())[1:] if not term.given]:
-            for event in [*events, *unions]:
-                parts = [quantity([*term.args, side]) for side in (event, op("not", event))]
-                yield Identity("discrete.split", "+", [quantity(term.args)], parts)
+        for whole, event in product([*cells, *(term.args for term in spoken), *zip(unions)], [*events, *unions]):
+            parts = [quantity([*whole, side]) for side in (event, op("not", event))]
+            yield Identity("discrete.split", "+", [quantity(whole)], parts)
 
     def answer(self) -> Answer | None:
         identities = [one for one in self.identities() if len({*one.left, *one.right}) == len([*one.left, *one.right])]

@@ -85,9 +85,13 @@ def _by_products(subjects: list[list[Term]], each: list[list[Term]], plain: Sequ
             )
             lines.append(chain(forms[0], "=", forms[1], "=", forms[2], "=" if holds else "!=", whole))
             if not holds:
-                return Answer(False, [*map(context.step, parts), Step(Message("discrete.product-fails"), lines[-1:])])
-    working = map(context.step, parts if len(lines) == 1 else ())
+                return Answer(False, [*_found(parts, context), Step(Message("discrete.product-fails"), lines[-1:])])
+    working = _found(parts if len(lines) == 1 else (), context)
     return Answer(True, [*working, Step(Message("discrete.product-holds"), lines[:LONGEST])])
+
+
+def _found(parts: Sequence[Term], context: Context) -> list[Step]:
+    return [context.step(part) for part in parts if context.ask(part).steps[-1].rule != "given"]
 
 
 def _by_factoring(subjects: Sequence[Term], given: Sequence[Term], context: Context) -> Answer | None:

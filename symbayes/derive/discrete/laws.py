@@ -93,9 +93,13 @@ def complement(query: Query) -> Answer | None:
             return query.by(Message("discrete.complement"), minus(ONE, query.about(inner)))
         case (Op("or", parts) as event,) if len(parts) > 3 or len(query.dependence.apart(parts)) > 2:
             return query.by(Message("discrete.at-least-one"), minus(ONE, query.about(*negation(event))))
-        case (Call("any", (items,)) as event,) if query.graph.whole("any", items):
+        case (Call("any", (items,)) as event,) if query.graph.whole("any", items) and not _is_drawn(query, items):
             return query.by(Message("discrete.at-least-one"), minus(ONE, query.about(*negation(event))))
     return None
+
+
+def _is_drawn(query: Query, items: Term) -> bool:
+    return bool((found := plate_in(query, "any", items)) and found[1].urn)
 
 
 def addition(query: Query) -> Answer | None:
@@ -124,17 +128,17 @@ def independence(query: Query) -> Answer | None:
 def multiplication(query: Query) -> Answer | None:
     """P(A, B) = P(A) P(B | A), where A is a value of one of B's causes, or an earlier draw."""
     graph, dependence = query.graph, query.dependence
-    rest, given, factors = list(query.parts), list(query.given), list[Term]()
+    order, given, factors = graph.in_order(graph.keys(*query.parts)), list(query.given), list[Term]()
+    rest = sorted(query.parts, key=lambda part: [*map(order.index, graph.keys(part))])
 
     def leads(part: Term) -> bool:
-        others, (key, *more) = [other for other in rest if other != part], graph.keys(part)
-        if more or not others or not dependence.ancestors(part).isdisjoint(graph.keys(*others)):
+        own, others = graph.keys(part), [graph.keys(other) for other in rest if other != part]
+        later, above = {key for keys in others for key in keys}, dependence.ancestors(own)
+        if len(own) != 1 or not others or above & later:
             return False
-        if graph.node(key).is_vector:
-            return not dependence.ancestors(part) and all(
-                len(graph.keys(other)) == 1 and graph.keys(other) != [key] for other in others
-            )
-        return key in {*dependence.ancestors(*others), *graph.keys(*others)} and bool(graph.stated(part))
+        if graph.node(own[0]).is_vector:
+            return not above and own[0] not in later and all(len(keys) == 1 for keys in others)
+        return own[0] in later | dependence.ancestors(later) and bool(graph.stated(part))
 
     while first := next(filter(leads, rest), None):
         factors.append(factor := query.about(first, given=given))

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
-from math import prod
+from math import inf
 
 from sympy import Add
 
@@ -19,7 +19,7 @@ from symbayes.derive.asked import arguments, components, is_event, probability_o
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.discrete import bayes, chains, counting, facts, laws, stated
 from symbayes.derive.discrete.elimination import by_elimination, tabulated
-from symbayes.derive.discrete.query import Query, Rule, Study, folded
+from symbayes.derive.discrete.query import Query, Rule, Study, folded, has_working
 from symbayes.derive.discrete.structure import sources
 from symbayes.errors import CannotDerive, Error
 from symbayes.families.catalogue import FAMILIES
@@ -29,15 +29,14 @@ from symbayes.wording import Message
 
 CONTINUOUS = {name for name, family in FAMILIES.items() if family.density.startswith("pdf")}
 CONTINUOUS |= {"pdf", "cdf", "kernel", "Dirichlet", "MultivariateNormal"}
-MOST_QUESTIONS = 2_000  # sub-questions of one question, after which the core answers the rest
 MOST_VARIABLES = 4  # for the definition of conditional probability to be shorter than one elimination
 
 FIRST: Sequence[Rule] = (chains.long_chain, stated.read_off, laws.irrelevant_evidence, laws.settled, counting.next_draw)
 # Where the evidence is only of causes, the model's own laws apply.
 FORWARD: Sequence[Rule] = (
     *(laws.waiting, laws.extreme, counting.hands, counting.all_different, laws.alike, laws.complement),
-    *(laws.independence, partial(stated.of_reduction, only_named=True), partial(counting.outcomes, only_equal=True)),
-    *(stated.of_reduction, laws.addition, chains.running_table, laws.multiplication, bayes.total_probability),
+    *(laws.independence, stated.of_reduction, partial(counting.outcomes, only_equal=True)),
+    *(laws.addition, chains.running_table, laws.multiplication, bayes.total_probability),
     counting.outcomes,
 )
 BACKWARD: Sequence[Rule] = (chains.filtered, bayes.bayes_rule, bayes.prediction)
@@ -51,18 +50,28 @@ def probability(question: Call, context: Context) -> Answer | None:
     subjects = conjuncts(*arguments(question, "P(event | evidence)", None))
     if not is_discrete(question, context):
         return None
-    with studying(context) as study:
+    is_distribution = _far_states(Query(Study(context), question)) or not any(is_event(t, context) for t in subjects)
+    before = set(context.answers)
+    with suppress(TooLong):
+        return _outermost(Study(context), question, _distribution if is_distribution else _by_rules)
+    for part in context.answers.keys() - before:
+        del context.answers[part]
+    return _outermost(Study(context, room=0), question, _distribution if is_distribution else _by_rules)
+
+
+class TooLong(Exception):
+    """The shortcuts have become longer than elimination."""
+
+
+def _outermost(study: Study, question: Call, rule: Rule) -> Answer | None:
+    with studying(study):
         confine(query := Query(study, question))
-        if _far_states(query) or not any(is_event(term, context) for term in subjects):
-            answer = _distribution(query)
-        else:
-            answer = _by_rules(query)
-        if answer is None:
+        if not (answer := rule(query)):
             return None
-        steps = study.tell(query.needs, answer.steps)
+        steps, study.room = study.tell(query.needs, answer.steps), study.room and inf
         if not facts.given_fact(query):
             check_possible(query)
-        return replace(answer, steps=steps, term=answer.term if steps[-1].rule == "given" else None)
+    return replace(answer, steps=steps, term=answer.term if steps[-1].rule == "given" else None)
 
 
 def is_discrete(question: Term, context: Context) -> bool:
@@ -70,8 +79,8 @@ def is_discrete(question: Term, context: Context) -> bool:
 
 
 @contextmanager
-def studying(context: Context) -> Iterator[Study]:
-    token = _study.set(study := Study(context))
+def studying(study: Study) -> Iterator[Study]:
+    token = _study.set(study)
     try:
         yield study
     finally:
@@ -95,25 +104,37 @@ def check_possible(query: Query) -> None:
 
 
 def _by_rules(query: Query) -> Answer:
-    """A rule that fails, or that comes back to its own question, leaves the question to the core."""
     study, term = query.study, query.term
-    is_new, study.needs[term] = term not in study.needs, query.needs
+    if term in study.open:
+        raise CannotDerive("derive.no-rule", question=term)
+    study.open.add(term)
     try:
-        for rule in _rules(query) if is_new and len(study.chosen) < MOST_QUESTIONS else ():
+        answer = _by_shortcut(query) or facts.from_facts(query) or by_elimination(query)
+    finally:
+        study.open.remove(term)
+    study.needs[term] = query.needs
+    if study.room and has_working(answer):
+        study.room -= 1
+        if not study.room:
+            raise TooLong
+    return answer
+
+
+def _by_shortcut(query: Query) -> Answer | None:
+    """A rule that fails, or that comes back to its own question, leaves the question to the core."""
+    with suppress(Error, NeedsAnswer):
+        for rule in _rules(query):
             if answer := rule(query):
                 return answer
             query.needs.clear()
-    except (Error, NeedsAnswer):
-        limits.tick()
-        query.needs.clear()
-    if not is_new:
-        raise CannotDerive("derive.no-rule", question=term)
-    return facts.from_facts(query) or by_elimination(query)
+    limits.tick()
+    query.needs.clear()
+    return None
 
 
 def _rules(query: Query) -> Iterator[Rule]:
-    yield from filter(None, [query.study.chosen.get(query.term), facts.given_fact])
-    if not _is_network(query):
+    yield from filter(None, [facts.given_fact, query.study.chosen.get(query.term)])
+    if query.study.room and not is_network(query):
         yield from FIRST
         if not query.dependence.informative(query.event):
             yield from FORWARD
@@ -123,7 +144,7 @@ def _rules(query: Query) -> Iterator[Rule]:
             yield laws.definition
 
 
-def _is_network(query: Query) -> bool:
+def is_network(query: Query) -> bool:
     """A network from a file goes straight to elimination."""
     return not query.context.model.network.variables.keys().isdisjoint(names(query.term))
 
@@ -131,22 +152,24 @@ def _is_network(query: Query) -> bool:
 def _distribution(query: Query) -> Answer | None:
     """A table of the probability of each value. A family that the model names is left as it is."""
     context, variables = query.context, components(conjuncts(*query.term.args), query.context)
-    if cases := cases_of(query, variables[0]) if len(variables) == 1 else None:
+    cases = cases_of(query, variables[0]) if len(variables) == 1 and query.study.room else None
+    if cases:
         table = {value: query.ask(replace(query.term, args=(case,))).value for value, case in cases.items()}
-        reason = Message("discrete.given")
+        is_told = any(has_working(context.ask(part)) for part in query.needs)
     else:
         measure = context.joint(variables, query.given)
-        if getattr(measure.own_law, "family", None) or (masses := tabulated(query, variables, measure)) is None:
+        if getattr(measure.own_law, "family", None):
             return None
-        total = Add(*masses.values())
+        with suppress(Error, NeedsAnswer):
+            if not is_network(query) and (answer := counting.each_value(query, variables)):
+                return answer
+        if (masses := tabulated(query, variables, measure)) is None:
+            return None
+        total, is_told = Add(*masses.values()), not query.given
         table = {value: context.tidy(mass / total) for value, mass in masses.items()}
-        reason = Message("discrete.normalise")
     table = {value: mass for value, mass in table.items() if mass != 0}
-    is_told = any(
-        step.rule not in ("given", "failure", "settled") for q in query.needs for step in context.ask(q).steps
-    )
-    last = Step(reason, lambda: [equation(query.term, folded(context.show(table)))])
-    return Answer(table, [] if is_told and (cases or not query.given) else [last])
+    reason = Message("discrete.given" if cases else "discrete.normalise")
+    return Answer(table, [] if is_told else [Step(reason, lambda: [equation(query.term, folded(context.show(table)))])])
 
 
 def _far_states(query: Query) -> tuple[Value, ...]:
@@ -160,22 +183,15 @@ def _far_states(query: Query) -> tuple[Value, ...]:
 
 
 def cases_of(query: Query, variable: Term) -> dict[Value, Term] | None:
-    """A condition for each of a variable's few values, unless its law is a family's."""
+    """A condition for each value of a variable with a few, unless the evidence mentions it or its law is a family."""
     graph = query.graph
     if states := _far_states(query):
         return {value: chain(variable, "=", write(value)) for value in states}
     with suppress(Error, NeedsAnswer):
-        keys = graph.variables(ground := graph.ground(variable))
-        if _is_network(query) or not keys or not 0 < prod(len(graph.values(key)) for key in keys) <= 36:
+        ground = graph.ground(variable)
+        if is_network(query) or not isinstance(ground, Name) or (key := ground.name) in graph.keys(*query.given):
             return None
-        if isinstance(ground, Name):
-            law = (
-                stated.stated_law(query, keys[0])
-                if query.stated.keys() == set(graph.node(keys[0]).parents) and len(query.given) == len(query.stated)
-                else None
-            )
-            return None if law and law[0].family else {v: graph.statement(keys[0], v) for v in graph.values(keys[0])}
-        if getattr(ground, "name", "") not in ("count", "sum"):
-            return {value: chain(variable, "=", write(value)) for value in graph.values(graph.define(ground).name)}
-    limits.tick()
+        is_own = key in graph.terms and set(graph.keys(*query.given)) == set(graph.node(key).parents)
+        if key in graph.terms and not (is_own and (found := stated.stated_law(query, key)) and found[0].family):
+            return {value: graph.statement(key, value) for value in graph.values(key)}
     return None

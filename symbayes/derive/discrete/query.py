@@ -23,6 +23,7 @@ from symbayes.wording import Message
 Rule = Callable[["Query"], Answer | None]
 DECIMALS = 12  # a problem written in decimals is worked in decimals, while they end this soon
 LONGEST = 8  # terms of a sum, rows of a table or steps of a derivation, beyond which some are folded away
+RATIOS = ("bayes", "definition")
 OBVIOUS = ("given", "failure", "settled")  # steps that are told only when they are the whole derivation
 
 
@@ -33,19 +34,24 @@ class Study:
     context: Context
     chosen: dict[Call, Rule | None] = field(default_factory=dict)  # each sub-question, and any rule picked for it
     needs: dict[Call, list[Call]] = field(default_factory=dict)
+    open: set[Call] = field(default_factory=set)  # those being worked on
     told: set[Call] = field(default_factory=set)
+    room: float = 48  # for more sub-questions with working; with none, the core answers them
 
     @cached_property
     def graph(self) -> Structure:
         return Structure(self.context.scope)
+
+    def settle(self, question: Call, answer: Answer) -> None:
+        """Keep an answer that other work has turned up."""
+        self.chosen[question] = lambda _: answer
 
     def tell(self, questions: Iterable[Call], own: Sequence[Step] = ()) -> list[Step]:
         """The working of these questions, simplest first, and then `own`. Steps with one reason become one step."""
         heights: dict[Call, int] = {}
 
         def height(question: Call) -> int:
-            steps = self.context.ask(question).steps
-            if question not in heights and question not in self.told and any(s.rule not in OBVIOUS for s in steps):
+            if question not in heights and question not in self.told and has_working(self.context.ask(question)):
                 heights[question] = 1 + max(map(height, self.needs.get(question, ())), default=0)
             return heights.get(question, 0)
 
@@ -58,7 +64,12 @@ class Study:
                 alike = next((some for some in others if _are_alike(some[0], step)), None)
                 alike.append(step) if alike else others.append([step])
         self.told |= heights.keys()
-        steps = [*(_merged(some) for place in sorted(groups) for some in groups[place]), *own]
+        runs: list[list[Step]] = []
+        for some in (some for place in sorted(groups) for some in groups[place]):
+            runs[-1].extend(some) if runs and some[0].rule not in RATIOS and _are_alike(
+                runs[-1][0], some[0]
+            ) else runs.append(some)
+        steps = [*map(_merged, runs), *own]
         if len(steps) > LONGEST + 2:
             steps = [Step(Message("discrete.parts"), (), steps[: 2 - LONGEST]), *steps[2 - LONGEST :]]
         return _formula_first(steps)
@@ -98,6 +109,10 @@ class Query:
         return Dependence(self.graph, self.event, self.given)
 
     @cached_property
+    def causes(self) -> set[str]:
+        return self.dependence.ancestors(self.keys)
+
+    @cached_property
     def scope(self) -> ModelScope:
         return self.graph.scope.knowing(self.context.known).binding(self.stated)
 
@@ -123,7 +138,7 @@ class Query:
     def by(self, reason: Message, formula: Term, *before: Term) -> Answer:
         """One step: the formula, the formula with the numbers in, and the value."""
         parts = {part: self.ask(part) for part in walk(formula) if isinstance(part, Call) and part.name == "P"}
-        value = replace(self.scope, ask=lambda part: parts[part].value, values={}).number(formula)  # type: ignore[index]
+        value = replace(self.context.scope, ask=lambda part: parts[part].value).number(formula)  # type: ignore[index]
         answer = self.like(value, [part.term for part in parts.values()] or [formula])
 
         def filled(term: Term) -> Term:
@@ -150,6 +165,10 @@ class Query:
         return Answer(value)
 
 
+def has_working(answer: Answer) -> bool:
+    return any(step.rule not in OBVIOUS for step in answer.steps)
+
+
 def folded(term: Term, most: int = LONGEST) -> Term:
     """A long sum, product or collection with its middle left out."""
     if isinstance(term, Op) and term.head in ("+", "*", "set", "table") and len(term.args) > most:
@@ -165,19 +184,22 @@ def table(header: Sequence[Term | Message], items: Sequence[Value], row: Callabl
 
 
 def _are_alike(one: Step, other: Step) -> bool:
-    return (one.reason.key, one.reason.values) == (other.reason.key, other.reason.values) and not one.steps
+    is_same = one.rule == other.rule and (
+        one.reason.values == other.reason.values or str(one.reason) == str(other.reason)
+    )
+    return is_same and not one.steps and not other.steps
 
 
 def _merged(steps: Sequence[Step]) -> Step:
     if len(steps) == 1:
         return steps[0]
-    shown, rest = (steps, []) if len(steps) <= LONGEST + 4 else (steps[:4], steps[4:])
+    shown, rest = (steps, []) if len(steps) <= LONGEST + 4 else (steps[:LONGEST], [_merged(steps[LONGEST:])])
     return Step(steps[0].reason, lambda: [line for step in shown for line in step.math], rest)
 
 
 def _formula_first(steps: list[Step]) -> list[Step]:
     """A ratio is announced before its parts are found, and the numbers are put in at the end."""
-    if not steps or (last := steps[-1]).rule not in ("bayes", "definition"):
+    if not steps or (last := steps[-1]).rule not in RATIOS:
         return steps
     chains = lambda: [line.children for line in last.math if isinstance(line, Term)]  # noqa: E731
     numbers = lambda: [equation(question, *rest) for question, _, *rest in chains()]  # noqa: E731

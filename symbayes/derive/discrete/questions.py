@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from math import inf
 
 from sympy import Expr, S
 
@@ -15,8 +16,9 @@ from symbayes.derivation import Step
 from symbayes.derive.asked import arguments, evidence, is_event, probability_of
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.discrete.bayes import invert
-from symbayes.derive.discrete.probability import cases_of, check_possible, confine, is_discrete, studying
-from symbayes.derive.discrete.query import Query
+from symbayes.derive.discrete.probability import cases_of, check_possible, confine, is_discrete, is_network, studying
+from symbayes.derive.discrete.query import Query, Study
+from symbayes.derive.discrete.structure import Dependence
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.notation.term import Call, Term, chain, conjuncts, equation, minus, number, op
 from symbayes.wording import Message
@@ -27,36 +29,34 @@ def update(question: Call, context: Context) -> Answer:
     (subject,) = arguments(question, "update(H | e1, e2, e3)")
     if not question.given:
         raise BadInput("values.usage", usage="update(H | e1, e2, e3)")
-    values, steps = [], []
-    with studying(context) as study:
-        for count, piece in enumerate(question.given, 1):
-            query = Query(study, probability_of(subject, given=conjuncts(*question.given[:count])))
+    study, values, steps = Study(context, room=inf), [], list[Step]()
+    for count, piece in enumerate(question.given, 1):
+        query = Query(study, probability_of(subject, given=conjuncts(*question.given[:count])))
+        with studying(study):
+            answer = _updated(query, conjuncts(piece))
+        if answer and answer.steps and answer.steps[0].rule == "bayes":
             reason = Message("discrete.update-next" if count > 1 else "discrete.update", evidence=piece)
-            if (answer := _updated(query, conjuncts(piece))) and answer.steps and answer.steps[0].rule == "bayes":
-                steps += [replace(answer.steps[0], reason=reason), *answer.steps[1:]]
-            else:
-                steps.append(
-                    replace(context.step(query.term, answer := answer or context.ask(query.term)), reason=reason)
-                )
-            values.append(answer.value)
+            steps += [replace(answer.steps[0], reason=reason), *answer.steps[1:]]
+        else:
+            answer = answer or context.ask(query.term)
+            steps.append(replace(context.step(query.term, answer), reason=Message("discrete.after", evidence=piece)))
+        values.append(answer.value)
     return Answer(values, steps)
 
 
 def _updated(query: Query, latest: tuple[Term, ...]) -> Answer | None:
     """One Bayes table, for a hypothesis variable with few values. It gives the next prior of each."""
     graph, (subject,) = query.graph, query.term.args
-    if not is_discrete(query.term, query.context) or len(set(query.given)) < len(query.given):
+    if not is_discrete(query.term, query.context) or is_network(query) or len(set(query.given)) < len(query.given):
         return None
-    stated = graph.stated(subject) if is_event(subject, query.context) else None
-    if not (cases := cases_of(query, graph.terms[stated[0]] if stated else subject)) or (
-        not stated and is_event(subject, query.context)
-    ):
-        return None
-    confine(query)
+    stated = graph.stated(subject) if (is_one := is_event(subject, query.context)) else None
     with suppress(CannotDerive):
-        table = {
-            v: query.ask(replace(query.term, args=(case,)), partial(invert, latest)).value for v, case in cases.items()
-        }
+        cases = cases_of(query, graph.terms[stated[0]] if stated else subject) if stated or not is_one else None
+        if not cases or not Dependence(graph, [*cases.values()], query.given).informative([*cases.values()]):
+            return None
+        confine(query)
+        asked = {value: replace(query.term, args=(case,)) for value, case in cases.items()}
+        table = {value: query.ask(part, partial(invert, latest)).value for value, part in asked.items()}
         steps = query.study.tell(query.needs)
         check_possible(query)
         return Answer(table.get(stated[1], S.Zero) if stated else {v: p for v, p in table.items() if p != 0}, steps)

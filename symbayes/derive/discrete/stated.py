@@ -6,8 +6,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import prod
 
-from sympy import Add, Expr, Integer
+from sympy import Add, Expr, Integer, S
 
 from symbayes.algebra.cases import unsettled
 from symbayes.algebra.forms.write import write
@@ -16,10 +17,10 @@ from symbayes.algebra.values import Range, Value
 from symbayes.derive.context import Answer
 from symbayes.derive.discrete.query import LONGEST, Query
 from symbayes.families.family import Named
-from symbayes.families.law import LISTED, Finite, Law
+from symbayes.families.law import LISTED, Finite, Law, is_plain
 from symbayes.families.reading import as_law
-from symbayes.measure.joint import joint
-from symbayes.model.graph import OTHERWISE
+from symbayes.measure.plates import resolve
+from symbayes.model.graph import OTHERWISE, Graph
 from symbayes.model.ground import Reduction
 from symbayes.model.plate import Plate, plate_of
 from symbayes.model.scope import ModelScope
@@ -42,6 +43,7 @@ from symbayes.notation.term import (
 from symbayes.wording import Message
 
 TOTAL = "#total"  # stands for a reduction in an event; no problem can spell it
+MOST_OUTCOMES = 400  # that are tried one by one
 FEW = 4  # terms of a family's formula that are written one by one
 
 
@@ -80,10 +82,12 @@ def plate_in(query: Query, kind: str, items: Term) -> tuple[Reduction, Plate] | 
     return (reduction, plate) if is_free and outside <= query.stated.keys() else None
 
 
-def of_reduction(query: Query, only_named: bool = False) -> Answer | None:
+def of_reduction(query: Query) -> Answer | None:
     """An event about one count, sum or other reduction of a list, whose law the core finds."""
     found = {part for term in query.event for part in walk(term) if isinstance(part, Call) and part.name in REDUCERS}
-    if len(found) != 1 or len((total := found.pop()).args) != 1 or not plate_in(query, total.name, total.args[0]):
+    if len(found) != 1 or len((total := found.pop()).args) != 1 or total.name == "mean":
+        return None
+    if not plate_in(query, total.name, total.args[0]):
         return None
 
     def named(term: Term) -> Term:
@@ -91,14 +95,21 @@ def of_reduction(query: Query, only_named: bool = False) -> Answer | None:
 
     if query.graph.is_random(event := named(joined("and", query.event))) or any(map(bound, walk(event))):
         return None
-    measure = joint(query.context.scope, [total], fixed={query.graph.terms[k]: v for k, v in query.stated.items()})
-    law = measure.own_law
-    if not law or (only_named and not law.family):
+    graph = Graph(query.context.scope)
+    for key, value in query.stated.items():
+        graph.fix(graph.variables(graph.ground(query.graph.terms[key]))[0], value)
+    (key,) = graph.variables(graph.ground(total))
+    definitions, steps = resolve(graph, [key], [], ())
+    if definitions or len(rows := graph.node(key).rows or ()) != 1 or rows[0].region:
+        return None
+    if not (law := rows[0].result).family and 0 < prod(len(query.graph.values(k)) for k in query.keys) <= MOST_OUTCOMES:
         return None
     answer = _by_law(query, {TOTAL: total}, event, law, law.term if law.family else total)
-    lines = () if not law.family else [chain(replace(query.term, args=(total,)), "=", law.term)]
-    steps = [replace(step, lines=lines or (() if query.given else step.lines)) for step in measure.steps]
-    return answer and replace(answer, steps=[*steps, *answer.steps])
+    if law.family or query.given:
+        lines = [chain(replace(query.term, args=(total,)), "=", law.term)] if law.family else []
+        steps = [replace(step, lines=lines) for step in steps]
+    told = [step for step in steps if step.rule != "polynomial-power" or not steps[1:]]
+    return answer and replace(answer, steps=[*told, *answer.steps])
 
 
 def _by_law(query: Query, variables: dict[str, Term], event: Term, law: Law, written: Term) -> Answer | None:
@@ -106,7 +117,8 @@ def _by_law(query: Query, variables: dict[str, Term], event: Term, law: Law, wri
     inside, outside = _sides(query, list(variables), event, law)
     is_complement = inside is None or bool(outside and len(outside) + 1 < len(inside))
     values, subject = outside if is_complement else inside, together(list(variables.values()))
-    if values is None or (getattr(written, "name", "") == "Choice" and (is_complement or len(values) > 1)):
+    is_entry = values is not None and len(values) < 2 and not is_complement and len(query.event) <= len(variables)
+    if values is None or (getattr(written, "name", "") == "Choice" and not is_entry):
         return None
     masses = [_mass(query, law, value) for value in values]
     if None in masses:
@@ -116,7 +128,7 @@ def _by_law(query: Query, variables: dict[str, Term], event: Term, law: Law, wri
     def forms() -> list[Term]:
         shown = values if len(values) <= LONGEST else [*values[:LONGEST], values[-1]]
         singles = joined("+", (replace(query.term, args=(chain(subject, "=", write(value)),)) for value in shown))
-        found = [*([singles] if is_complement or values[1:] else []), *_as_written(query, law, written, values)]
+        found = [*([singles] if values and not is_entry else []), *_as_written(query, law, written, values)]
         return [minus(number(1), form) for form in found] if is_complement else found
 
     answer = query.like(1 - total if is_complement else total, [written])
@@ -124,7 +136,7 @@ def _by_law(query: Query, variables: dict[str, Term], event: Term, law: Law, wri
     if isinstance(law, Named) and isinstance(written, Call) and written.name not in ("Bernoulli", "Choice"):
         reading = law.family.reading(law.family.arguments(written))
         reason = Message("discrete.family", variable=subject, family=written.name, reading=reading)
-    elif len(values) < 2 and not is_complement and TOTAL not in variables:
+    elif is_entry and TOTAL not in variables:
         is_failure = getattr(written, "name", "") == "Bernoulli" and values == [0]
         reason = Message("discrete.failure" if is_failure else "discrete.given")
         answer = answer if is_failure else replace(answer, term=forms()[-1])
@@ -143,8 +155,10 @@ def _sides(query: Query, keys: list[str], event: Term, law: Law) -> tuple[list[V
     if query.graph.model.symbols.intersection(names(event)):
         return None, None
     cuts, values, beyond = _thresholds(query, keys[0], event), None, None
-    if isinstance(law, Finite) and all(map(law.values, range(len(keys)))):
-        values = [value for value, mass in law.table.items() if mass != 0]
+    if isinstance(law, Finite) and (
+        all(map(law.values, range(len(keys)))) if keys[1:] else all(map(is_plain, law.table))
+    ):
+        values = [value for value, mass in law.table.items() if mass is not S.Zero]
     elif isinstance(law, Named) and isinstance(span := law.support, Range) and span.low.is_Integer:
         last = max(span.low, Integer(cuts[-1] // 1)) if cuts else span.high
         last, beyond = (span.high, None) if span.is_finite and span.high <= max(last, LONGEST) else (last, last + 1)
@@ -156,8 +170,9 @@ def _sides(query: Query, keys: list[str], event: Term, law: Law) -> tuple[list[V
 
     def holds(value: Value) -> bool:
         """One value between two thresholds speaks for all."""
-        point = Fraction(value.p, value.q) if cuts and getattr(value, "is_Rational", False) else None
-        place = value if point is None or not cuts else (bisect_left(cuts, point), bisect_right(cuts, point))
+        place = (
+            (bisect_left(cuts, value.p), bisect_right(cuts, value.p)) if cuts and isinstance(value, Integer) else value
+        )
         if place not in verdicts:
             verdicts[place] = query.scope.binding(dict(zip(keys, value if keys[1:] else [value], strict=True))).holds(
                 event
@@ -178,7 +193,11 @@ def _thresholds(query: Query, key: str, event: Term) -> list[Fraction] | None:
     if key in names(*sides) or not query.stated.keys() >= set(query.graph.variables(*sides)):
         return None
     cuts = list(map(query.scope.value, sides))
-    return sorted(Fraction(c.p, c.q) for c in cuts) if all(getattr(c, "is_Rational", False) for c in cuts) else None
+    return (
+        sorted(Fraction(c.p, c.q) if c.q > 1 else c.p for c in cuts)
+        if all(getattr(c, "is_Rational", False) for c in cuts)
+        else None
+    )
 
 
 def _mass(query: Query, law: Law, value: Value) -> Expr | None:

@@ -107,6 +107,10 @@ class Structure(Graph):
     def list_of(self, key: str) -> str | None:
         return self.elements[key][0] if key in self.elements else None
 
+    def in_order(self, keys: Iterable[str]) -> list[str]:
+        """By name, and a list's elements by position."""
+        return sorted(keys, key=lambda key: (self.list_of(key) or key, len(key), key))
+
     def is_far(self, key: str) -> bool:
         """An element at a symbolic index may be any other, and in a chain it has no end of ancestors."""
         return key in self.elements and not self.elements[key][1].is_Integer
@@ -235,10 +239,10 @@ class Dependence:
             found.append((own.union(*(groups for groups, _ in tied)), [*(e for _, some in tied for e in some), event]))
         return [sorted(some, key=events.index) for _, some in found]
 
-    def ancestors(self, *conditions: Term) -> set[str]:
+    def ancestors(self, keys: Iterable[str]) -> set[str]:
         """The variables that these depend on by way of a law, going no further than a stated one."""
         found: set[str] = set()
-        waiting = self.graph.keys(*conditions)
+        waiting = list(keys)
         while waiting:
             fresh = set(self._free(self.parents[waiting.pop()])) - found
             found |= fresh

@@ -1,0 +1,63 @@
+"""Finite probability: networks beside pgmpy, dice and birthdays beside icepool, and two problems from text."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import symbayes
+from benchmarks.harness import PATHS, Race
+
+DISEASE = "P(D) = 0.1%\nP(T | D) = 99%\nP(not T | not D) = 98%"
+CHAIN = "X[1] ~ Bernoulli(p)\nX[t] ~ Bernoulli(1 - b if X[t - 1] else a) for t in 2..40"
+DICE = "D[i] ~ Choice(1..6) for i in 1..100"
+DAYS = "day[i] ~ Choice(1..365) for i in 1..23"
+
+
+def solve(problem: str, question: str) -> object:
+    return symbayes.Space(problem).find(question).value
+
+
+def icepool_dice() -> object:
+    import icepool
+
+    # A new die each time, since a die keeps its sums.
+    return (100 @ icepool.Die(range(1, 7))).probability(">=", 400)
+
+
+def icepool_birthdays() -> object:
+    import icepool
+
+    # An evaluator keeps its tables, so this one is new each time too.
+    repeats = icepool.multiset_function(lambda days: days.largest_count())
+    return repeats(icepool.Die(range(365)).pool(23)).probability(">=", 2)
+
+
+def network_races(path: Path, question: str) -> Iterator[Race]:
+    from pgmpy.inference import VariableElimination
+    from pgmpy.readwrite import BIFReader
+
+    (variable, _), *evidence = [
+        (name, state.strip('"')) for name, state in re.findall(r'(\w+) = ("[^"]*"|\w+)', question)
+    ]
+
+    def theirs(engine: VariableElimination | None = None) -> object:
+        engine = engine or VariableElimination(BIFReader(str(path)).get_model())
+        return engine.query([variable], dict(evidence), show_progress=False)
+
+    space, engine = symbayes.load(path), VariableElimination(BIFReader(str(path)).get_model())
+    yield Race(path.stem, partial(space.find, question), partial(theirs, engine), "pgmpy", "2×", "Network queries")
+    yield Race(path.stem, lambda: symbayes.load(path).find(question), theirs, "pgmpy", "20×", "Networks, from the file")
+
+
+def races() -> Iterator[Race]:
+    yield Race("The disease test", partial(solve, DISEASE, "P(D | T)"), target="2 ms")
+    yield Race("A chain of 40 with three symbols", partial(solve, CHAIN, "P(X[1] | X[40])"), target="100 ms")
+    yield Race("100 dice", partial(solve, DICE, "P(sum(D) >= 400)"), icepool_dice, "icepool", "10×")
+    yield Race("23 birthdays", partial(solve, DAYS, "P(distinct(day) < 23)"), icepool_birthdays, "icepool", "10×")
+    if (networks := PATHS["networks"]) and (cases := PATHS["cases"]):
+        files = [path for folder in cases for path in folder.rglob("networks.jsonl")]
+        for line in (line for path in files for line in path.read_text().splitlines()):
+            query = json.loads(line)
+            yield from network_races(networks / query["network"], query["find"])
