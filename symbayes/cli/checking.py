@@ -129,7 +129,7 @@ def _record(report: Report, lang: str) -> dict[str, object]:
 
 def _page(report: Report, source: Source, lang: str) -> Iterator[str]:
     from symbayes.notation.tokens import clean
-    from symbayes.render.text import styled
+    from symbayes.render.columns import styled
 
     def verdict(found: Verdict) -> str:
         word = found.verdict.ljust(10)
