@@ -289,8 +289,6 @@ class _Tidier:
                 return self._log(expr)
             case sympy.erf():
                 return 2 * self.best(Phi(sqrt(2) * z)) - 1
-            case sympy.erfc():
-                return 2 - 2 * self.best(Phi(sqrt(2) * z))
             case sympy.erfinv():
                 return self.best(Phiinv((1 + z) / 2)) / sqrt(2)
         if isinstance(expr, GAMMAS) and any(arg.is_number for arg in args):

@@ -133,8 +133,6 @@ def _function(expr: Expr) -> Term:
             return call("abs", write(-expr.args[0]))
         case sympy.Mod():
             return op("mod", *map(write, expr.args))
-        case sympy.erfc():
-            return write(1 - sympy.erf(*expr.args))
     if expr is S.EulerGamma:
         return op("neg", call("digamma", number(1)))
     return call(_FUNCTIONS.get(name, name), *map(write, expr.args)) if expr.args else Name(str(expr))

@@ -183,7 +183,7 @@ def _formula(m: Moment, variables: Sequence[Term], keys: Sequence[str]) -> Answe
 def _unlettered(step: Step, letters: dict[Term, Name]) -> Step:
     back: dict[Term, Term] = {each: x for x, letter in letters.items() for each in (letter, chain(x, "=", letter))}
     reading = [
-        Message(each.key, value=filled(cast(Term, each.values["value"]), back))
+        Message(each.key, **{**each.values, "value": filled(cast(Term, each.values["value"]), back)})
         for each in cast(list[Message], step.reason.values["reading"])
     ]
     reason = Message(step.reason.key, **{**step.reason.values, "reading": reading})

@@ -59,7 +59,9 @@ def _declared(m: Moment, law: Named, arguments: Sequence[Term] = ()) -> Answer |
     if value is None:
         raise BadInput("moments.undefined", question=m.question)
     key = "moments.mean-of" if part == "mean" else "moments.variance-of"
-    reason = Message(key, law=family.generic.term, formula=general, reading=family.reading(arguments))
+    letters = [Message("moments.letter", name=name, value=at) for name, at in zip(family.words, arguments, strict=True)]
+    reading = letters if "low" in family.words.values() else family.reading(arguments)
+    reason = Message(key, law=family.generic.term, formula=general, reading=reading)
     return Answer(value, [Step(reason, lambda: [evaluation(m.question, formula, m.context.show(value))])])
 
 
@@ -114,13 +116,23 @@ def _table(m: Moment, subject: Term, masses: dict[Value, Expr]) -> Answer:
 
     def lines() -> list[Line]:
         shown = rows if len(rows) <= 2 * FEW else [*rows[:3], None, rows[-1]]
-        cells = [list(map(m.context.show, row)) if row else [op("...")] * 3 for row in shown]
+        written = {scope.value(entry.children[1]): entry.children[1] for entry in _entries(m, subject)}  # 0.2, not 1/5
+        cells = [
+            [*map(m.context.show, row[:2]), written.get(row[2]) or m.context.show(row[2])] if row else [op("...")] * 3
+            for row in shown
+        ]
         terms = [op("*", *cell[1:]) if row else cell[0] for row, cell in zip(shown, cells, strict=True)]
         header: list[Term | Message] = [subject, m.x, Message("moments.probability")]
         grid = Grid(header[not keys :], [cell[not keys :] for cell in cells])
         return [grid, equation(m.question, joined("+", terms), m.context.show(total))]
 
     return Answer(total, [Step(Message("moments.table"), lines)])
+
+
+def _entries(m: Moment, subject: Term) -> Sequence[Term]:
+    lines = m.graph.model.clauses.get(str(subject), ())
+    is_table = len(lines) == 1 and isinstance(lines[0].law, Op) and lines[0].law.head == "table"
+    return lines[0].law.children if is_table and not m.graph.is_random(lines[0].law) else ()
 
 
 def definition(m: Moment) -> Answer | None:

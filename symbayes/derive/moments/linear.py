@@ -6,10 +6,12 @@ from sympy import Expr, Mul, S
 
 from symbayes.algebra.forms.arrange import is_negative, terms_in_order
 from symbayes.algebra.forms.write import write
+from symbayes.derivation import Step
 from symbayes.derive.context import Answer
 from symbayes.derive.moments.moment import FEW, Moment, squared
 from symbayes.model.compact import WIDEST
-from symbayes.notation.term import Term, joined, number, op
+from symbayes.notation.term import Term, equation, joined, number, op, walk
+from symbayes.wording import Message
 
 MOST_PAIRS = 15
 
@@ -29,9 +31,15 @@ def mean(m: Moment) -> Answer | None:
         and m.graph.size(keys) <= WIDEST
     ):
         return None  # one table is shorter
-    formula = [_scaled(m, terms[part], m.E(write(part))) for part in parts]
-    formula += [m.context.show(terms[S.One])] if S.One in terms else []
-    return m.by("moments.linearity", joined("+", formula), is_total=not _dependent(m, parts, 1))
+    parts.sort(key=lambda part: is_negative(terms[part]))
+    constant = [m.context.show(terms[S.One])] if S.One in terms else []
+    formula = joined("+", [*(_scaled(m, terms[part], m.E(write(part))) for part in parts), *constant])
+    answer = m.by("moments.linearity", formula, is_total=not _dependent(m, parts, 1))
+    if not answer or all(part.is_Symbol or write(part) in walk(m.x) for part in parts):
+        return answer
+    opened = m.E(joined("+", [*(_scaled(m, terms[part], write(part)) for part in parts), *constant]))
+    first = [Step(Message("moments.multiply-out"), [equation(m.question, opened)])] if len(terms) > 1 else []
+    return Answer(answer.value, [*first, *answer.steps])
 
 
 def variance(m: Moment) -> Answer | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partialmethod
 from typing import TypeVar
 
 from sympy import Dummy, Expr, S
@@ -21,6 +21,8 @@ from symbayes.derive.moments.quantity import Quantities
 from symbayes.derive.probability import mass_of_evidence
 from symbayes.errors import BadInput, CannotDerive, Error
 from symbayes.model.ground import Reduction
+from symbayes.model.model import Model
+from symbayes.model.scope import is_list
 from symbayes.model.vocabulary import QUESTIONS
 from symbayes.notation.term import Call, Name, Op, Term, call, equation, joined, number, op, substitute
 from symbayes.wording import Message
@@ -36,17 +38,14 @@ class Moment(Quantities):
         self.question, self.x = question, question.args[0]
         self.failure: Error | None = None  # why a formula came to nothing
 
-    def E(self, x: Term) -> Call:
-        return call("E", x, given=self.given)
+    def ask(self, name: str, *terms: Term) -> Call:
+        """A question under the same evidence."""
+        return call(name, *(_itemised(term, self.graph.model) for term in terms), given=self.given)
 
-    def Var(self, x: Term) -> Call:
-        return call("Var", x, given=self.given)
+    E, Var, P = partialmethod(ask, "E"), partialmethod(ask, "Var"), partialmethod(ask, "P")
 
     def Cov(self, x: Term, y: Term) -> Call:
-        return self.Var(x) if x == y else call("Cov", x, y, given=self.given)
-
-    def P(self, event: Term) -> Call:
-        return call("P", event, given=self.given)
+        return self.Var(x) if x == y else self.ask("Cov", x, y)
 
     @cached_property
     def form(self) -> Expr:
@@ -108,6 +107,14 @@ def possible(given: Sequence[Term]) -> Term:
 
 def squared(term: Term) -> Term:
     return op("^", term, number(2))
+
+
+def _itemised(term: Term, model: Model, is_summed: bool = False) -> Term:
+    """The same term, with a list under a sum marked so that it prints as Σ Xᵢ²."""
+    if isinstance(term, Name):
+        return replace(term, element=is_summed and (term.name in model.lists or is_list(term.name, model)))
+    is_summed = (is_summed and getattr(term, "head", "") != "index") or getattr(term, "name", "") == "sum"
+    return term.map(lambda part: _itemised(part, model, is_summed))
 
 
 def _questions(formula: Term) -> Iterator[Term]:

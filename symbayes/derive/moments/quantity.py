@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 
 from sympy import Add, Expr, Mul, S, Symbol
 
@@ -105,7 +104,7 @@ class Quantities:
                 case Op("index", (Name(name) as items, at)) if at == index:
                     model = self.graph.model
                     size = length(name, model) if is_list(name, model) else model.lists.get(name)
-                    return replace(items, element=True) if (low, high) == (number(1), size) else term
+                    return items if (low, high) == (number(1), size) else term
             return term.map(whole) if not isinstance(term, Call) or term.name != "sum" else term
 
         items = op("for", item, index, op("..", low, high)) if _mentions(whole(item), [index.name]) else whole(item)
