@@ -85,7 +85,7 @@ class Domain:
         """Simple points first, as counterexamples to show. Every choice among labels is met where they are few."""
         choices = {name: values for name, values in self.choices.items() if name not in self.lengths}
         symbols = [symbol(name) for name in self.scalars - choices.keys()]
-        random, points = Random(0), []
+        random, points = Random(0), list[Point]()
         rows = [dict(zip(choices, row, strict=True)) for row in islice(product(*choices.values()), MOST_POINTS + 1)]
         if len(rows) > MOST_POINTS:
             rows = [{name: random.choice(values) for name, values in choices.items()} for _ in range(MOST_POINTS)]
@@ -99,7 +99,7 @@ class Domain:
                 point |= self._lists(point, random)
                 if len(points) < wanted and point not in points and self.admits(point):
                     points.append(point)
-            if len(points) >= wanted - 2 or len(drawn) < count and not self.lengths:
+            if len(points) >= wanted - 2 or (len(drawn) < count and not self.lengths):
                 break
         return points
 

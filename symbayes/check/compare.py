@@ -13,7 +13,7 @@ from symbayes.algebra.equivalence import Point, same_number
 from symbayes.algebra.evaluate import as_key
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.numbers.balls import constant_sign, decimal
-from symbayes.algebra.values import Between, Interval, Set, Value
+from symbayes.algebra.values import Between, Interval, Value
 from symbayes.check.problem import Problem
 from symbayes.check.verdict import ORDER, Verdict
 from symbayes.errors import BadInput, CannotDerive
@@ -24,6 +24,7 @@ from symbayes.notation.term import Call, Name, Number, Op, Term, chain, op
 from symbayes.wording import Message
 
 Margins = Mapping[Expr, Expr]  # each decimal that may be a rounding, and half a unit in its last place
+MISFIT = Verdict("wrong", (Message("check.other-kind"),), fits=False)
 
 
 class Misfit(Exception):
@@ -80,7 +81,7 @@ def compare(
             faults.append(_undefined(error))
             continue
         except Misfit:
-            return Verdict("wrong", (Message("check.other-kind"),), fits=False)
+            return MISFIT
         if verdicts[-1] == "wrong" and domain and not ties and domain.is_corner([mine, true], point):
             verdicts.pop()
         elif verdicts[-1] == "wrong":
@@ -104,13 +105,14 @@ def _undefined(error: BadInput) -> Term:
 
 def shown_value(value: Value) -> Term:
     """A value, with its decimal where that helps and in its place where it is long."""
-    if not isinstance(value, Expr) or value.is_Integer and abs(value) < 10**15 or not value.is_number:
+    if not isinstance(value, Expr) or (value.is_Integer and abs(value) < 10**15) or not value.is_number:
         return write(value)
     if not (digits := decimal(value)) or len(digits) > 12:
         return write(value)
     is_long = sum(len(hex(part.p)) + len(hex(part.q)) for part in value.atoms(Rational)) > 36
-    link = "=" if value.is_Rational and Rational(digits) == value else "≈"
-    return read(digits) if is_long else chain(write(value), link, read(digits))
+    if value.is_Rational and Rational(digits) == value:
+        return chain(write(value), "=", read(digits.rstrip("0") if "e" not in digits else digits))
+    return read(digits) if is_long else chain(write(value), "≈", read(digits))
 
 
 def _verdict(mine: Value, true: Value, shown: Margins) -> str:
@@ -147,16 +149,14 @@ def _parts(mine: Value, true: Value) -> list[tuple[Value, Value]]:
             return [(true.get(mine, False), True)]
         case list() | tuple(), dict():
             return [(list(mine), list(true.values()))]
-        case list() | tuple() | Set(), list() | tuple():
-            return list(zip(mine, true, strict=True)) if len(mine) == len(true) else unequal
+        case list() | tuple(), list() | tuple() if len(mine) == len(true):
+            return list(zip(mine, true, strict=True))
         case Between() | Interval(), Between():
             return [(mine.low, true.low), (mine.high, true.high)]
         case list() | tuple(), Between():
             return [(list(mine), [true.low, true.high])]
         case _, [only]:
             return [(mine, only)]
-        case Expr(), list() | Between():
-            return unequal
     raise Misfit
 
 

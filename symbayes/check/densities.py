@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from symbayes.check.compare import compare
-from symbayes.check.problem import INTEGERS, Problem
-from symbayes.check.reading import ELSEWHERE
-from symbayes.check.verdict import Verdict, worst
+from symbayes.check.problem import INTEGERS, Problem, is_op
+from symbayes.check.verdict import Verdict
 from symbayes.errors import CannotDerive
 from symbayes.families.catalogue import FAMILIES
 from symbayes.families.reading import LAWS
-from symbayes.notation.term import Call, Name, Op, Term, joined, names, number, op, substitute, walk
+from symbayes.notation.term import Call, Name, Op, Term, joined, number, op, substitute, walk
 
 
 def is_law(term: Term) -> bool:
@@ -39,37 +38,25 @@ def density(law: Term, at: Sequence[Term]) -> tuple[Term, Term]:
 
 
 def compare_laws(
-    problem: Problem, mine: Term, true: Term, conditions: Sequence[Term], subjects: Sequence[Term] = ()
+    problem: Problem, mine: Term, true: Term, conditions: Sequence[Term], about: Sequence[Term]
 ) -> Verdict:
-    """`mine` is a distribution, or a formula in the `subjects` that need only be right on the support."""
-    is_finite = any(isinstance(term, Op) and term.head in ("table", "list", "tuple") for term in (mine, true))
-    is_alike = isinstance(mine, Call) and isinstance(true, Call) and mine.name == true.name
-    if (is_finite and is_law(mine)) or (is_alike and mine.name not in ("pdf", "pmf")):  # type: ignore[attr-defined]
+    """`mine` is a distribution, or else a formula in what it is `about` that need only be right on the support."""
+    is_alike = getattr(mine, "name", 0) == getattr(true, "name", 1) not in ("pdf", "pmf")
+    if is_alike or is_op(mine, "table", "list", "tuple") or (is_op(true, "table") and is_law(mine)):
         return compare(problem, mine, true, conditions)
-    if isinstance(mine, Op) and mine.head in ("table", "list", "tuple"):
-        return compare(problem, mine, true, conditions)
-    taken = {*problem.vocabulary.names, *problem.free(true)}
     count = len(true.args) - 1 if isinstance(true, Call) and true.name in ("pdf", "pmf") else 1
-    at = [Name(name) for name in "tuvwzrs" if name not in taken and (not is_law(mine) or name not in names(mine))][
-        :count
-    ]
-    if not is_law(mine):
-        variables = [name for subject in subjects for name in problem.free(subject)]
-        own = [name for name in problem.free(mine) if name not in taken] or variables
-        own = [name for name in problem.free(mine) if name not in problem.free(true)] if count == 1 else own
-        own = sorted(own, key=lambda name: (name.lower() not in map(str.lower, variables), name))[:count]
-        point: dict[str, Term] = dict(zip(own, at, strict=False))
-        if isinstance(true, Op) and true.head == "table":
-            rows = (
-                op(":", row.children[0], substitute(mine, dict.fromkeys(own, row.children[0]))) for row in true.args
-            )
-            return compare(problem, op("table", *rows), true, conditions)
+    taken, subjects = problem.free(true), [name.lower() for name in problem.free(*about)]
+    own = [] if is_law(mine) else [name for name in problem.free(mine) if name not in taken]
+    own = sorted(own, key=lambda name: (name.lower() not in subjects, name))[:count]
+    if is_op(true, "table"):
+        keys = [row.children[0] for row in true.children]
+        table = op("table", *(op(":", key, substitute(mine, dict.fromkeys(own, key))) for key in keys))
+        return compare(problem, table, true, conditions)
+    at = [Name(name) for name in "tuvwzrs" if name not in (*problem.vocabulary.names, *taken)][:count]
     formula, inside = density(true, at)
-    stated = density(mine, at)[0] if is_law(mine) else substitute(mine, point)
-    found = [compare(problem, stated, formula, [*conditions, inside])]
-    if is_law(mine) or any(part is ELSEWHERE for part in walk(mine)) or (isinstance(mine, Op) and mine.head == "if"):
-        is_counted = any(isinstance(part, Op) and part.head == ".." for part in walk(inside))
-        found.append(
-            compare(problem, stated, formula, [*conditions, *(op("in", t, INTEGERS) for t in at if is_counted)])
-        )
-    return worst(found)
+    stated = density(mine, at)[0] if is_law(mine) else substitute(mine, dict(zip(own, at, strict=False)))
+    found = compare(problem, stated, formula, [*conditions, inside])
+    if not found.is_right or not is_op(stated, "if"):
+        return found
+    counted = [op("in", t, INTEGERS) for t in at if any(is_op(part, "..") for part in walk(inside))]
+    return compare(problem, stated, formula, [*conditions, *counted])

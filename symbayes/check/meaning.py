@@ -2,50 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
-from symbayes.algebra.evaluate import as_key, unknown
+from symbayes.algebra.evaluate import unknown
 from symbayes.algebra.forms.write import write
-from symbayes.check.problem import Problem, is_question
+from symbayes.check.problem import Problem, is_question, is_statement
 from symbayes.check.reading import LIKELIHOODS
-from symbayes.errors import BadInput, Error
-from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, call, chain, conjuncts, joined, names, op, walk
+from symbayes.errors import BadInput
+from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, call, chain, conjuncts, joined, minus, names, op
+
+MOST_VALUES = 30  # of a variable, for a question to be asked at each
 
 
 def meant(term: Term, problem: Problem, pointwise: bool = False) -> Term:
     """With `pointwise`, P(X) is the probability of each value of X, and not X's distribution."""
     known = problem.vocabulary.names
     match term:
-        case Name(name) if name in LIKELIHOODS and name not in known and (found := parameters(problem)):
-            return meant(call(LIKELIHOODS[name], *found), problem)
-        case Name(name) if name not in known and (twin := _twin(name, problem)):
-            return replace(term, name=twin)
-        case Op("prime", (inner,)):
-            return _derivative(inner, problem, 1)
-        case Call("likelihood" | "loglikelihood"):
+        case Op("prime") | Call("likelihood" | "loglikelihood"):
             return _derivative(term, problem, 0)
-        case Call("P" | "density" | "odds"):
-            return _probability(term, problem, pointwise or term.name == "density")
-        case Call() if is_question(term):
-            given = tuple(_event(part, problem) for part in term.given)
-            question = replace(term, args=tuple(meant(arg, problem) for arg in term.args), given=given)
-            takes_values = term.name in ("E", "Var", "SD", "Cov", "Cor", "quantile")
-            return _at_each(question, problem, False) if takes_values else question
+        case Name(name) if name in LIKELIHOODS and name not in known and problem.parameters:
+            return _derivative(term, problem, 0)
+        case Name(name) if (base := name.removesuffix("bar")) not in known and base.upper() in problem.lengths:
+            return replace(term, name=base.upper() + name[len(base) :])
+        case Op("+", (*parts, Name("C" | "c" | "constant" as name))) if name not in known and problem.parameters:
+            return meant(op("+", *parts, Name("const")), problem, pointwise)
+        case Call("P", (Chain(sides, links),), ()) if Name("Z") in sides and "Z" not in known:
+            ends = [op("neg", Name("inf")), *(sides if "<" in links[0] else sides[::-1]), Name("inf")]
+            low, _, high = ends[ends.index(Name("Z")) - 1 :][:3]  # Z is standard normal
+            return meant(minus(call("Phi", high), call("Phi", low)), problem)
+        case Call("P" | "density" | "odds" as name, args, given):
+            question = call(name, *(_event(part, problem) for part in args), given=_events(given, problem))
+            return _at_each(question, problem, pointwise or name == "density")
+        case Call(name, args, given) if is_question(term):
+            args = tuple(arg if problem.asks(arg) else meant(arg, problem) for arg in args)
+            question = replace(term, args=args, given=_events(given, problem))
+            return _at_each(question, problem, False) if name in ("E", "Var", "SD", "Cov", "Cor") else question
     return term.map(lambda child: meant(child, problem, pointwise))
-
-
-def _twin(name: str, problem: Problem) -> str | None:
-    """x for the variable X, where the problem has no x."""
-    base = name.removesuffix("bar")
-    is_twin = base not in problem.vocabulary.names and base.upper() in problem.lengths
-    return base.upper() + name[len(base) :] if is_twin else None
-
-
-def parameters(problem: Problem) -> tuple[Term, ...]:
-    estimates = (q for q in problem.questions if q.name in ("MLE", "MAP", "likelihood", "loglikelihood", "Fisher"))
-    return next((question.args for question in estimates), ())
 
 
 def _derivative(term: Term, problem: Problem, order: int) -> Term:
@@ -53,117 +45,87 @@ def _derivative(term: Term, problem: Problem, order: int) -> Term:
     match term:
         case Op("prime", (inner,)):
             return _derivative(inner, problem, order + 1)
-        case Name(name) if name in LIKELIHOODS and parameters(problem):
-            return _derivative(call(LIKELIHOODS[name], *parameters(problem)), problem, order)
-        case Call("likelihood" | "loglikelihood", args, given):
-            about = [q for q in problem.questions if q.given and set(q.args) & set(args)]
-            is_own = about or (given and all(isinstance(arg, Name) or problem.is_variable(arg) for arg in args))
-            own = args if is_own else parameters(problem)
-            about = about or [question for question in problem.questions if question.args == own]
-            if len(own) == len(args) and (given or about) and (len(own) == 1 or not order):
-                found: Term = call(term.name, *own, given=[_event(part, problem) for part in given] or about[0].given)
+        case Name(name) if name in LIKELIHOODS and problem.parameters:
+            return _derivative(call(LIKELIHOODS[name], *problem.parameters), problem, order)
+        case Call("likelihood" | "loglikelihood" as name, args, given) if len(args) == 1 or not order:
+            is_named = all(isinstance(arg, Name) and arg.name in problem.vocabulary.names for arg in args)
+            own = args if is_named and (given or problem.evidence(args)) else problem.parameters
+            if len(own) == len(args) and (data := _events(given, problem) or problem.evidence(own)):
+                found = _at_each(call(name, *own, given=data), problem, False)
                 for _ in range(order):
                     found = call("diff", found, *own)
-                for name, value in zip(own, args, strict=True):
-                    found = found if name == value else op("at", found, name, meant(value, problem))
+                for parameter, value in zip(own, args, strict=True):
+                    found = found if parameter == value else op("at", found, parameter, meant(value, problem))
                 return found
     raise BadInput("check.unknown-function", term=term)
 
 
-def _probability(term: Call, problem: Problem, pointwise: bool) -> Term:
-    args, given = ([_event(part, problem) for part in parts] for parts in (term.args, term.given))
-    return _at_each(call(term.name, *args, given=given), problem, pointwise)
-
-
 def _at_each(question: Call, problem: Problem, pointwise: bool) -> Term:
     """A bare variable stands for its own value, so the question becomes a function of that value."""
-    parts = conjuncts(*(question.args if pointwise else ()), *question.given)
-    for variable in (part for part in parts if isinstance(part, Name) and part.name not in problem.model.labels):
-        if not problem.is_variable(variable):  # P(X = k | p) only shows that it depends on p
-            given = tuple(part for part in conjuncts(*question.given) if part != variable)
-            if variable not in question.args:
-                return _at_each(replace(question, given=given), problem, pointwise)
-        elif not problem.is_event(variable):
-            return _as_function(question, variable, problem, pointwise)
-    is_point = all(isinstance(part, Chain) and part.links == ("=",) for part in conjuncts(*question.args))
-    return replace(question, name="P") if question.name == "density" and not is_point else question
+    args, given = conjuncts(*question.args), conjuncts(*question.given)
+    given = tuple(
+        part for part in given if not isinstance(part, Name) or problem.is_variable(part) or not problem.free(part)
+    )
+
+    def at(variable: Term, value: Term, name: str = question.name) -> Term:
+        stated = [[chain(part, "=", value) if part == variable else part for part in side] for side in (args, given)]
+        return _at_each(call(name, *(stated[0] if pointwise else question.args), given=stated[1]), problem, pointwise)
+
+    for variable in (*(args if pointwise else ()), *given):
+        if not problem.is_variable(variable) or problem.is_event(variable):
+            continue
+        values = None if str(variable) in problem.lengths else problem.values(variable)
+        if values is None or len(values) > MOST_VALUES:
+            stand_in = Name("_".join([*names(variable), str(len(names(question)))]) + "_")
+            name = "density" if question.name == "P" and variable in args else question.name  # P(θ) is a density too
+            return op("at", at(variable, stand_in, name), stand_in, variable)
+        term = at(variable, write(values[-1]))
+        for value in map(write, values[-2::-1]):
+            term = op("if", at(variable, value), chain(variable, "=", value), term)
+        return term
+    is_event = question.name == "density" and not any(map(is_statement, args))
+    return replace(question, name="P" if is_event else question.name, given=given)
 
 
-def _as_function(question: Call, variable: Name, problem: Problem, pointwise: bool) -> Term:
-    def at(value: Term) -> Term:
-        def put(parts: tuple[Term, ...]) -> tuple[Term, ...]:
-            return tuple(chain(part, "=", value) if part == variable else part for part in conjuncts(*parts))
-
-        args = put(question.args) if pointwise else question.args
-        return _at_each(replace(question, args=args, given=put(question.given)), problem, pointwise)
-
-    values = None if variable.name in problem.lengths else problem.values(variable)
-    if values is None or len(values) > 30:
-        stand_in = Name(f"{variable.name}_")
-        return op("at", _as_density(at(stand_in), stand_in), stand_in, variable)
-    term = at(write(values[-1]))
-    for value in map(write, reversed(values[:-1])):
-        term = op("if", at(value), chain(variable, "=", value), term)
-    return term
-
-
-def _as_density(term: Term, stand_in: Name) -> Term:
-    """Students write P(θ) for a density too."""
-    if isinstance(term, Call) and term.name == "P" and stand_in.name in names(*term.args):
-        return replace(term, name="density")
-    return term if is_question(term) else term.map(lambda child: _as_density(child, stand_in))
+def _events(terms: tuple[Term, ...], problem: Problem) -> tuple[Term, ...]:
+    return tuple(_event(term, problem) for term in terms)
 
 
 def _event(term: Term, problem: Problem) -> Term:
+    events = problem.model.events
     match term:
         case Op("^", (inner, Name("c" | "C"))) | Op("prime" | "not", (inner,)):
             inner = _event(inner, problem)
             return inner.args[0] if isinstance(inner, Op) and inner.head == "not" else op("not", inner)
-        case Op("and" | "or" as head, parts):
-            return joined(head, (_event(part, problem) for part in parts))
-        case Op("*", parts) if set(names(term)) - {"c"} <= problem.model.events:
-            return joined("and", (_event(part, problem) for part in parts))
-        case Name(name) if name.removesuffix("bar") in problem.model.events - {name}:
+        case Op("and" | "or" | "*" as head, parts) if head != "*" or set(names(term)) - {"c"} <= events:
+            return joined(head.replace("*", "and"), _events(parts, problem))
+        case Name(name) if name.removesuffix("bar") in events - {name}:
             return op("not", Name(name.removesuffix("bar")))
         case Name() | Number() if not problem.is_variable(term):
-            found = list(dict.fromkeys(_stated_by(term, problem)))
-            if len(found) > 1:
+            if len(found := list(dict.fromkeys(_stated_by(term, problem)))) > 1:
                 raise BadInput("check.whose-value", value=term, choices=found[:4])
-            if found:
-                return found[0]
-            if not isinstance(term, Name) or term.name not in problem.vocabulary.names:
+            if not found and str(term) not in problem.vocabulary.names:
                 raise unknown("check.unknown-name", str(term), sorted(problem.vocabulary.names))
+            return found[0] if found else term
     return meant(term, problem)
 
 
-def _stated_by(value: Term, problem: Problem) -> Iterator[Term]:
-    """The events that a bare value may stand for: that the problem's own observation, or a variable, has it."""
-    model = problem.model
+def _stated_by(value: Term, problem: Problem) -> list[Term]:
+    """The events that a bare value may stand for: that a variable has it, or that it is what was observed."""
+    model, name = problem.model, value.name if isinstance(value, Name) else ""
     evidence = [part for question in problem.questions for part in conjuncts(*question.given)]
-    if isinstance(value, Number) or value in map(Name, model.labels):
-        wanted, found = as_key(problem.scope.value(value)), []
-        for name in sorted({*model.clauses, *model.network.variables} - problem.lengths.keys()):
-            with suppress(Error):
-                found += [chain(Name(name), "=", value)] * (wanted in (problem.values(Name(name)) or ()))
-        if found:
-            yield from found
-            return
-    parts = [part for question in problem.questions for part in walk(question)]
-    if stated := [p for p in parts if isinstance(p, Chain) and p.links == ("=",) and p.terms[1] == value]:
-        yield from (part for part in stated if problem.model.random.intersection(names(part.terms[0])))
-        return
-    assert isinstance(value, Name | Number)
-    name = value.name if isinstance(value, Name) else ""
-    findings = {part.args[0] if isinstance(part, Op) and part.head == "not" else part for part in evidence}
-    if name in ("+", "-"):
-        labels = [
-            label
-            for label in model.labels
-            if label.lower().startswith(("pos", "양성") if name == "+" else ("neg", "음성"))
-        ]
-        yield from (event for label in labels for event in _stated_by(Name(label), problem))
-        yield from (part if name == "+" else op("not", part) for part in findings if isinstance(part, Name))
-    elif name.upper() in model.random and name not in model.labels:
-        yield Name(name.upper()) if name.upper() in problem.lengths else chain(Name(name.upper()), "=", value)
-    elif name in ("data", "D", "자료", "데이터") and name not in problem.vocabulary.names:
-        yield from (joined("and", question.given) for question in problem.questions if question.given)
+    if isinstance(value, Number) or name in model.labels:
+        variables = map(Name, sorted({*model.clauses, *model.network.variables} - problem.lengths.keys()))
+        if owners := [each for each in variables if problem.scope.value(value) in (problem.values(each) or ())]:
+            return [chain(owner, "=", value) for owner in owners]
+    if observed := [part for part in evidence if is_statement(part) and part.children[1] == value]:
+        return observed
+    if name in ("+", "-"):  # a test's result
+        starts = ("pos", "양성") if name == "+" else ("neg", "음성")
+        labels = [Name(label) for label in model.labels if label.lower().startswith(starts)]
+        tests: list[Term] = [part if name == "+" else op("not", part) for part in evidence if isinstance(part, Name)]
+        return [event for label in labels for event in _stated_by(label, problem)] or tests
+    if name.upper() in model.random and name not in model.labels:
+        return [Name(name.upper()) if name.upper() in problem.lengths else chain(Name(name.upper()), "=", value)]
+    is_data = name in ("data", "D", "자료", "데이터") and name not in problem.vocabulary.names
+    return [joined("and", question.given) for question in problem.questions if question.given and is_data]

@@ -3,29 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Any, TypeVar
 
-from sympy import Expr
+from sympy import Expr, S
 
 from symbayes import limits
-from symbayes.algebra.cases import Cases, split
+from symbayes.algebra.cases import Cases, Undecided, split
 from symbayes.algebra.equivalence import Domain
 from symbayes.algebra.evaluate import CONSTANTS
 from symbayes.algebra.forms.write import write
-from symbayes.algebra.relation import whole_value
-from symbayes.algebra.values import Value
+from symbayes.algebra.relation import Relation, whole_value
+from symbayes.algebra.values import Between, Value, symbol
 from symbayes.check.reading import Vocabulary
 from symbayes.derivation import Derivation
 from symbayes.derive.asked import is_event
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.question import derive
-from symbayes.errors import CannotDerive
+from symbayes.errors import CannotDerive, Error
 from symbayes.model.compact import prepare
 from symbayes.model.graph import Graph
 from symbayes.model.model import Model
-from symbayes.model.scope import ModelScope, as_mean, is_list, length
+from symbayes.model.scope import ModelScope, NeedsAnswer, as_mean, is_list, length
 from symbayes.model.vocabulary import QUESTIONS, free_names
 from symbayes.notation.statement import Find
 from symbayes.notation.term import (
@@ -71,14 +73,36 @@ class Wary(ModelScope):
             raise CannotDerive("check.too-large")
         return super().power(base, exponent)
 
+    def compared(self, left: Value, op: str, right: Value, term: Term) -> Value:
+        """An inequality holds of a probability that is only bounded if it holds of both bounds."""
+        if isinstance(left, Between) or isinstance(right, Between):
+            ends = ([side.low, side.high] if isinstance(side, Between) else [side] for side in (left, right))
+            return all(self.compared(one, op, other, term) for one, other in product(*ends))
+        return super().compared(left, op, right, term)
+
 
 def _bits(value: Expr) -> int:
     rational = value.as_coeff_Mul(rational=True)[0]
     return max(abs(rational.p), rational.q).bit_length() - 1
 
 
+def is_op(term: Term, *heads: str) -> bool:
+    return isinstance(term, Op) and term.head in heads
+
+
 def is_question(term: Term) -> bool:
     return isinstance(term, Call) and term.name in QUESTIONS
+
+
+def is_statement(term: Term) -> bool:
+    """Whether a term gives something a value, as X = 3 does."""
+    return isinstance(term, Chain) and term.links == ("=",)
+
+
+def is_condition(term: Term) -> bool:
+    if is_op(term, "and", "or", "not"):
+        return all(map(is_condition, term.children))
+    return isinstance(term, Chain) or is_op(term, "in") or (isinstance(term, Call) and term.name in ("all", "any"))
 
 
 def key(question: Term) -> object:
@@ -98,29 +122,44 @@ class Problem:
 
     def once(self, name: object, work: Callable[[], T]) -> T:
         if name not in self._memo:
-            self._memo[name] = work()
-            limits.tick()
+            found = work()
+            limits.tick()  # what ran out of one answer's time may yet be found in another's
+            self._memo[name] = found
         return self._memo[name]
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
         model = self.model
         letters = {*model.symbols, *model.random, *model.lets, *model.data, *model.lists}
-        tables = {name for name, term in model.lets.items() if isinstance(term, Op | Call) and name not in model.random}
-        lists = {*self.lengths, *model.data, *(name for name in tables if self._is_collection(name))}
-        lists |= {name.lower() for name in self.lengths if name.lower() not in letters}
-        estimates = any(question.name in ("MLE", "MAP", "Fisher") or question.given for question in self.questions)
-        return Vocabulary({*letters, *model.labels}, letters, lists, estimates)
-
-    def _is_collection(self, name: str) -> bool:
-        term = self.model.lets[name]
-        return name in self.model.asking or (isinstance(term, Op) and term.head in ("list", "table", "for"))
+        lists = {
+            name for name, term in model.lets.items() if name in model.asking or is_op(term, "list", "table", "for")
+        }
+        lists |= {*self.lengths, *model.data, *({name.lower() for name in self.lengths} - letters)}
+        return Vocabulary({*letters, *model.labels}, letters, lists, model.random)
 
     @cached_property
     def questions(self) -> list[Call]:
         """Every question that the problem asks, alone or inside another."""
         terms = [*(find.question for find in self.model.finds), *self.model.lets.values()]
         return list(dict.fromkeys(p for term in terms for p in walk(term) if isinstance(p, Call) and is_question(p)))
+
+    @cached_property
+    def parameters(self) -> tuple[Term, ...]:
+        """What is to be estimated."""
+        kinds = ("MLE", "MAP", "likelihood", "loglikelihood", "Fisher")
+        return next((question.args for question in self.questions if question.name in kinds), ())
+
+    def evidence(self, subjects: Sequence[Term]) -> tuple[Term, ...]:
+        """What the problem observes when it asks about these."""
+        return next((q.given for q in self.questions if q.given and set(q.args) & set(subjects)), ())
+
+    def constant(self, term: Term) -> Expr | None:
+        """The value of arithmetic on numbers alone."""
+        if set(names(term)) <= {"e", "pi"} and not self.free(term) and not self.asks(term):
+            with suppress(Error):
+                value = self.scope.value(term)
+                return value if isinstance(value, Expr) and value.is_number and not value.is_infinite else None
+        return None
 
     def asks(self, term: Term) -> bool:
         return any(map(is_question, walk(term))) or not self.model.asking.isdisjoint(names(term))
@@ -138,53 +177,48 @@ class Problem:
 
     def values(self, variable: Term) -> tuple[Value, ...] | None:
         """The values of a finite variable, or of each item of a list."""
-        if variable in map(Name, self.model.events):
-            return tuple(map(self.scope.value, (number(0), number(1))))
-        graph, name = self._grounded(variable)
-        return graph.domain(name)
-
-    def _grounded(self, variable: Term) -> tuple[Graph, str]:
-        def work() -> tuple[Graph, str]:
-            graph = Graph(ModelScope(self.model.known, {}, model=self.model, ask=self.value))
-            is_whole = isinstance(variable, Name) and variable.name in self.lengths
-            name = graph.define(graph.ground(op("index", variable, number(1)) if is_whole else variable)).name
-            prepare(graph, [name])
-            return graph, name
-
-        return self.once(("graph", variable), work)
+        return self._range(variable)[0]
 
     def support(self, variable: Term, name: Name) -> list[Term]:
         """That `name` is a value which the variable can take."""
-        if (values := self.values(variable)) is not None:
+        values, region = self._range(variable)
+        if values is not None:
             return [op("in", name, op("set", *map(write, values)))]
-        graph, own = self._grounded(variable)
-        region = [r.at({graph.value(own): self.scope.name(Name("_"))}) for r in graph.support(own)]
-        region = [r for r in region if not self.model.random.intersection(names(write(r.expr))) - {*self.model.clauses}]
-        region = [
-            r for r in region if all(each.name.isidentifier() or "_" in each.name for each in r.expr.free_symbols)
-        ]
-        terms = [op("in", write(v), INTEGERS) if (v := whole_value(r)) is not None else write(r) for r in region]
-        return [substitute(term, {"_": name}) for term in terms]
+        terms = [write(r) if (value := whole_value(r)) is None else op("in", write(value), INTEGERS) for r in region]
+        return [substitute(term, {"value_": name}) for term in terms if not any(is_op(p, "index") for p in walk(term))]
+
+    def _range(self, variable: Term) -> tuple[tuple[Value, ...] | None, list[Relation]]:
+        def work() -> tuple[tuple[Value, ...] | None, list[Relation]]:
+            if str(variable) in self.model.events:
+                return (S.Zero, S.One), []
+            graph = Graph(replace(self.scope, ask=lambda question: self.scope.value(self.answer(Find(question)).term)))
+            with suppress(NeedsAnswer, CannotDerive, Undecided):
+                one = op("index", variable, number(1)) if str(variable) in self.lengths else variable
+                prepare(graph, [own := graph.define(graph.ground(one)).name])
+                values = graph.domain(own)
+                region = graph.support(own) if values is None else ()
+                return values, [relation.at({graph.value(own): symbol("value_")}) for relation in region]
+            return None, []
+
+        return self.once(("range", variable), work)
 
     # From questions to formulas
 
     def derivation(self, find: Find) -> Derivation:
         return self.once(find, lambda: derive(self.model, find, seconds=self.seconds))
 
-    def value(self, question: Term) -> Value:
-        derivation = self.derivation(Find(question))
-        if derivation.error:
-            raise derivation.error
-        return derivation.value
-
     def answer(self, find: Find, beliefs: Beliefs | None = None) -> Formula:
         """The answer to a question, or what it would be if the student's own values were true."""
+        if not beliefs:
+            return self.once(("answer", find), lambda: self._answer(find, self.derivation(find)))
 
         def override(question: Call, context: Context) -> Answer | None:
-            believed = (beliefs or {}).get(key(question))
+            believed = beliefs.get(key(question))
             return None if believed is None else Answer(context.scope.value(believed))
 
-        found = derive(self.model, find, seconds=self.seconds, override=override) if beliefs else self.derivation(find)
+        return self._answer(find, derive(self.model, find, seconds=self.seconds, override=override))
+
+    def _answer(self, find: Find, found: Derivation) -> Formula:
         if found.error or found.answer is None:
             raise found.error or CannotDerive("derive.no-rule", question=find.question)
         formula = self.formula(found.answer)
@@ -198,8 +232,8 @@ class Problem:
             match part:
                 case Name(name) if name in self.model.asking:
                     yield from self._observed(self.model.lets[name])
-                case Chain((variable, Name() as value), ("=",)) if self.is_variable(variable) and self.free(value):
-                    if not self.is_variable(value):
+                case Chain((variable, Name(name) as value), ("=",)) if self.is_variable(variable):
+                    if self.free(value) and not self.model.defines(name):
                         yield from self.support(variable, value)
 
     def formula(self, term: Term, beliefs: Beliefs | None = None) -> Formula:
@@ -208,10 +242,8 @@ class Problem:
 
         def closed(term: Term) -> Term:
             match term:
-                case Name(name) if name in model.lets and name not in model.random and self.free(model.lets[name]):
-                    return closed(model.lets[name])
-                case Name(name) if name in model.asking and name not in model.random:
-                    return closed(model.lets[name])
+                case Name(name) if name in model.lets.keys() - model.random:
+                    return closed(model.lets[name]) if name in model.asking or self.free(term) else term
                 case Name() if (mean := as_mean(term, model)) is not None:
                     return closed(mean)
                 case Op("at", (body, Name(name), value)):

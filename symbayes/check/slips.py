@@ -34,25 +34,18 @@ def slip(name: str, *questions: str) -> Callable[[Slip], Slip]:
     return register
 
 
-def formula(name: str, questions: str, *texts: str) -> None:
-    """A slip that asks something else. Q is the question; in another question, A is its subject and E its evidence."""
+def formula(name: str, questions: str, text: str) -> None:
+    """A slip that asks something else. Q is the question, A is what it is about, and E is its evidence."""
 
-    def put(term: Term, question: Call) -> Term:
-        if isinstance(term, Call) and is_question(term):
-            parts = {Name("A"): question.args, Name("E"): question.given}
-            args, given = (
-                [new for part in side for new in parts.get(part, [put(part, question)])]
-                for side in (term.args, term.given)
-            )
-            return call(term.name, *args, given=given)
-        parts = {Name("Q"): [question], Name("A"): question.args}
-        return (
-            joined("and", parts[term])
-            if isinstance(term, Name) and term in parts
-            else term.map(lambda child: put(child, question))
-        )
+    def put(question: Call, term: Term) -> tuple[Term, ...]:
+        if isinstance(term, Name):
+            return {"Q": (question,), "A": question.args, "E": question.given}[term.name]
+        if isinstance(term, Call):
+            args, given = ([new for part in side for new in put(question, part)] for side in (term.args, term.given))
+            return (call(term.name, *args, given=given),)
+        return (term.map(lambda child: joined("and", put(question, child))),)
 
-    slip(name, *questions.split())(lambda question, _: (put(read(text), question) for text in texts))
+    slip(name, *questions.split())(lambda question, _: put(question, read(text)))
 
 
 formula("transposed-conditional", "P", "P(E | A)")
@@ -147,20 +140,22 @@ def _swapped(question: Call, problem: Problem) -> Iterator[Replay]:
         yield [replace(s, cost=costs[s]) if isinstance(s, Loss) and s in costs else s for s in problem.model.statements]
 
 
-# A family's argument misread, in the problem or in the answer: the family, the argument's place, and what it becomes.
-MISREADINGS = {
-    "sd-for-variance": [("Normal", 1, "a^2"), ("Normal", 1, "sqrt(a)")],
-    "rate-for-scale": [("Exponential", 0, "1/a"), ("Gamma", 1, "1/a")],
-}
+# A family's last argument misread, in the problem or in the answer.
+MISREADINGS = [
+    ("sd-for-variance", "Normal", "a^2"),
+    ("sd-for-variance", "Normal", "sqrt(a)"),
+    ("rate-for-scale", "Exponential", "1/a"),
+    ("rate-for-scale", "Gamma", "1/a"),
+]
 
 
-def _misread(term: Term, family: str, place: int, text: str) -> Term:
-    term = term.map(lambda child: _misread(child, family, place, text))
+def _misread(term: Term, family: str, text: str) -> Term:
+    term = term.map(lambda child: _misread(child, family, text))
     if not isinstance(term, Call) or term.name != family:
         return term
     if term.options:  # `sd = 2` or `mean = 5`, taken for the plain argument
         return call(family, *term.args, *(value for _, value in term.options))
-    return call(family, *term.args[:place], substitute(read(text), {"a": term.args[place]}), *term.args[place + 1 :])
+    return call(family, *term.args[:-1], substitute(read(text), {"a": term.args[-1]}))
 
 
 def _pieces(events: Iterable[Term], problem: Problem) -> tuple[Term, ...]:
@@ -187,21 +182,19 @@ def replays(problem: Problem, find: Find) -> list[tuple[str, Formula]]:
     """What each slip makes of this question."""
 
     def work() -> Iterator[tuple[str, Formula]]:
-        for name, other, question in _misworked(problem, find):
+        for name, statements, question in _misworked(problem, find):
             with suppress(Error, Undecided), limits.deadline(SECONDS):
-                model = problem.model
-                on = problem if other is None else Problem(build(other, model.data, model.network), SECONDS)
+                on = Problem(build(statements, model.data, model.network)) if statements else problem
                 yield name, on.answer(replace(find, question=question))
-
-    def more() -> Iterator[tuple[str, Formula]]:
-        true = problem.answer(find)
         for text in ("100*Q", "Q/100"):
             yield "percent-slip", replace(true, term=substitute(read(text), {"Q": true.term}))
-        for name, misreadings in MISREADINGS.items():
-            yield from ((name, replace(true, term=_misread(true.term, *each))) for each in misreadings)
+        for name, *how in MISREADINGS:
+            yield name, replace(true, term=_misread(true.term, *how))
 
-    true = problem.answer(find).term
-    return problem.once(("replays", find), lambda: [pair for pair in (*list(work()), *more()) if pair[1].term != true])
+    model, true = problem.model, problem.answer(find)
+    return problem.once(
+        ("replays", find), lambda: [pair for pair in dict.fromkeys(work()) if pair[1].term != true.term]
+    )
 
 
 def _misworked(problem: Problem, find: Find) -> Iterator[tuple[str, list[Statement] | None, Term]]:
@@ -213,11 +206,9 @@ def _misworked(problem: Problem, find: Find) -> Iterator[tuple[str, list[Stateme
                 for replay in _anywhere(whole, each, problem):
                     if replay not in (whole, statements):
                         yield (name, replay, whole) if isinstance(replay, list) else (name, None, replay)
-    for name, misreadings in MISREADINGS.items():
-        for how in misreadings:
-            other = [replace(s, law=_misread(s.law, *how)) if isinstance(s, Distributed) else s for s in statements]
-            if other != statements:
-                yield name, other, whole
+    for name, *how in MISREADINGS:
+        other = [replace(s, law=_misread(s.law, *how)) if isinstance(s, Distributed) else s for s in statements]
+        yield from [(name, other, whole)] * (other != statements)
 
 
 def _anywhere(term: Term, slip: Slip, problem: Problem) -> Iterator[Replay]:

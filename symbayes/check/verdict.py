@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from symbayes import limits
 from symbayes.algebra.cases import Undecided
 from symbayes.errors import BadInput, Error
+from symbayes.model.scope import NeedsAnswer
 from symbayes.notation.term import Term
 from symbayes.wording import Message
 
@@ -68,7 +69,7 @@ def attempt(judge: Callable[[], Verdict], seconds: float = limits.SECONDS) -> Ve
         is_fault = isinstance(error, BadInput) and error.message.key != "limits.too-large"
         name = "unreadable" if is_fault else "undecided"
         return Verdict(name, (Message(f"check.{name}-because", reason=error.message),))
-    except (Undecided, ArithmeticError, RecursionError, MemoryError, ValueError, TypeError, NotImplementedError):
+    except (Undecided, NeedsAnswer, ArithmeticError, RuntimeError, MemoryError, ValueError, TypeError):
         return Verdict("undecided")
 
 

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from symbayes.check.answers import LONGEST, Question, check_text
-from symbayes.check.claims import EQUATIONS, Claims
+from symbayes.check.answers import Question, check_text
+from symbayes.check.claims import Claims
 from symbayes.check.compare import shown_value
 from symbayes.check.meaning import meant
-from symbayes.check.problem import Problem, is_question
+from symbayes.check.problem import Problem, is_condition, is_op, is_question, is_statement, key
 from symbayes.check.prose import formulas
-from symbayes.check.reading import ELSEWHERE, WorkReader, readers
+from symbayes.check.reading import ELSEWHERE, EQUATIONS, readings
 from symbayes.check.verdict import Verdict, agreed, attempt, worst
-from symbayes.errors import CannotDerive
+from symbayes.errors import BadInput, Error
 from symbayes.notation.statement import Find
-from symbayes.notation.term import Call, Chain, Name, Op, Term, call, conjuncts, names, substitute
-from symbayes.notation.tokens import clean, tokens
+from symbayes.notation.term import Call, Chain, Name, Term, call, conjuncts, names, substitute
+from symbayes.notation.tokens import clean
 from symbayes.wording import Message
 
 ABOVE = Name("the line above")
@@ -55,8 +56,6 @@ class Work:
         self.chains: list[Chain] = []
         self.so_far = Verdict("exact")  # on the last chain
         self.pending = ""  # the sign that the line above ended with
-        for find in problem.model.finds:
-            problem.derivation(find)
 
     def line(self, text: str) -> Verdict | None:
         """The verdict on a line, unless it is an answer, or claims nothing."""
@@ -79,12 +78,10 @@ class Work:
         return word if word in labels else alike[0] if len(alike) == 1 else None
 
     def sentence(self, text: str) -> Verdict:
-        if len(text) > LONGEST:
-            raise CannotDerive("check.too-large")
         stretches, words = formulas(text, self.claims.vocabulary)
         found, before = [], self.claims.suppositions
         for at, stretch in enumerate(stretches):
-            if words and (at or not re.match(rf"[\s$&]*{_LINK}", text)):  # in "prior = 0.3", nothing goes on
+            if not self.chains or (words and (at or not re.match(rf"[\s$&]*{_LINK}", text))):  # as in "prior = 0.3"
                 stretch = re.sub(rf"^{_LINK}", "", stretch)
             stretch, self.pending = self.pending * (not re.match(_LINK, stretch)) + stretch, ""
             if end := re.search(rf"{_LINK}$", stretch):
@@ -93,81 +90,76 @@ class Work:
                 found.append(attempt(partial(self.stretch, stretch, not at and bool(_SUPPOSING.search(text)))))
         if found := [each for each in found if each.verdict != "missing"]:
             self.claims.suppositions = before
-        return worst(found) if found else Verdict("missing")
+        return worst(found or [Verdict("missing")])
 
     def stretch(self, text: str, supposes: bool) -> Verdict:
-        found = tokens(text)
-        if found[0].kind in EQUATIONS:
-            found = [found[0]._replace(kind="quoted", text=ABOVE.name), *found] if self.chains else found[1:]
-        readings = [attempt(partial(_read, reader)) for reader in readers(found, self.claims.vocabulary)]
-        if len({each.read for each in readings if each.read}) > 1:
-            readings = [
-                replace(self.trial(each.read), read=each.read, fits=each.fits) for each in readings if each.read
-            ]
-        if not (reading := agreed(readings)).read:
-            return reading if _SIGN.search(text) else Verdict("missing")
-        claims = list(reading.read)
-        if supposes and self.is_range(claims[0], *EQUATIONS):
+        try:
+            found = readings(f'"{ABOVE.name}" {text}' if re.match(_LINK, text) else text, self.claims.vocabulary)
+        except BadInput:
+            if _SIGN.search(text):
+                raise
+            return Verdict("missing")
+        reading = agreed([self.trial(terms) for terms in found]) if found[1:] else Verdict("exact", read=found[0])
+        if not reading.read:
+            return reading
+        claims = [
+            part for term in reading.read for part in (conjuncts(term) if _is_equation(conjuncts(term)[0]) else [term])
+        ]
+        if supposes and is_condition(claims[0]) and (self.is_range(claims[0]) or is_statement(claims[0])):
             self.claims.suppositions = [claims.pop(0)]
-        elif len(claims) > 1 and _is_equation(claims[-2]) and self.is_range(claims[-1]):
+        elif claims[1:] and _is_equation(claims[-2]) and self.is_range(claims[-1]):
             self.claims.suppositions = [*self.claims.suppositions, claims.pop()]
-        verdicts = [verdict for claim in claims if (verdict := self.claim(claim))]
-        return worst(verdicts) if verdicts else Verdict("missing")
+        verdicts = [verdict for claim in claims if (verdict := self.claim(claim)).verdict != "missing"]
+        return worst(verdicts or [Verdict("missing")])
 
-    def trial(self, claims: Sequence[Term]) -> Verdict:
-        judged = (partial(self.claims.judge, self.continued(claim)) for claim in claims if _is_claim(claim))
-        return worst([Verdict("exact"), *map(attempt, judged)])
+    def trial(self, terms: tuple[Term, ...]) -> Verdict:
+        """The verdict on one reading, with nothing kept. `x = 0,5` does not fit as a claim and a bare 5."""
+        above = {ABOVE.name: self.chains[-1].terms[-1]} if self.chains else {}
+        judged = [attempt(partial(self.claims.judge, substitute(term, above))) for term in terms if is_condition(term)]
+        return replace(worst([Verdict("exact"), *judged]), read=terms, fits=len(terms) in (1, len(judged)))
 
-    def is_range(self, term: Term, *links: str) -> bool:
-        """0 < x < 1 says where something holds. ℓ''(p) < 0 says that something is so."""
-        is_plain = not _is_equation(term) or (
-            isinstance(term, Chain) and len(term.links) == 1 and term.links[0] in links
-        )
-        return _is_claim(term) and is_plain and not self.problem.asks(meant(self.claims.plain(term), self.problem))
+    def is_range(self, term: Term) -> bool:
+        """0 < x < 1 says where something holds, while ℓ''(p) < 0 says that something is so."""
+        return is_condition(term) and not _is_equation(term) and not self.problem.asks(self.meant(term))
 
-    def continued(self, claim: Term) -> Term:
-        return substitute(claim, {ABOVE.name: self.chains[-1].terms[-1]}) if self.chains else claim
+    def meant(self, term: Term) -> Term:
+        return meant(self.claims.plain(term), self.problem)
 
-    def claim(self, claim: Term) -> Verdict | None:
-        if not _is_claim(claim):
+    def claim(self, claim: Term) -> Verdict:
+        if not is_condition(claim):
             self.chains.append(Chain((claim,), ()))
-            self.so_far = Verdict("exact")
-            return None
+            return Verdict("missing")
         if not isinstance(claim, Chain) or not _is_equation(claim):
-            found = self.claims.judge(claim)
-            self.claims.learn(claim, found.verdict)
+            self.claims.learn(claim, (found := self.claims.judge(claim)).verdict)
             return found
-        if isinstance(last := claim.terms[-1], Op) and last.head == "if" and last.args[2] is ELSEWHERE:
-            self.claims.suppositions = [*self.claims.suppositions, last.args[1]]
-            claim = Chain((*claim.terms[:-1], last.args[0]), claim.links)
+        if is_op(last := claim.terms[-1], "if") and last.children[2] is ELSEWHERE:
+            self.claims.suppositions = [*self.claims.suppositions, last.children[1]]
+            claim = Chain((*claim.terms[:-1], last.children[0]), claim.links)
         above = self.chains.pop() if claim.terms[0] == ABOVE else Chain(claim.terms[:1], ())
-        whole = Chain(above.terms + claim.terms[1:], above.links + claim.links)
-        self.chains.append(whole)
+        self.chains.append(whole := Chain(above.terms + claim.terms[1:], above.links + claim.links))
         self.so_far = self.so_far if above.links else Verdict("exact")
-        start = len(above.links)
-        if start == 0 and self.claims.defines(whole):
-            start = 1
-        if start == len(whole.links):
-            return None
-        found = self.claims.judge(whole, start)
+        found = self.claims.judge(whole, len(above.links) or self.claims.defines(whole))
         if found.is_right and self.so_far.verdict in ("rounded", "follows", "wrong"):
             found = Verdict("rounded" if self.so_far.is_right else "follows")
-        self.so_far = worst([self.so_far, found])
-        found = self.explained(found, whole)
-        self.claims.learn(whole, self.so_far.verdict)
+        if found.verdict != "missing":
+            self.so_far = worst([self.so_far, found])
+            with suppress(Error):
+                found = self.explained(found, whole) if found.verdict == "wrong" else found
+            self.claims.learn(whole, self.so_far.verdict)
         return found
 
     def explained(self, found: Verdict, whole: Chain) -> Verdict:
         """A false chain about a question, with the slips that lead to it and what is true there."""
-        head = meant(self.claims.plain(whole.terms[0]), self.problem) if found.verdict == "wrong" else None
-        if not isinstance(head, Call) or not is_question(head) or self.problem.derivation(Find(head)).error:
+        head = self.meant(whole.terms[0])
+        if not isinstance(head, Call) or not is_question(head):
             return found
         question = Question(self.problem, Find(head), self.claims)
-        mistakes = question.mistakes(whole.terms[-1])
-        if head.name == "P" and "evidence-assumed-independent" in mistakes and len(events := conjuncts(*head.args)) > 1:
-            found = replace(found, reasons=(*found.reasons, *self.independence(events, head.given)))
-        truth = Message("check.true-value", question=head, value=shown_value(question.value))
-        return replace(found, mistakes=mistakes, corrections=(*found.corrections, truth))
+        mistakes, reasons = question.mistakes(whole.terms[-1]), found.reasons
+        if "evidence-assumed-independent" in mistakes and len(events := conjuncts(*head.args)) > 1:
+            reasons += tuple(self.independence(events, head.given))
+        truth = Message("check.true-value", question=whole.terms[0], value=shown_value(question.value))
+        is_said = found.corrections and whole.terms[0] == getattr(found.reasons[0].values["link"], "terms", [0])[0]
+        return Verdict("wrong", reasons, found.corrections if is_said else (*found.corrections, truth), mistakes)
 
     def independence(self, events: tuple[Term, ...], given: tuple[Term, ...]) -> Iterator[Message]:
         """What the events would be independent given."""
@@ -179,37 +171,28 @@ class Work:
 
     def answer(self, label: str) -> Verdict:
         """What its own line says, or else the last chain that opens with the question."""
-        find = self.problem.finds[label]
-        found = self.stated.get(label, Verdict("missing"))
-        if found.verdict == "missing" and not self.problem.derivation(find).error:
-            question = Question(self.problem, find, self.claims)
-            for chain in reversed(self.chains):
-                if chain.links and "∝" not in chain.links and question.is_named_by(chain):
+        found, find = self.stated.get(label, Verdict("missing")), self.problem.finds[label]
+        for chain in reversed(self.chains) if found.verdict == "missing" else ():
+            with suppress(Error):
+                if chain.links and "∝" not in chain.links and self.opens_with(chain, find.question):
+                    question = Question(self.problem, find, self.claims)
                     rest = Chain(chain.terms[1:], chain.links[1:]) if chain.links[1:] else chain.terms[1]
-                    found = question.diagnosed(attempt(partial(question.chain, rest), self.problem.seconds))
-                    break
+                    if question.forms(rest):
+                        return question.diagnosed(attempt(partial(question.chain, rest), self.problem.seconds))
         return found
 
-
-def _read(reader: WorkReader) -> Verdict:
-    """The claims in a stretch of mathematics. `x = 0,5` as two things, of which one claims nothing, does not fit."""
-    claims = [
-        part
-        for claim in reader.claims()
-        for part in (conjuncts(claim) if _is_equation(conjuncts(claim)[0]) else [claim])
-    ]
-    return Verdict("exact", read=tuple(claims), fits=len(claims) == 1 or all(map(_is_claim, claims)))
-
-
-def _is_claim(term: Term) -> bool:
-    if isinstance(term, Op) and term.head in ("and", "or", "not"):
-        return all(map(_is_claim, term.args))
-    return (
-        isinstance(term, Chain)
-        or getattr(term, "head", "") == "in"
-        or getattr(term, "name", "") in ("all", "independent")
-        and isinstance(term, Call)
-    )
+    def opens_with(self, chain: Chain, question: Term) -> bool:
+        """θ̂ is the question too, where it can only be that estimate."""
+        head = chain.terms[0]
+        if is_op(head, "hat"):
+            parameter, *kind = head.children
+            estimates = [q for q in self.problem.questions if q.name in ("MLE", "MAP") and q.args == (parameter,)]
+            return [q for q in estimates if not kind or q.name.startswith(str(kind[0]).upper())] == [question]
+        if isinstance(head, Call) and head.name == "density" and not any(map(is_statement, head.args)):
+            head = replace(head, name="P")
+        return key(self.meant(call("P", head) if chain.links[0] == "~" and not is_question(head) else head)) == key(
+            question
+        )
 
 
 def _is_equation(term: Term) -> bool:

@@ -1,0 +1,173 @@
+"""Whether one link of a chain is true as it stands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+
+from symbayes.check.compare import compare, margins
+from symbayes.check.densities import compare_laws, density, is_law
+from symbayes.check.meaning import meant
+from symbayes.check.problem import Beliefs, Formula, Problem, is_op, is_question, is_statement
+from symbayes.check.reading import EQUATIONS
+from symbayes.check.settings import UNNAMED, Setting
+from symbayes.check.verdict import Verdict, attempt
+from symbayes.errors import Error
+from symbayes.notation.term import (
+    Call,
+    Name,
+    Term,
+    call,
+    chain,
+    conjuncts,
+    minus,
+    names,
+    number,
+    op,
+    substitute,
+    walk,
+)
+from symbayes.wording import Message
+
+LIKELIHOODS = ("likelihood", "loglikelihood")
+
+
+@dataclass(frozen=True)
+class Link:
+    """With no sign, `left` is a condition that claims to hold. `head` opens the chain, and `given` is supposed."""
+
+    problem: Problem
+    left: Term
+    sign: str
+    right: Term
+    head: Term
+    given: Sequence[Term] = ()
+    beliefs: Beliefs = field(default_factory=dict)
+
+    @cached_property
+    def sides(self) -> list[Term]:
+        left, right, problem = self.left, self.right, self.problem
+        if self.sign == "~":  # X ~ Binomial(n, θ) is X's distribution given θ
+            variable = op("index", left, number(1)) if str(left) in problem.lengths else left
+            left = left if is_question(left) else call("P", variable, given=filter(problem.is_variable, walk(right)))
+        is_whole = self.sign != "∝" and any(is_law(side) or is_op(side, "table", "list") for side in (left, right))
+        if is_whole and isinstance(left, Call) and left.name == "density":
+            left = replace(left, name="P")
+        return [meant(side, problem, pointwise=not is_whole) for side in (left, right)]
+
+    @cached_property
+    def formula(self) -> Formula:
+        """Both sides as formulas. One for a density or a likelihood need only hold where that is not zero."""
+        found = self.problem.formula(op("list", *self.sides), self.beliefs)
+        left, right = substitute(found.term, {"const": number(0)}).children
+        conditions = [*(self.problem.formula(meant(each, self.problem)).term for each in self.given), *found.conditions]
+        first = next(filter(is_question, walk(self.sides[0])), None)
+        is_point = isinstance(first, Call) and (first.name in LIKELIHOODS or all(map(is_statement, first.args)))
+        if is_point and is_op(left, "if") and not is_op(self.right, "if") and self.problem.free(right):
+            conditions.append(chain(left, "!=", number(0)))
+        return Formula(op("list", left, right), tuple(conditions))
+
+    @cached_property
+    def subjects(self) -> list[Term]:
+        """What the chain is a function of: θ, in p(θ | x)."""
+        asked = [*filter(is_question, walk(self.head)), *(each for each in self.problem.questions if each.given)]
+        parts = conjuncts(*asked[0].args) if asked and isinstance(asked[0], Call) else ()
+        return [part.children[1] if is_statement(part) else part for part in parts]
+
+    def holds(self, settings: Sequence[Setting]) -> Verdict:
+        """Right if it is so in any setting. Else the verdict where it most plainly claims to hold."""
+        links: dict[Problem, Link] = {self.problem: self}
+        found = Verdict("missing")
+        for setting in settings:
+            link = links.setdefault(setting.problem, replace(self, problem=setting.problem))
+            other = attempt(partial(link.verdict, setting))
+            if other.is_right:
+                return other
+            is_plainer = found.verdict == other.verdict == "wrong" and setting.question and link is self
+            found = other if found.verdict == "missing" or is_plainer else found
+        return found
+
+    def verdict(self, setting: Setting) -> Verdict:
+        problem, sign, free = self.problem, self.sign, self.problem.free(self.formula.term)
+        values = setting.naming(free)
+        if not self.concerns(setting, values.keys() & free):
+            return Verdict("missing")
+        left, right = substitute(self.formula.term, values).children
+        conditions = [*(substitute(each, values) for each in self.formula.conditions), *setting.conditions]
+        if sign not in EQUATIONS and not (sign and setting.question == "threshold"):  # either side is some action's
+            claim, true = chain(left, sign, right) if sign else left, setting.region or Name("true")
+            return self.leaning(
+                partial(compare, problem, claim, true, ties=setting.question in ("", "solve")), conditions
+            )
+        if sign == "∝":
+            left, right = (density(side, self.subjects)[0] if is_law(side) else side for side in (left, right))
+        if is_law(left) or is_law(right):
+            mine, true = (right, left) if is_law(left) or is_op(left, "table") else (left, right)
+            return compare_laws(problem, mine, true, conditions, self.subjects)
+        if (gap := self.gap(left, right)) is not None:
+            return self.leaning(partial(self.is_constant, gap), conditions)
+        if margins(self.left) and not margins(self.right):
+            left, right = right, left
+        elif not margins(self.right) and margins(right):  # the problem's own decimal is no rounding
+            right = op("*", number(1), right)
+        return self.leaning(partial(compare, problem, right, left), conditions)
+
+    def concerns(self, setting: Setting, settled: set[str]) -> bool:
+        """Whether a link can be a claim about this setting. ℓ'(θ) = f(θ) says what ℓ' is, and not where it is zero."""
+        if setting.region is not None:
+            return self.sign not in EQUATIONS
+        inner = self.sides[0]
+        while isinstance(inner, Call) and inner.name == "diff":
+            inner = inner.args[0]
+        defines = self.sign == "∝" or (
+            getattr(inner, "name", "") in LIKELIHOODS and not self.problem.asks(self.sides[1])
+        )
+        is_everywhere = defines and setting.question and settled & set(names(self.right))
+        return not setting.values or bool(settled and not is_everywhere)
+
+    def leaning(self, judge: Callable[[Sequence[Term]], Verdict], conditions: Sequence[Term]) -> Verdict:
+        """A line may lean on the conditions under which the problem's questions have their answers."""
+        found = judge(conditions)
+        for find in self.problem.model.finds if not found.is_right and self.problem.free(self.formula.term) else ():
+            with suppress(Error):
+                more = self.problem.answer(replace(find, at=())).conditions
+                if not set(more) <= set(conditions) and (other := judge([*conditions, *more])).is_right:
+                    return other
+        return found
+
+    def moving(self, term: Term) -> list[str]:
+        problem, free = self.problem, self.problem.free(term)
+        own = [name for name in free if name in problem.model.random or name not in problem.vocabulary.names]
+        return [name for name in problem.free(*self.subjects) if name in free] or own
+
+    def gap(self, left: Term, right: Term) -> Term | None:
+        """The ratio or the difference of the sides, where they need only agree up to a factor or a term."""
+        if self.sign == "∝":
+            return op("/", left, right) if self.moving(self.formula.term) else None
+        is_function = self.problem.parameters and set(self.moving(left)) & set(self.moving(right))
+        for side in self.sides if is_function else ():
+            match side:
+                case Call("loglikelihood") | Call("log", (Call("likelihood"),)):
+                    return minus(left, right)
+                case Call("likelihood") | Call("diff", (Call("likelihood"), _)):
+                    return op("/", left, right)
+        return minus(left, right) if "const" in names(*self.sides) and self.moving(minus(left, right)) else None
+
+    def is_constant(self, gap: Term, conditions: Sequence[Term]) -> Verdict:
+        """Whether it is the same at any two values of the subject."""
+        twins = {name: Name(f"{name}_2") for name in self.moving(gap)}
+        tests = self.problem.domain(self.problem.free(gap), conditions).tests
+        doubled = [substitute(test, twins) for test in tests if twins.keys() & set(names(test))]
+        found = compare(self.problem, substitute(gap, twins), gap, [*conditions, *doubled])
+        return (
+            found if found.is_right else Verdict("wrong", (Message("check.not-constant", names=[*map(Name, twins)]),))
+        )
+
+    def strangers(self, settings: Sequence[Setting]) -> list[str]:
+        """Names that nothing defines. A question's own point, and a letter for a threshold, need no defining."""
+        problem, points = self.problem, names(*filter(is_question, walk(op("list", self.head, *self.sides))))
+        free = [name for name in problem.free(self.formula.term) if name not in (*problem.vocabulary.names, *points)]
+        is_sought = len(free) == 1 and any(setting.question in UNNAMED for setting in settings)
+        return [name for name in free if name.upper() not in problem.model.random and not is_sought]

@@ -1,0 +1,120 @@
+"""What only lays a line out is dropped, and other ways to write a thing become the reader's own."""
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from unicodedata import normalize
+
+from symbayes.notation.spellings import FAMILIES, SUBSCRIPTS, SUPERSCRIPTS
+from symbayes.notation.tokens import clean
+
+_SMALL = str.maketrans(SUBSCRIPTS + SUPERSCRIPTS + "ₙₖᵣₓ⁻", "0123456789" * 2 + "nkrx-")
+_COUNT = r"(\{[^{}]+\}|\d+|[a-z](?![a-z]))"
+_DECIMAL = r"(\d+(?:\.\d+)?)"
+_DOTS = r"\s*(?:\.\.\.|[…⋯]|\\[lc]?dots)\s*"
+_ALONE = r"(?<![\w.^/}])(?<![\^/] )(?<![\^/]-)"  # before a number that is no exponent, index or denominator
+
+
+def _mixed(match: re.Match[str]) -> str:
+    whole, top, bottom = re.findall(r"\d+", f"{match[1]} {normalize('NFKD', match[2])}")
+    return f"({whole} + {top}/{bottom})" if float(top) < float(bottom) else match[0]
+
+
+def _repeating(match: re.Match[str]) -> str:
+    whole, fixed, cycle = match[1], match[2], re.sub(r"\D", "", match[3])
+    return f"({Fraction(f'{whole}.{fixed}0') + Fraction(int(cycle), (10 ** len(cycle) - 1) * 10 ** len(fixed))})"
+
+
+_RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    # Layout
+    (r"^\s*%.*|\\(?:begin|end)\{(?!cases)\w+\*?\}|\\(?:label|tag)\{[^{}]*\}|\\(?:nonumber|notag|item)\b", ""),
+    (r"[$`✓✔∎□■]|\\[()]|(?<!\\)\\[\[\]]|\\(?:left|right)\.|\\\\\s*$|(?<!\S)\*\*(?=\S)|\*\*(?=[\s.]*$)", " "),
+    (r"\\(?:boxed|fbox|underline|boldsymbol|bm|math(?:bf|rm)(?=\{[^a-zA-Z]))", ""),
+    (r"\{,\}", ","),
+    (r"(?<=\d)(?:\\,|[ \u2009\u202f])(?=\d{3}\b(?!\s*/))", ""),
+    (r"(?<!\\)\\[,;:! ]|\\q?quad\b", " "),
+    (r"&(?!.*cases)(?=\s*(?:[=<>≈∝\\]|$))|^\s*&|(?<==)&", ""),
+    (r"^\s*(?:[-*•]\s+(?=[A-Z])|\(?(?:\d\d?|[a-h]|[ivx]+)\)\s+(?![-+*/=^])|\d\d?\.\s+|[Ss]tep\s*\d+\s*[:.)]?)", ""),
+    # Links
+    (r"&&?(?!.*cases)", " and "),
+    (r"\\(?:overset|stackrel)\{(?:[^{}]|\{[^{}]*\})*\}\{=\}|:=|≡|\\equiv\b", "="),
+    (r"(?:=\s*)?(?:[≅≃≑≈]|\\(?:simeq|cong|doteq|fallingdotseq)\b|~=|(?:^|(?<=[=:]))\s*~(?=\s*[-\d.]))", "≈"),
+    (r"<?=+>|[⇒⇔⟹⟺∴]|\\(?:Rightarrow|Longrightarrow|Leftrightarrow|implies|iff|therefore)\b", " so "),
+    (r"\s(?:->|→|\\to|\\rightarrow)\s(?=.*=)(?!\s*(?:inf|∞|\\infty))", " so "),
+    (r"([^\s|(]+\s*(?:\||\\mid)[^~∼()|]+?)(?=[~∼]\s*\S+\(|\\sim)", r"P(\1)"),
+    # Numbers
+    (r"\s*(?:per ?cent\b|퍼센트)", "%"),
+    (r"\binfinity\b|무한대", "inf"),
+    (rf"{_DECIMAL} (?:out of|in) {_DECIMAL}\b(?!\.\.)", r"\1/\2"),
+    (r"(\d+)\s*분의\s*(\d+)", r"\2/\1"),
+    (r"^\s*(\d+) (?:to|대) (\d+)\s*$", r"\1:\2"),
+    (r"\bbetween (\S+) and (\S*[^\s.])", r"between(\1, \2)"),
+    (r"(?<=\d)\s*[xX]\s*(?=10[\^⁻])|(?<=[\d)%]) x (?=\d)", "*"),
+    (rf"(?<=10)⁻?[{SUPERSCRIPTS}]+", lambda match: "^" + match[0].translate(_SMALL)),
+    (rf"{_ALONE}{_DECIMAL}\s*(?:[*×·⋅]|\\times|\\cdot)\s*10\^(?:([{{(])|)(-?\d+)(?(2)[}})])(?![\d^!]|\.\d)", r"\1e\3"),
+    (r"\\[cdt]frac\b", r"\\frac"),
+    (r"\\(frac|binom)\s*(\d)\s*(\d)", r"\\\1{\2}{\3}"),
+    (rf"{_ALONE}(\d+)\s*([¼-¾⅐-⅞]|\\frac\{{\d+\}}\{{\d+\}}(?!\^)|(?<= )\d+/\d+(?![\d^!/]|\.\d))", _mixed),
+    (r"(\d{1,9})\.(\d{0,9}?)(\\overline\{\d{1,9}\}|\\(?:dot|bar)\{\d\}|\(\d{1,9}\)(?<!\d\(\d\)))", _repeating),
+    (rf"(\d{{1,9}})\.(\d{{0,9}}?)(\d)\3\3+{_DOTS}", _repeating),
+    (rf"(\.\d+){_DOTS}", r"\1 "),
+    (r"\s\(\s*(?:(?:≈|=|\\approx|about)([^()]*)|([\d.,]+\s*\\?%))\s*\)\W*$", r" ≈ \1\2"),
+    (r"\s\((?:to )?\d+ ?(?:s\.? ?f|d\.? ?p)\.?\)|\bto \d+ (?:decimal|significant|s\.? ?f|d\.? ?p)[a-z. ]*", ""),
+    # Counting
+    (r"[₀-₉ₙ]+C[₀-₉ₖᵣₓ]+", lambda match: " " + match[0].translate(_SMALL)),
+    (rf"(?:(?:\{{\}})?[_^]|(?<![\w.])){_COUNT}(?:\\mathrm\{{C\}}|C)_?{_COUNT}(?![\d(])", r" binomial(\1, \2)"),
+    (r"\bC_\{?(\d+)\}?\^\{?(\d+)\}?", lambda match: "binomial({1}, {0})".format(*sorted(match.groups(), key=float))),
+    (r"(?<![\w.])(\d+) choose (\d+)|\((\w+) choose (\w+)\)", r"binomial(\1\3, \2\4)"),
+    (r"(?:\{\}_)?\{?(?<![a-zA-Z\d.])(\d+)\}?P_?(?:\{(\d+)\}|(\d+))", r"(\1!/(\1 - \2\3)!)"),
+    (r"\{([^{}]+)\\over\b([^{}]+)\}", r"\\frac{\1}{\2}"),
+    # Data
+    (rf"\b([a-zA-Z])_?\{{?[1₁]\}}?\s*\+(?:\s*\1_?\{{?[23₂₃]\}}?\s*\+)*{_DOTS}\+\s*\1_?\{{?[nNₙ]\}}?", r"sum(\1)"),
+    (rf"\b([a-zA-Z])_?[1₁],(?:\s*\1_?[23₂₃],)*{_DOTS},\s*\1_?[nNₙ]", r"\1"),
+    (
+        rf",?\s*(?:for )?\b([a-z]) ?= ?(\d),(?:\s*\d,)+{_DOTS}(?:,\s*(\w+))?\W*$",
+        lambda m: f" if {m[1]} in {m[2]}..{m[3] or 'inf'}",
+    ),
+    (r"(?<=m(?:ax|in))_\{[^{}]*\}", "_i "),
+    (r"\b([a-zA-Z])_\{?\(([1n])\)\}?", lambda match: f"{'max' if match[2] == 'n' else 'min'}({match[1]})"),
+    # Names
+    (r"\^\{?\\(?:complement|mathsf\{c\}|mathrm\{c\})\}?|ᶜ|∁", "^c"),
+    (r"\b(?![TtWw]hat\b)([^\W\d_]+)[_-]?hat(_\w+)?\b", r"\\hat{\1}\2"),
+    (r"(?<![\w{\\])(?<!\\hat )(\\?[^\W\d_]+)(?:_(?:(MAP|MLE?)\b|\{ ?(MAP|MLE?) ?\}))", r"\\hat{\1}_{\2\3}"),
+    (r"\b([a-zA-Z])[_ -]bar\b", r"\1bar"),
+    (r"\\mathcal\s?\{?([LNU])\}?", r"\1"),
+    (r"\b(?:Log|Ln|LN|LOG|Sqrt|SQRT|EXP|Exp(?=\(-))\b", lambda match: match[0].lower()),
+    (r"((?<![a-zA-Z])[fpLlℓ]'*|\\ell'*)\(([^();|]+);", r"\1(\2|"),
+    # Derivatives
+    (r"\\(?:mathrm|rm)\s*\{d\}", "d"),
+    (r"\\frac\{d(\^\{?\d\}?|²)?([^{}]*)\}\{d\s?(?=[^\s}_])(?<!\{d\}\{d(?= [-+]))", r"\\frac{∂\1 \2}{∂"),
+    (r"(?<![\w\\])d(\^\d|²)?((?: ?log | ?ln )?(?:[Llℓ]|\\ell)(?:\([^()]*\))?)?\s?/\s?d(?=[\w\\])", r"∂\1 \2/∂"),
+    # Cases
+    (r"\b[Ii]f\s+(.+?),?\s+then\s+(.+?),?\s+(?=else|otherwise)", r"\2 if \1 "),
+    (
+        r"^(?!.*cases)(.*\b(?:if|for|when)\b.*?)(?:[,;]|\band\b)+\s*([^,;]+?)\s+(?:otherwise|elsewhere)\W*$",
+        r"\1 else \2",
+    ),
+    (r"[,;]?\s*\b(?:otherwise|else)\b,?(?!.*cases)", " else "),
+    (r"(?<=\S),?\s+(?:when|where|for)\s(?=[^=]*(?:[<>≤≥]|\\[lg]e))(?!\w+ in )|,\s*if\b", " if "),
+]
+_PATTERNS = [(re.compile(pattern), replacement) for pattern, replacement in _RULES]
+_SEVERAL = re.compile(
+    rf"(?:(?:\b|\\)(?:{'|'.join(FAMILIES)}|[BCNU]|Be|Bin|m[axin]+|in ?|\w*(?:eta|nom|omb|ose|Cr))\(|\[)[^()\[\];]*"
+)
+
+
+def respelled(line: str) -> str:
+    text = clean(line)
+    for pattern, replacement in _PATTERNS if not re.fullmatch(r"-?\d*[./]?\d+%?", text) else ():
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def comma_readings(text: str) -> list[str]:
+    """A comma between digits parts two numbers, or is a decimal point, or marks thousands. In C(4,2) it parts."""
+    if not re.search(r"\d,\d", text):
+        return [text]
+    text = _SEVERAL.sub(lambda match: match[0] if ", " in match[0] else match[0].replace(",", ", "), text)
+    decimal = re.sub(r"(?<![\d.])(?<!\d,)(\d+),(\d+)(?![.,]?\d)", r"\1.\2", text)
+    thousands = re.sub(r"(?<![\d.,])[1-9]\d?\d?(,\d{3})+(?!,?\d)", lambda match: match[0].replace(",", ""), text)
+    return list(dict.fromkeys([text, decimal, thousands]))

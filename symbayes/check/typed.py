@@ -1,0 +1,102 @@
+"""A typed answer's values, apart from the words and the opening terms that only say what they are values of."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from symbayes.algebra.functions import FUNCTIONS
+from symbayes.algebra.lists import REDUCERS
+from symbayes.check.claims import Claims
+from symbayes.check.problem import is_condition
+from symbayes.check.prose import HEDGES, formulas
+from symbayes.check.reading import ELSEWHERE, EQUATIONS, conditional, readings
+from symbayes.errors import BadInput
+from symbayes.families.reading import LAWS
+from symbayes.notation.term import Chain, Name, Op, Term, op
+from symbayes.notation.tokens import CLOSERS, NAMES, OPENERS, Token, tokens
+
+_LABEL = "label "  # opens the quoted name that takes the place of a term which only names a value
+_NO = re.compile(r"\b(no|not|false|dependent)\b|n't|아니|않|거짓|종속", re.IGNORECASE)
+_YES = re.compile(r"\b(yes|true|independent)\b|^\W*[예네참]|독립", re.IGNORECASE)
+_SCRIPTS = r"(?:[_^](?:[a1*]|\{\})|[*'])*"
+_NAMING = re.compile(rf"(?:\\hat|\\bar)(?:a|\{{\}}){_SCRIPTS}|a{_SCRIPTS}(?:\(\)|\[\])?{_SCRIPTS}")
+
+
+class Part(NamedTuple):
+    label: Sequence[str]
+    term: Term
+
+
+def read_answer(text: str, kind: str, claims: Claims) -> list[list[Part]]:
+    """Each honest reading of an answer to a question of this kind."""
+    if kind == "truth" and (_NO.search(text) or _YES.search(text)) and not re.search(r"\bor\b|know|모르", text):
+        text = "false" if _NO.search(text) else "true"
+    if kind == "list" and "±" in (text := re.sub(r"\\pm\b|\+/-", "±", text)):
+        text = f"{text.replace('±', '-')}, {text.replace('±', '+')}"
+    if len(pieces := re.split(r",?\s(?:where|with)\s(?=\S+\s*=)", text)) == 2:
+        asides = [
+            term
+            for aside in formulas(pieces[1], claims.vocabulary)[0]
+            for term in readings(aside, claims.vocabulary)[0]
+        ]
+        text = pieces[0] if all(map(claims.defines, asides)) else text
+    stretches, words = formulas(text, claims.vocabulary)
+    values = [part for part in stretches if not _only_names(tokens(part)[:-1])] if stretches[1:] else stretches
+    values = [part for part in values if not re.search("∝|propto", part)] or values or stretches * (kind == "label")
+    if not values or HEDGES.search(words) or (values[1:] and kind not in ("list", "table")):
+        raise BadInput("check.not-one-value")
+    return [_parts(terms, kind) for terms in readings(", ".join(values), claims.vocabulary, partial(_labelled, kind))]
+
+
+def _only_names(part: Sequence[Token]) -> bool:
+    """P(D | +), θ̂_MAP, E[X], x^* and (μ̂, σ̂) only say what the answer is of."""
+    shape, depth = "", 0
+    for token in part:
+        depth -= token.kind in CLOSERS
+        shape += "" if depth else "a" if token.kind in NAMES else "1" if token.kind == "number" else token.kind
+        depth += token.kind in OPENERS
+    if shape == "()":
+        return any(token.kind == r"\hat" for token in part)
+    first = part[0].text if part else ""
+    is_function = "(" in shape and first in (*FUNCTIONS, *REDUCERS, *LAWS, "C", "N", "ln", "between")
+    return bool(_NAMING.fullmatch(shape)) and not is_function and first not in ("e", "inf")
+
+
+def _labelled(kind: str, found: list[Token]) -> Iterator[Token]:
+    """The tokens, with each opening term that only names a value made into one quoted name."""
+    if [token.kind for token in found] == ["number", ":", "number", "end"] and kind != "table":
+        found[1] = found[1]._replace(kind="/")  # odds
+    part: list[Token] = []
+    depth, is_opening = 0, True
+    for token in found:
+        depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
+        if depth == 0 and kind == "list" and token.kind in ("and", "or"):
+            token = token._replace(kind=",")
+        if depth == 0 and is_opening and token.kind in (*EQUATIONS, ":"):
+            is_opening = False
+            if not part or token.kind in ("~", ":") or (_only_names(part) and kind != "region"):
+                label = " ".join(each.text for each in part if each.kind in (*NAMES, "number"))
+                part, token = [token._replace(kind="quoted", text=_LABEL + label)], token._replace(kind="=")
+        part.append(token)
+        if token.kind == "end" or (depth <= 0 and token.kind in (",", ";")):
+            yield from part
+            part, is_opening = [], True
+
+
+def _parts(terms: Sequence[Term], kind: str) -> list[Part]:
+    match terms:
+        case (value, where) if (
+            kind in ("law", "number") and is_condition(where) and "=" not in getattr(where, "links", ())
+        ):
+            return [_part(conditional(value, where, ELSEWHERE))]
+    return list(map(_part, terms))
+
+
+def _part(term: Term) -> Part:
+    match term:
+        case Chain((Name(name), *rest), (_, *links)) if name.startswith(_LABEL):
+            return Part(name.split()[1:], Chain(tuple(rest), tuple(links)) if links else rest[0])
+        case Op("and" | "or" as head, (first, *rest)):
+            return Part((), op(head, _part(first).term, *rest))
+    return Part((), term)
