@@ -15,6 +15,7 @@ Span = tuple[float, float]
 Text = Term | Message
 
 PLOT_SIZE = (9.0, 4.6)  # centimetres
+PAGE = (11.5, 17.0)  # what fits in the article class
 COLOURS = (
     "#000000",
     "#0b5394",
@@ -83,6 +84,11 @@ class Figure:
     def size(self) -> Point:
         return PLOT_SIZE if self.axes else (self.x[1] - self.x[0], self.y[1] - self.y[0])
 
+    @property
+    def scale(self) -> float:
+        """What makes the figure fit on a page."""
+        return min(1, *(room / size for room, size in zip(PAGE, self.size, strict=True)))
+
     def ticks(self, axis: str) -> dict[float, str]:
         """Round places on the axis "x" or "y", each with its label."""
         (low, high), most = (self.x, 8) if axis == "x" else (self.y, 6)
@@ -100,7 +106,7 @@ class Figure:
     @property
     def legend_columns(self) -> int:
         widths = [width(label) + 1.1 for label in self.legend]
-        return len(widths) if sum(widths) < 11.5 else 2 if max(widths) < 5.3 else 1
+        return len(widths) if sum(widths) < PAGE[0] else 2 if max(widths) < 5.3 else 1
 
 
 def pieces(text: Text, lang: str) -> list[str | Term]:

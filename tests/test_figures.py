@@ -92,6 +92,18 @@ def test_error_areas_and_the_reject_band():
     assert [str(node.text) for node in parts(figure, Node)] == ["decide a", "reject", "decide b"]
 
 
+def test_a_threshold_just_past_the_curves_is_shown():
+    figure = drawn("C ~ Choice(1..2)\nX ~ Normal(4, 4) if C = 1 else Normal(10, 1)", "decide(C | X)")["classes"]
+    roots = sorted(np.roots([3 / 8, -9, 48 - np.log(2)]))
+    assert np.allclose([curve.points[0][0] for curve in parts(figure, Curve) if curve.thin], roots)
+
+
+def test_masses_and_densities_never_share_an_axis():
+    mixed = "Z ~ Bernoulli(1/2)\nt ~ Normal(0, 1) if Z else {0: 1}\nX ~ Normal(t, 1)"
+    assert list(drawn(mixed, "E(t | X = 2)")) == ["network"]
+    assert not drawn(mixed, "decide(Z | t)")
+
+
 def test_the_marked_leaves_of_a_tree_sum_to_the_evidence():
     figure = drawn("ball ~ Draw({red: 3, blue: 2}, 2)", "P(ball[1] = red | ball[2] = red)")["tree"]
     last = max(node.at[0] for node in parts(figure, Node))

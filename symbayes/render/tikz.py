@@ -6,7 +6,6 @@ from math import ceil, log10
 from symbayes.figure import COLOURS, Area, Curve, Edge, Figure, Marks, Node, Part, Point, Span, Text, pieces
 from symbayes.render.latex import Tex
 
-WIDEST = 11.5  # centimetres: what fits on a page of the article class
 DASHES = ("solid", "dashed", "densely dotted", "dashdotdotted", "loosely dashed", "dashdotted")
 MARKERS = ("*", "square", "triangle", "diamond", "pentagon", "x")
 
@@ -16,8 +15,8 @@ def tikz(figure: Figure, lang: str = "en") -> str:
     options = r"font=\small, line join=round"
     if figure.axes:
         body = [rf"\begin{{axis}}[{_axis(figure, figure.axes, lang)}]", *body, r"\end{axis}"]
-    elif figure.size[0] > WIDEST:
-        options += f", scale={WIDEST / figure.size[0]:.2f}, transform shape"
+    elif figure.scale < 1:
+        options += f", scale={figure.scale:.3f}, transform shape"
     return "\n".join([rf"\begin{{tikzpicture}}[{options}]", *body, r"\end{tikzpicture}"])
 
 

@@ -22,6 +22,7 @@ from symbayes.notation.statement import Find
 from symbayes.notation.term import Call, Name, call, substitute
 
 SECONDS = 10  # for each figure
+SMALLEST = 0.55  # of its natural size
 MAKERS = {
     **dict.fromkeys(("P", "odds", "update", "MAP"), (network, tree, posterior)),
     **dict.fromkeys(("density", "E", "Var", "SD", "quantile", "Cov", "Cor"), (network, posterior)),
@@ -48,9 +49,10 @@ def figures(model: Model, derivation: Derivation, required: bool = False) -> lis
             reason = HasSymbols(open_question.relation.expr.free_symbols)
         except Error:  # the answer stands without its figure
             continue
-    if required and not any(found):
+    legible = [figure for figure in found if figure and figure.scale >= SMALLEST]
+    if required and not legible:
         raise reason
-    return [figure for figure in found if figure]
+    return legible
 
 
 def _posed(question: Call, at: Bindings, model: Model) -> tuple[Call, Context]:

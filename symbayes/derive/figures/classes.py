@@ -12,14 +12,16 @@ from symbayes.algebra.relation import Piece
 from symbayes.algebra.values import Value
 from symbayes.derive.asked import evidence, probability_of
 from symbayes.derive.context import Context
+from symbayes.derive.discrete.structure import negation
 from symbayes.derive.figures.plot import Plot, function, is_quantity
 from symbayes.derive.figures.sampling import Function, real
 from symbayes.derive.figures.tree import finite_values
 from symbayes.figure import COLOURS, PLOT_SIZE, Area, Curve, Figure, Marks, Node, Span, Text, width
-from symbayes.notation.term import Call, Chain, Term, call, chain, op
+from symbayes.notation.term import Call, Chain, Term, call, chain, joined, op
 from symbayes.wording import Message
 
 RULED = len(COLOURS) - 1  # the last style is kept for thresholds and the observation
+Rule = Mapping[Value, Function]  # each action's function is 1 where it is taken
 Regions = Sequence[tuple[Value, Span]]
 
 
@@ -35,27 +37,37 @@ def classes(question: Call, context: Context) -> Figure | None:
     if not is_quantity(x, context, few=2) or not 2 <= len(states := finite_values(state, context)) <= RULED:
         return None
     curves = {c: function(context.joint([x], event=[chain(state, "=", write(c))])) for c in states}
-    plot = Plot(x, list(curves.values()), seen)
+    rule = _rule(context.value(replace(question, name="decide", given=(x,))), curves[states[0]])
+    low, high = Plot(x, list(curves.values()), seen).span
+    nearby = [at for where in rule.values() for at in where.breaks if 2 * low - high < at < 2 * high - low]
+    plot = Plot(x, list(curves.values()), [*seen, *nearby])
     for style, (c, curve) in enumerate(curves.items()):
-        name: Term = write(c) if isinstance(c, str) else chain(state, "=", write(c))
+        name = _class(state, c)
         density = call("P" if curve.is_discrete else "density", x, given=[name])
         plot.curve(curve, op("*", probability_of(name), density), style)
-    regions = _regions(context.value(replace(question, name="decide", given=(x,))), plot)
+    regions = _regions(rule, plot)
     _shade(plot, regions, curves)
     _name(plot, regions)
     plot.parts += [Marks([(at, 0)], Message("figures.observed", value=question.given[0]), RULED) for at in seen]
     return plot.figure(Message("figures.classes", variable=state))
 
 
-def _regions(rule: Mapping[Value, Value], plot: Plot) -> Regions:
+def _class(state: Term, value: Value) -> Term:
+    if isinstance(state, Chain):
+        return state if value else joined("and", negation(state))
+    return write(value) if isinstance(value, str) else chain(state, "=", write(value))
+
+
+def _rule(conditions: Mapping[Value, Value], like: Function) -> Rule:
+    regions = {action: getattr(condition, "regions", [()]) for action, condition in conditions.items()}
+    return {a: Function([Piece(S.One, r) for r in regions[a]], like.t, whole=like.is_discrete) for a in regions}
+
+
+def _regions(where: Rule, plot: Plot) -> Regions:
     """The stretches of the axis on which the rule takes one action. A discrete variable's meet between its values."""
-    (low, high), like = plot.span, plot.like
-    where = {
-        a: Function([Piece(S.One, r) for r in getattr(c, "regions", [()])], like.t, whole=like.is_discrete)
-        for a, c in rule.items()
-    }
-    if like.is_discrete:
-        tests = like.places(plot.span)
+    low, high = plot.span
+    if plot.is_discrete:
+        tests = sorted({x for curve in plot.functions for x in curve.places(plot.span)})
         ends = [low, *(sum(pair) / 2 for pair in pairwise(tests)), high]
     else:
         ends = sorted({low, high, *(at for action in where.values() for at in action.breaks if low < at < high)})
@@ -82,9 +94,7 @@ def _name(plot: Plot, regions: Regions) -> None:
     """Each threshold, and above each region as much of its name as there is room for."""
     for at in (left[1] for (_, left), (_, right) in pairwise(regions) if left[1] == right[0]):
         label = Message("figures.threshold", value=plot.value(plot.x, Rational(repr(at))))
-        plot.parts.append(
-            Curve([(at, 0), (at, plot.height)], None if plot.like.is_discrete else label, RULED, thin=True)
-        )
+        plot.parts.append(Curve([(at, 0), (at, plot.height)], None if plot.is_discrete else label, RULED, thin=True))
     for action, (low, high) in regions:
         decide = Message("figures.decide", action=write(action))
         room = PLOT_SIZE[0] * (high - low) / (plot.span[1] - plot.span[0]) - 0.1

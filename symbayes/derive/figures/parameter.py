@@ -15,7 +15,7 @@ from symbayes.derive.figures.sampling import Function, real
 from symbayes.derive.figures.tree import MOST_BRANCHES
 from symbayes.errors import Error
 from symbayes.figure import Curve, Figure, Marks
-from symbayes.notation.term import Call, Name, Term, call, op
+from symbayes.notation.term import Call, Name, Term, call, joined, op
 from symbayes.wording import Message
 
 POSTERIOR, PRIOR, LIKELIHOOD = range(3)  # the styles
@@ -36,9 +36,12 @@ def posterior(question: Call, context: Context) -> Figure | None:
     plot = Plot(theta, [after] if prior.improper else [after, before], [real(x) for _, x in estimates], reach)
     if question.name == "P" and all(is_event(term, context) for term in question.args) and not after.is_discrete:
         area = plot.under(function(context.joint([theta], given, event=question.args), total), plot.span)
-        plot.parts.append(replace(area, label=call("P", *question.args), shade=0.15))
+        plot.parts.append(replace(area, label=joined("and", question.args), shade=0.15))
     unit = data.peak(plot.span) - after.peak(plot.span) + 0.2  # a little lower, lest the posterior hide it
-    plot.curve(before, Message("figures.prior"), PRIOR)
+    if prior.improper:
+        plot.curve(before, Message("figures.scaled-prior"), PRIOR, before.peak(plot.span) - after.peak(plot.span) + 1)
+    else:
+        plot.curve(before, Message("figures.prior"), PRIOR)
     plot.curve(data, Message("figures.scaled-likelihood"), LIKELIHOOD, unit)
     plot.curve(after, Message("figures.posterior"), POSTERIOR)
     _mark(plot, "MLE", estimates, data, unit)
@@ -85,6 +88,7 @@ def _mark(plot: Plot, name: str, estimates: Estimates, curve: Function, unit: fl
     """The values go in the legend, where two estimates close together cannot collide."""
     for value in (value for other, value in estimates if other == name):
         x, style = real(value), LIKELIHOOD if name == "MLE" else POSTERIOR
+        style += 3 * plot.is_discrete  # the curves have taken their own markers
         beside = [x] if curve.is_discrete else sorted(curve.near([x]), key=lambda at: abs(at - x))[:2]
         top = (x, min(exp(max(map(curve.log, beside)) - unit), plot.height))
         plot.parts += [

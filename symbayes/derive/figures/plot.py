@@ -32,13 +32,14 @@ class Plot:
         relative: bool = False,
     ) -> None:
         spans = [function.bulk for function in functions if function.bulk]
-        if not spans:
+        if not spans or len({function.is_discrete for function in functions}) > 1:
             raise CannotDerive("figures.none", question=x)
         narrowest = min(high - low for low, high in spans)
         ends = [*marks, *also, *(end for span in spans if span[1] - span[0] <= 12 * narrowest for end in span)]
         margin = (max(ends) - min(ends)) / 10
         ends += [at for x in marks for at in (x - margin, x + margin) if any(f.log(at) > -inf for f in functions)]
-        self.x, self.span, self.like = x, (min(ends), max(ends)), functions[0]
+        self.x, self.span, self.functions = x, (min(ends), max(ends)), functions
+        self.is_discrete = functions[0].is_discrete
         self.height = HEADROOM * (1 if relative else exp(max(f.peak(self.span) for f in functions)))
         self.parts: list[Part] = []
 
@@ -58,11 +59,11 @@ class Plot:
         return about(name, x, max(4, ceil(2 + log10(size))))
 
     def figure(self, caption: Message, quantity: Message | None = None) -> Figure:
-        (low, high), is_discrete = self.span, self.like.is_discrete
+        (low, high), is_discrete = self.span, self.is_discrete
         margin, places = (high - low) / 30 * is_discrete, ceil(5 - log10(high - low))
         span = round(low - margin, places), round(high + margin, places)  # rounded, so that an open end gets its tick
         axes = self.x, quantity or Message("figures.probability" if is_discrete else "figures.density")
-        is_whole = is_discrete and all(value % 1 == 0 for value in self.like.table)
+        is_whole = is_discrete and all(value % 1 == 0 for function in self.functions for value in function.table)
         return Figure(caption, self.parts, span, (0, self.height), axes, is_whole)
 
 

@@ -38,13 +38,14 @@ class Function:
         bounds = Piece(S.One, tuple(relation for relation in within if relation.expr.free_symbols == {t}))
         self.t, self.pieces = t, [piece * bounds for piece in pieces if t not in piece.point]
         self.table: dict[float, list[Expr]] = {}
-        for piece in pieces if len(pieces) > len(self.pieces) else ():
-            self.table.setdefault(real(piece.point.get(t, S.NaN)), []).append(piece.weight)
-        relations = {relation for piece in self.pieces for relation in piece.region}
-        self.is_discrete = whole or bool(self.table) or any(t in piece.counted for piece in pieces)
-        if (self.table and self.pieces) or (not self.is_discrete and any(r.op == "=" for r in relations)):
-            raise CannotDerive("measure.mixed", variable=Name(t.name))
-        lines = [(r.expr.xreplace({t: S.Zero}), r.expr.diff(t)) for r in relations if whole_value(r) is None]
+        for piece in (piece for piece in pieces if t in piece.point):
+            self.table.setdefault(real(piece.point[t]), []).append(piece.weight)
+        relations = {relation for piece in self.pieces for relation in piece.region if whole_value(relation) is None}
+        kinds = {(t in piece.point, t in piece.counted) for piece in pieces}
+        if len(kinds) > 1 or (not whole and any(relation.op == "=" for relation in relations)):
+            raise CannotDerive("measure.mixed", variable=Name(t.name))  # no one axis suits masses and densities
+        self.is_discrete = whole or any(map(any, kinds))
+        lines = [(r.expr.xreplace({t: S.Zero}), r.expr.diff(t)) for r in relations]
         self.breaks = sorted({real(-start / slope) for start, slope in lines if slope.is_number and slope != 0})
         self.logs: dict[float, float] = {}
 
