@@ -77,25 +77,36 @@ def recognise_peaked(parts: Sequence[tuple[Interval | Range, Expr]], t: Symbol, 
 
 
 def recognise_joint(piece: Piece, variables: Sequence[Symbol], known: Known) -> Law | None:
-    """Dirichlet is a product of powers on the simplex, and MultivariateNormal the exponential of a quadratic."""
-    if piece.point or piece.counted:
+    simplex = {*(compare(t, ">", 0) for t in variables), compare(1 - Add(*variables), "=", 0)}
+    if piece.point or piece.counted or (piece.region and set(piece.region) != simplex):
         return None
-    found = shapes(piece.weight, variables, known.given(*(r for r in piece.region if r.op != "=")))
-    logs = [each.statistics for each in found]
-    law: Law | None = None
-    if set(piece.region) == {*(compare(t, ">", 0) for t in variables), compare(1 - Add(*variables), "=", 0)}:
-        powers = [each.pop(log(t), S.Zero) for each, t in zip(logs, variables, strict=True)]
-        if not any(logs) and not any(power.has(*variables) for power in powers):
-            law = Dirichlet([tidy(power + 1, known) for power in powers])
-    elif not piece.region:
-        exponent = Add(*(statistic * coefficient for each in logs for statistic, coefficient in each.items()))
-        slopes = Matrix([exponent]).jacobian(variables)
-        precision = -slopes.jacobian(variables).expand()
-        if not precision.has(*variables) and not exponent.has(Abs) and known.sign(determinant := precision.det()):
-            covariance = (precision.adjugate() / determinant).applyfunc(lambda entry: tidy(entry, known))
-            mean = covariance * slopes.T.xreplace(dict.fromkeys(variables, S.Zero))
-            law = MultivariateNormal([tidy(entry, known) for entry in mean], covariance.tolist())
+    law = (_dirichlet if piece.region else _normal)(piece.weight, variables, known)
     return law if law and all(map(known.holds, law.requirements)) else None
+
+
+def _dirichlet(weight: Expr, variables: Sequence[Symbol], known: Known) -> Law | None:
+    """A product of powers, on the simplex, where 1 less the others is the last."""
+    weight = weight.xreplace({1 - Add(*variables) + t: t for t in variables})
+    logs = [
+        each.statistics for each in shapes(weight, variables, known.given(*(compare(t, ">", 0) for t in variables)))
+    ]
+    powers = [each.pop(log(t), S.Zero) for each, t in zip(logs, variables, strict=True)]
+    is_product = not any(logs) and not any(power.has(*variables) for power in powers)
+    return Dirichlet([tidy(power + 1, known) for power in powers]) if is_product else None
+
+
+def _normal(weight: Expr, variables: Sequence[Symbol], known: Known) -> Law | None:
+    """The exponential of a quadratic, whose second derivatives give the precision."""
+    exponent = Add(*(term * c for each in shapes(weight, variables, known) for term, c in each.statistics.items()))
+    if not exponent.is_polynomial(*variables):
+        return None
+    slopes = Matrix([exponent]).jacobian(variables)
+    precision = -slopes.jacobian(variables).expand()
+    if precision.has(*variables) or not known.sign(determinant := precision.det()):
+        return None
+    covariance = (precision.adjugate() / determinant).applyfunc(lambda entry: tidy(entry, known))
+    mean = covariance * slopes.T.xreplace(dict.fromkeys(variables, S.Zero))
+    return MultivariateNormal([tidy(entry, known) for entry in mean], covariance.tolist())
 
 
 @cache

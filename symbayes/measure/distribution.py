@@ -84,7 +84,9 @@ def _several(measure: Measure, is_whole: bool) -> Normalised:
         raise CannotDerive("measure.joint", variables=list(map(write, variables)))
     if len(pieces) == 1 and (supports := _nested(pieces[0], variables, known)):
         region = tuple(bound for t, span in supports.items() for bound in inside(t, span))
-        return _density([replace(pieces[0], region=region)], supports, measure, is_whole)
+        within = narrow(known, (*region, *map(whole, pieces[0].counted)))
+        weight = pieces[0].weight if is_whole else collected(pieces[0].weight, variables, within)[1]
+        return _density([replace(pieces[0], weight=weight, region=region)], supports, measure, is_whole)
     line = (Range if pieces[0].counted else Interval)(-S.Infinity, S.Infinity)
     return _density(pieces, dict.fromkeys(variables, line), measure, is_whole)
 

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from sympy import Add, Expr, Max, Min, Pow, S, Symbol
+from sympy import Add, Expr, Max, Min, Pow, S, Symbol, exp
 
+from symbayes.algebra.calculus.iterated import kinks
 from symbayes.algebra.calculus.kernel import line
 from symbayes.algebra.cases import decide
 from symbayes.algebra.forms.tidy import tidy
@@ -46,6 +47,8 @@ def segments(pieces: Sequence[Piece], t: Symbol, known: Known) -> list[Segment]:
 
 
 def _of_piece(piece: Piece, t: Symbol, known: Known, is_alone: bool) -> list[Segment]:
+    if (sides := kinks(piece, [t])) is not None:
+        return [part for side in sides for part in _of_piece(side, t, known, False)]
     is_counted, region = t in piece.counted, []
     for relation in piece.region:
         if (value := whole_value(relation)) is not None and value.has(t):
@@ -109,8 +112,9 @@ def _disjoint(spans: Sequence[Segment], t: Symbol, known: Known) -> list[Segment
 
 
 def added(terms: Sequence[Expr], known: Known) -> Expr:
-    """A tidy sum. High powers, as in a mixture of Beta densities, stay apart: multiplied out, they are unreadable."""
+    """A tidy sum. High powers and bells, as in a mixture, stay apart: multiplied out, they are unreadable."""
     is_high = any(p.exp.is_Integer and p.exp > 4 and p.base.is_Add for term in terms for p in term.atoms(Pow))
+    is_high |= any(power.exp == 2 for term in terms for bell in term.atoms(exp) for power in bell.atoms(Pow))
     return Add(*(tidy(term, known) for term in terms)) if is_high else tidy(Add(*terms), known)
 
 

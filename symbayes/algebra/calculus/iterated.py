@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 from typing import TypeVar
 
 import sympy
@@ -10,6 +11,7 @@ from sympy import Abs, Expr, Max, Min, S, Symbol
 
 from symbayes import limits
 from symbayes.algebra.calculus.integrals import Worked, integrate
+from symbayes.algebra.calculus.polar import RADIUS, polar
 from symbayes.algebra.calculus.sums import summate
 from symbayes.algebra.cases import narrow, split, unsettled
 from symbayes.algebra.forms.write import write
@@ -57,7 +59,16 @@ class Shift:
     offset: Expr
 
 
-Move = Integration | Solution | Shift
+@dataclass(frozen=True)
+class Polar:
+    """Two variables give way to the radius, and the angle is integrated out."""
+
+    pair: tuple[Symbol, Symbol]
+    angle: Expr
+    variable: Symbol = RADIUS
+
+
+Move = Integration | Solution | Shift | Polar
 
 
 @dataclass(frozen=True)
@@ -91,6 +102,10 @@ def sum_out(
             done.append(Path(path.moves, piece))
         elif (opened := kinks(piece, left) or _open(piece, left, around)) is not None:
             waiting += [(Path(path.moves, part), left) for part in reversed(opened)]
+        elif RADIUS not in piece.symbols and (turned := _polar(piece, left, around)):
+            waiting.append(
+                (Path((*path.moves, turned[0]), turned[1]), [*(t for t in left if t not in turned[0].pair), RADIUS])
+            )
         elif not _equations(piece, left) and (sheared := _sheared(piece, left, path)):
             waiting.append((sheared, left))
         else:
@@ -226,6 +241,11 @@ def _integral(piece: Piece, left: Sequence[Symbol], known: Known) -> list[tuple[
             failure = failure or error
     assert failure
     raise failure
+
+
+def _polar(piece: Piece, left: Sequence[Symbol], known: Known) -> tuple[Polar, Piece] | None:
+    pairs = combinations(left, 2) if len(left) < 4 else ()
+    return next(((Polar(pair, found[0]), found[1]) for pair in pairs if (found := polar(piece, *pair, known))), None)
 
 
 def _sheared(piece: Piece, left: Sequence[Symbol], path: Path) -> Path | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sympy import Expr, S
+from sympy import Expr
 
 from symbayes.algebra.cases import narrow
 from symbayes.algebra.forms.write import write
@@ -47,11 +47,15 @@ Found = tuple[Law, list[Step]]
 def _mixture(question: Call, variables: Sequence[Term], context: Context) -> Found | None:
     """p(θ | data) = Σ P(M = m | data) p(θ | M = m, data)"""
     given = evidence(question)
-    if len(variables) > 1 or not (cause := next(iter(causes(variables, given, context)), None)):
+    found = causes(variables, given, context)
+    if len(variables) > 1 or not found:
         return None
+    cause, values = next(iter(found.items()))
     weights = probability_of(cause, given=given)
-    if not isinstance(shares := context.value(weights), dict):  # a 0/1 variable is asked for as an event
-        shares = {S.Zero: 1 - shares, S.One: shares}
+    if not isinstance(shares := context.value(weights), dict):  # it came as a family, or as the probability of 1
+        shares = {
+            value: context.value(probability_of(chain(cause, "=", write(value)), given=given)) for value in values
+        }
     cases = {chain(cause, "=", write(value)): share for value, share in shares.items() if share != 0}
     asked = [probability_of(*variables, given=[case, *given]) for case in cases]
     parts = [(share, context.value(each)) for share, each in zip(cases.values(), asked, strict=True)]

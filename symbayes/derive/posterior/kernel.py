@@ -47,7 +47,8 @@ def product(
 ) -> Product | None:
     """None unless the subjects, whose components are the variables, screen the data off from all that is above them."""
     model = context.model
-    own = [term.name for term in subjects if isinstance(term, Name) and term.name in model.clauses]
+    named = [term.name for term in subjects if isinstance(term, Name) and term.name in model.clauses]
+    own = [name for name in named if not any(line.loop for line in model.clauses[name])]
     data = [term for term in given if set(own) & set(lineage(mentioned([term], model), model))]
     before = [term for term in given if term not in data]
     held = [*own, *stated(before, model)]

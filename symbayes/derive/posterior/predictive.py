@@ -22,6 +22,7 @@ from symbayes.derive.working.page import Page
 from symbayes.errors import CannotDerive
 from symbayes.families.law import Law
 from symbayes.measure.factors import collected
+from symbayes.measure.joint import _lowest_order
 from symbayes.model.graph import Graph
 from symbayes.model.scope import is_list
 from symbayes.notation.term import Call, Name, Op, Term, call, equation, op, walk
@@ -111,6 +112,7 @@ def averaged(
         for moving in [tuple(r for r in piece.region if not r.expr.free_symbols.isdisjoint(kept))]
         if decide([r for r in piece.region if r not in moving], context.known)
     ]
+    pieces = _lowest_order(pieces, [t for t in kept if not any(t in piece.point for piece in pieces)])[1]
     inner = Page(likelihood, context)
     page = Page(replace(measure, variables=kept, pieces=collected(pieces, kept), record=record), context, inner.letters)
     points, at = [*page.points(variables), *event], [inner.point(t.name) for t in used]

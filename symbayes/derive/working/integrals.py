@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from sympy import Add, Expr
 
-from symbayes.algebra.calculus.iterated import Integration, Move, Path, Shift, Solution
+from symbayes.algebra.calculus.iterated import Integration, Move, Path, Polar, Shift, Solution
 from symbayes.algebra.cases import Undecided, narrow, unsettled
 from symbayes.algebra.polynomials import is_zero
 from symbayes.algebra.relation import Region, Relation, inside, whole, whole_value
@@ -85,6 +85,9 @@ def _changes(page: Page, paths: Sequence[Path]) -> list[Step]:
         t = page.show(move.variable)
         if isinstance(move, Shift):
             steps.append(Step(Message("working.shift", t=t, old=page.show(move.variable + move.offset))))
+        elif isinstance(move, Polar):
+            squares = equation(page.show(Add(*(each**2 for each in move.pair))), page.show(move.variable**2))
+            steps.append(Step(Message("working.polar", squares=squares, t=t, angle=page.show(move.angle))))
         elif isinstance(move, Solution) and (move.slope != 1 or not move.value.is_Atom):
             solution, jacobian = chain(t, "=", page.show(move.value, known)), page.show(1 / move.slope, known)
             key = "working.solve" if move.slope == 1 else "working.change"
@@ -144,7 +147,7 @@ def _formula(page: Page, path: Path) -> Term | None:
     solved = {move.variable: move.value for move in solutions}
     laws = [f for f in page.measure.factors[::-1] if f.keys and not graph.node(f.keys[0]).is_definition]
     weights = [{piece.weight for piece in f.pieces} for f in page.measure.factors if not f.keys]
-    is_plain = len(solutions) < 2 and not any(isinstance(move, Shift) for move in path.moves)
+    is_plain = len(solutions) < 2 and not any(isinstance(move, Shift | Polar) for move in path.moves)
     if not is_plain or not 0 < len(laws) < 5 or any(len(each) != 1 for each in weights):
         return None
     if any(factor.scope or graph.node(factor.keys[0]).is_vector for factor in laws):
