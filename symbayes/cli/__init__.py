@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 
 import typer
@@ -27,13 +26,10 @@ def symbayes() -> None:
 
 
 def main() -> None:
-    for name in ("SIGINT", "SIGPIPE"):  # these end the process quietly, even inside FLINT
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.SIG_DFL)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # tables hold Python integers, so threads only cost time
-    gc.set_threshold(200_000)  # loading SymPy makes many objects and no garbage
+    gc.set_threshold(700_000)  # loading SymPy makes many objects and no garbage
     try:
         app(prog_name="symbayes")
     finally:

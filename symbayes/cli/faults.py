@@ -67,10 +67,10 @@ def guarded() -> Iterator[None]:
     """A defect of our own becomes an ordinary failure, so that it stops nothing else."""
     try:
         yield
-    except (Error, typer.Exit):
+    except (Error, typer.Exit, BrokenPipeError):
         raise
     except Exception as defect:
-        frames = traceback.extract_tb(defect.__traceback__)[-4:]
+        frames = traceback.extract_tb(defect.__traceback__)[-3:]
         where = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in reversed(frames))
         raise CannotDerive("cli.internal", what=repr(defect)[:200], where=where) from None
 

@@ -15,9 +15,9 @@ def is_coloured() -> bool:
 
 
 def protect(out: Path | None, inputs: Iterable[str | Path]) -> None:
-    for name in inputs if out else ():
+    for name in inputs:
         with suppress(OSError):
-            if out and os.path.samestat(out.stat(), os.stat(0 if name == "-" else name)) and out.is_file():
+            if out and out.is_file() and os.path.samestat(out.stat(), os.stat(0 if name == "-" else name)):
                 raise BadInput("cli.overwrites-input", path=str(out))
 
 
@@ -35,6 +35,7 @@ def write(out: Path, content: str | bytes) -> None:
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
+        raise BadInput("cli.unwritable", path=str(out), reason=error.strerror) from None
+    finally:
         with suppress(OSError):
             draft.unlink()
-        raise BadInput("cli.unwritable", path=str(out), reason=error.strerror) from None

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from symbayes.algebra.evaluate import unknown
 from symbayes.cli.faults import Source
-from symbayes.errors import Error
+from symbayes.errors import BadInput, Error, located
 from symbayes.model.model import Model
 from symbayes.model.vocabulary import base, free_names, targets, terms_of
 from symbayes.notation.problem import read_bindings, read_find, read_problem
 from symbayes.notation.statement import Distributed, Find, Let, Statement
-from symbayes.notation.term import Call, Op, Term, names, walk
+from symbayes.notation.term import Call, Name, Op, Term, names, walk
 from symbayes.readers.files import is_network, read_model
 
 
@@ -36,9 +36,10 @@ def read(sources: Sequence[Source]) -> tuple[Model, list[Find]]:
     model = read_model(network, statements, data)
     settable = sorted({*model.symbols, *model.lists, *model.lets})
     for name in values.keys() - settable:
-        error = unknown("derive.unknown-symbol", name, settable)
-        error.place = values[name].place and values[name].place._replace(column=1)  # type: ignore[union-attr]
-        raise error
+        with located(next(o for o in options if o.role == "set" and name in dict(read_bindings(o.text))).place(None)):
+            if name in model.random:
+                raise BadInput("model.bound-variable", name=Name(name))
+            raise unknown("derive.unknown-symbol", name, settable)
     return model, [_at(find, values, model) for find in asked or model.finds]
 
 

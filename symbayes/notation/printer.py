@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
-from symbayes.notation.spellings import FAMILIES, Level
+from symbayes.notation.spellings import FAMILIES, UNBRACKETED, Level
 from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, number
 from symbayes.notation.tokens import is_bare
 
@@ -67,7 +67,8 @@ class Printer:
     def closed(self, level: int, term: Term) -> Shown:
         """The term as an operand with a factor after it."""
         shown = self.show(term)
-        return Shown(self.brackets(shown.text)) if shown.open else self.raised(level, shown)
+        is_function = level == Level.ATOM and isinstance(term, Name) and term.name in UNBRACKETED  # log^n would misread
+        return Shown(self.brackets(shown.text)) if shown.open or is_function else self.raised(level, shown)
 
     def unsigned(self, shown: Shown) -> Shown:
         """Two signs never stand together: a − (−b), a · (−b)."""

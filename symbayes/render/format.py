@@ -153,7 +153,7 @@ class Format(ABC):
         tests = [f"{printer.sign('if')} {printer.show(test).text}" for _, test in cases]
         tests.append(printer.sign("otherwise"))
         widest = max(map(self.measure, values)) if not self.stacks and max(map(len, values)) < room / 2 else 0
-        found = []
+        found: list[str] = []
         for value, test in zip(values, tests, strict=True):
             gap = " " * int(max(widest - self.measure(value), 0) + 2)
             first, *rest = self.broken(f"{link if not found else self.quad}{value},{gap}{test}", room)

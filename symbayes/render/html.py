@@ -14,6 +14,7 @@ from symbayes.render.latex import Typeset
 from symbayes.render.page import Page, Phrase, Steps, Table
 
 _HIDDEN = 0xF0000  # the converter knows no escapes, so a label's signs cross it as private characters
+DISPLAYED = '<math displaystyle="true"'
 _TIGHT = '<mo lspace="0" rspace="0"'
 _MENDS = {  # where a browser would space the converter's output otherwise than TeX does
     r"<mi>~</mi>": "<mo>∼</mo>",
@@ -59,7 +60,7 @@ class Html(Typeset):
 
     def display(self, lines: Sequence[Sequence[Row]], room: float) -> str:
         def side(math: str) -> str:
-            return f"<span>{_mathml(math).replace('<math', '<math displaystyle=true', 1) if math else ''}</span>"
+            return f"<span>{_mathml(math).replace('<math', DISPLAYED, 1) if math else ''}</span>"
 
         displays = (
             "".join(side(left) + side("{}" + right) for left, right in rows) for rows in self.aligned(lines, room)

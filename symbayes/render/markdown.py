@@ -81,9 +81,8 @@ class Markdown(Typeset):
     def page(self, page: Page) -> str:
         label = f"**({self.escape(page.label)})** " if page.label else ""
         found = [label + self.phrase(page.question) + ".", *self.blocks(page.answer)]
-        return "\n\n".join(
-            filter(None, [*found, page.note and self.phrase(page.note) + ".", self.steps(page.steps, ())])
-        )
+        found += [self.phrase(page.note) + "."] * bool(page.note)
+        return "\n\n".join(filter(None, [*found, self.steps(page.steps, ())]))
 
     def problem(self, title: str, paragraphs: Sequence[Phrase], statements: Sequence[Phrase]) -> str:
         listed = "\n".join(f"- {self.phrase(statement)}" for statement in statements)
