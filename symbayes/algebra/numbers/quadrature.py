@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import sympy
@@ -59,13 +60,17 @@ def _between(function: Callable[[Any], Any], low: arb, high: arb, scale: arb) ->
     """Accurate next to the scale, or next to the function's own size if that is more."""
 
     def at(z: acb, must_be_analytic: bool) -> acb:
-        limits.tick()
-        return acb(function(z if must_be_analytic else z.real))
+        with suppress(limits.OutOfTime):  # an exception cannot pass through Arb
+            limits.tick()
+            return acb(function(z if must_be_analytic else z.real))
+        return acb(arb.nan())
 
     for k in range(1, 17):
         if (size := abs(function(low + (high - low) * k / 17) * (high - low))).is_finite():
             scale = scale.max(size.upper())
-    return acb.integral(at, low, high, rel_tol=_goal(), abs_tol=_goal() * scale, eval_limit=MOST_EVALUATIONS).real
+    value = acb.integral(at, low, high, rel_tol=_goal(), abs_tol=_goal() * scale, eval_limit=MOST_EVALUATIONS)
+    limits.tick()
+    return value.real
 
 
 def _from_zero(function: Expr, x: Symbol, enclose: Enclose) -> arb:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import combinations_with_replacement
 
-from sympy import Abs, Expr, Symbol, sign
+from sympy import Abs, Expr, Matrix, Symbol, log, sign
 
 from symbayes.algebra.cases import narrow
 from symbayes.algebra.forms.products import expand_log
@@ -16,7 +16,7 @@ from symbayes.derivation import Step
 from symbayes.derive.asked import arguments, components, evidence
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.estimation.estimator import Unseen, is_variable, is_whole_list
-from symbayes.derive.estimation.questions import likelihood_of
+from symbayes.derive.estimation.questions import likelihood_of, parameters
 from symbayes.errors import BadInput
 from symbayes.model.graph import Graph
 from symbayes.model.plate import Plate
@@ -25,11 +25,26 @@ from symbayes.notation.term import Call, Term, call, chain, equation, joined, na
 from symbayes.wording import Message
 
 
-def alike(question: Call, context: Context) -> Answer | None:
-    """n independent observations of one kind hold n times the information in one."""
+def transformed(question: Call, context: Context) -> Answer | None:
+    """The information on g(θ) is I(θ)/g'(θ)²."""
     subjects, given = arguments(question, "Fisher(theta | X)", None), evidence(question)
     if not given or not all(is_variable(term, context) for term in given):
         raise BadInput("values.usage", usage="Fisher(theta | X)")
+    if (own := parameters(subjects, given, context)) == list(subjects):
+        return None
+    if len(own) != len(subjects):
+        raise BadInput("values.usage", usage="Fisher(theta | X)")
+    found = context.ask(replace(question, args=tuple(own)))
+    back = Matrix(list(map(context.value, subjects))).jacobian(list(map(context.value, own))).inv()
+    matrix = context.tidy((back.T * Matrix(found.value if len(own) > 1 else [found.value]) * back).tolist())
+    value = matrix if len(own) > 1 else matrix[0][0]
+    last = Step(Message("estimation.chain-rule"), lambda: [equation(question, context.show(value))])
+    return Answer(value, [*found.steps, last])
+
+
+def alike(question: Call, context: Context) -> Answer | None:
+    """n independent observations of one kind hold n times the information in one."""
+    subjects, given = question.args, evidence(question)
     plate = _plate(given[0], context) if len(given) == 1 else None
     if not plate or not plate.is_alike or plate.urn or not set(plate.parents) <= set(map(str, subjects)):
         return None
@@ -55,6 +70,7 @@ def fisher(question: Call, context: Context) -> Answer:
     if moves or any(context.known.is_integer(t) or t in pieces[0].point for t in variables):
         raise BadInput("estimation.irregular", variable=list(question.args))
     logs = [expand_log(piece.weight, narrow(context.known, piece.region)) for piece in pieces]
+    logs = [each.replace(log, lambda x: log(x.args[0] ** 2) / 2 if isinstance(x, Abs) else log(x)) for each in logs]
     signs = [sign(kink.args[0]) for each in logs for kink in each.atoms(Abs) if kink.has(*variables)]
     title = replace(question, name="loglikelihood")
 

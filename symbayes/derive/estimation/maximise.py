@@ -176,6 +176,6 @@ def _back_substituted(peak: Peak, variables: Sequence[Symbol], value: Value, con
     written: dict[str, Term] = {}
     for t in reversed(formulas):
         forms = [context.show(value[variables.index(t)])]
-        forms += [substitute(context.show(formulas[t]), written)] if formulas[t].has(*variables) else []
+        forms += [substitute(context.show(formulas[t]), written)] if isinstance(formulas[t], Expr) else []
         written[t.name] = forms[-1] if len([*walk(forms[-1])]) < 1.3 * len([*walk(forms[0])]) else forms[0]
     return op("list", *(written[t.name] for t in variables))

@@ -11,6 +11,7 @@ from sympy import Add, Expr, S, Symbol, beta, log
 from symbayes.algebra.calculus.heuristics import limit
 from symbayes.algebra.forms.products import expand_log, merge_bases, positive_powers
 from symbayes.algebra.forms.tidy import tidy
+from symbayes.algebra.polynomials import is_zero
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Interval, Range, Value
 from symbayes.derive.context import Context
@@ -107,6 +108,9 @@ class Peak:
 
 def _at(value: Value, place: Mapping[Symbol, Value]) -> Value:
     numbers = {t: own for t, own in place.items() if isinstance(own, Expr)}
+    if isinstance(value, Interval):
+        low, high = value.low.xreplace(numbers), value.high.xreplace(numbers)
+        return low if low.is_finite is not False and is_zero(high - low) else replace(value, low=low, high=high)
     return value.xreplace(numbers) if isinstance(value, Expr) else value
 
 

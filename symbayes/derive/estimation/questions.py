@@ -19,6 +19,7 @@ from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import arguments, components, evidence
 from symbayes.derive.context import Answer, Context, impossible
 from symbayes.derive.estimation.maximise import MOST_ROWS, maximise
+from symbayes.derive.probability import check_proper, mass_of_evidence
 from symbayes.derive.working.laws import laws
 from symbayes.derive.working.page import Page
 from symbayes.errors import BadInput, CannotDerive
@@ -163,7 +164,10 @@ def most_probable(question: Call, context: Context) -> Answer:
         steps.append(Step(reason, lambda: [_proportional(name, [part for part in parts if part != 1], inside)]))
     elif given:
         steps.append(Step(Message("estimation.weights"), partial(_weights, measure, context)))
-    return _finished(question, steps, maximise(pieces, variables, context, name, kind="density"), context)
+    answer = maximise(pieces, variables, context, name, kind="density")
+    if answer.edge and measure.improper:  # the pole may be one that no constant can normalise
+        check_proper(measure, mass_of_evidence(given, context), given)
+    return _finished(question, steps, answer, context)
 
 
 def _priors(measure: Measure) -> list[Factor]:

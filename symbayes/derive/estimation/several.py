@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import product
 
 from sympy import Add, Symbol
 
@@ -32,9 +33,11 @@ def profiled(objective: Objective, region: Region, search: Search) -> list[Peak]
         is_bounded = any(r.expr.has(t) and r.expr.free_symbols - set(variables) for r in region)
         return t in search.counted, not is_bounded, coefficients(total, t) is None and not has_kinks(objective, t)
 
-    for t in sorted(variables, key=difficulty):
+    # If no order will do, the others are kept off their own bounds, where the function is a limit of its values inside.
+    for is_open, t in product((False, True), sorted(variables, key=difficulty)):
         others = [other for other in variables if other != t]
         own, rest = (tuple(r for r in region if r.expr.has(t) is wanted) for wanted in (True, False))
+        rest = tuple(Relation(r.expr, ">") if is_open and r.op == ">=" else r for r in rest)
         trial = replace(search.context, conditions=[])
         inner = replace(search, context=trial, known=search.known.given(*rest), t=t, others=others, steps=[])
         try:
@@ -49,7 +52,10 @@ def profiled(objective: Objective, region: Region, search: Search) -> list[Peak]
             search.context.known = trial.known
             search.context.conditions += trial.conditions
             search.steps += inner.steps
-            return _onward(peaks[0], inner, search) if peaks and peaks[0].is_inside else peaks
+            found = _onward(peaks[0], inner, search) if peaks and peaks[0].is_inside else peaks
+            if not is_open or all(peak.is_inside for peak in found):
+                return found
+            break
     equations = [chain(write(search.context.tidy(total.diff(t))), "=", write(0)) for t in variables]
     raise CannotDerive("estimation.unsolved", equation=equations, extreme=objective.extreme)
 

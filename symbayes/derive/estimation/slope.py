@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sympy import Add, Dummy, Expr, S, fraction, log
+from sympy import Add, Dummy, Expr, S, fraction, log, polygamma
 
 from symbayes import limits
 from symbayes.algebra.forms.arrange import is_negative
@@ -25,6 +25,7 @@ from symbayes.notation.term import Term, call, chain, equation, joined, minus, n
 from symbayes.wording import Message
 
 MOST_DOUBLINGS = 10  # in looking for two numbers that enclose a root
+MOST_SHIFTED = 100
 SIGNS = {1: Message("estimation.positive"), -1: Message("estimation.negative")}
 TRENDS = {1: Message("estimation.rises"), -1: Message("estimation.falls")}
 
@@ -36,6 +37,8 @@ class Slope:
         self.objective, self.span, self.search = objective, span, search
         self.t, self.sense, self.interior = search.t, objective.sense, Interval(span.low, span.high)
         self.terms = [slope for term in objective.terms if (slope := term.diff(self.t)) != 0]
+        if len(Add(*self.terms).atoms(polygamma)) > 1:  # ψ(a + 2) - ψ(a) is rational
+            self.terms = [term.replace(polygamma, _unshifted) for term in self.terms]
         scale, self.factors = factors(Add(*self.terms))
         self.factored = scale * multiply(self.factors)
         self.crux = search.crux(self.sense * self.factored, self.interior)
@@ -112,6 +115,9 @@ class Slope:
     def _charted(self) -> list[Peak]:
         """Every stretch on which the function gets better ends at a peak."""
         known, span = self.search.on(self.interior).known, self.span
+        sums = (part for part in Add(*self.objective.terms).atoms(log) if len(Add.make_args(part.args[0])) > 2)
+        if any(map(self._is_log_of_sum, sums)) and (peak := self._unsolved()):  # the solver would be slow to give up
+            return [peak]
         try:
             rises = solve((Relation(self.crux, ">"),), self.t, known)
             if not rises:
@@ -250,6 +256,12 @@ class Slope:
 
         signs = {"first": SIGNS[self.sense], "then": SIGNS[-self.sense]}
         search.say(Message("estimation.one-change", variable=t, **signs, **words), factored if self.line else ())
+
+
+def _unshifted(order: Expr, x: Expr) -> Expr:
+    shift = x.as_coeff_Add()[0]
+    steps = int(shift) if order == 0 and 0 < shift < MOST_SHIFTED else 0
+    return polygamma(order, x - steps) + Add(*(1 / (x - k - 1) for k in range(steps)))
 
 
 def _linked(forms: Sequence[Term], link: str) -> Term:
