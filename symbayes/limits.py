@@ -15,6 +15,7 @@ SIZES = {
     "nesting": 100,
     "written-digits": 10_000,
     "digits": 1_000_000,
+    "root-digits": 2_000,
     "degree": 10_000,
     "list-length": 2_000_000,
     "variables": 20_000,

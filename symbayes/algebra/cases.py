@@ -61,9 +61,9 @@ def unsettled(region: Region, known: Known) -> Region | None:
 def decide(region: Iterable[Relation], known: Known) -> bool:
     """Whether all of these hold. Raises `Undecided` if that may go either way."""
     left = unsettled(tuple(region), known)
-    if left:
+    if left and whole_value(left[0]) is not None:
         raise Undecided(left[0])
-    return left is not None
+    return left is not None and all(map(known.decide, left))
 
 
 def split(

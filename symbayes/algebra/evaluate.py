@@ -17,7 +17,7 @@ from symbayes import limits
 from symbayes.algebra import lists
 from symbayes.algebra.cases import decide, split
 from symbayes.algebra.forms.write import write
-from symbayes.algebra.functions import ARGUMENTS, FUNCTIONS, is_undefined, power
+from symbayes.algebra.functions import ARGUMENTS, FUNCTIONS, digits, is_undefined, power
 from symbayes.algebra.relation import Region, compare, inside, settled, whole
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Between, Interval, Range, Set, Statistic, Value, Vector, symbol
@@ -171,7 +171,7 @@ class Scope:
         def checked(*items: Value) -> Expr:
             result = function(*map(as_number, items, term.children))
             if result.is_Rational:
-                limits.within("digits", max(result.p.bit_length(), result.q.bit_length()) * 0.3)
+                limits.within("digits", digits(result))
             elif is_undefined(result):
                 raise BadInput("values.undefined", term=term)
             return result
@@ -256,10 +256,12 @@ class Scope:
 
     def generate(self, body: Term, name: str, collection: Value, term: Term) -> Value:
         if not isinstance(collection, Range) or collection.is_finite:
-            items = []
-            for item in lists.items(collection, term):
+            items, members = [], lists.items(collection, term)
+            for member in members:
                 limits.tick()
-                items.append(self.binding({name: item}).value(body))
+                items.append(self.binding({name: member}).value(body))
+                if isinstance(items[-1], list):
+                    limits.within("list-length", len(members) * lists.size(items[-1]))
             return items
         index, scope = self.local(name, body)
         scope = scope.binding({name: index}).knowing(self.known.given(*inside(index, collection), integers=[index]))

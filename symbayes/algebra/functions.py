@@ -1,23 +1,45 @@
 """The language's functions of numbers, kept exact, real and of a bounded size."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import flint
 import sympy
 from sympy import Expr, Integer, Rational, S
 
 from symbayes import limits
+from symbayes.algebra.numbers.balls import ball
 from symbayes.algebra.special import Phi, Phiinv
 
 
+def digits(value: Rational) -> float:
+    return max(value.p.bit_length(), value.q.bit_length()) * math.log10(2)
+
+
 def power(base: Expr, exponent: Expr) -> Expr:
-    if exponent.is_Rational and abs(exponent) > 1:
-        for factor in sympy.Mul.make_args(base):
-            root, degree = factor.as_base_exp()
-            if root.is_Rational and degree.is_Rational and (size := max(abs(root.p), root.q)) > 1:
-                limits.within("digits", min(abs(int(exponent * degree)), 10**18) * math.log10(size))
+    for factor in sympy.Mul.make_args(base) if exponent.is_Rational else ():
+        root, degree = factor.as_base_exp()
+        if root.is_Rational and degree.is_Rational and (size := max(abs(root.p), root.q)) > 1:
+            limits.within("digits", min(abs(int(exponent * degree)), 10**18) * math.log10(size))
+            limits.within("root-digits", 0 if exponent.is_Integer else digits(root))  # SymPy looks for its factors
     return base**exponent
+
+
+def in_pairs(combine: Callable[[flint.fmpq, flint.fmpq], flint.fmpq], numbers: Sequence[Expr]) -> Expr:
+    """The sum or product of many rationals, with work that grows with the result's length and not its square."""
+    left = [flint.fmpq(number.p, number.q) for number in numbers]
+    while len(left) > 1:
+        limits.tick()
+        left = [*map(combine, left[::2], left[1::2]), *left[len(left) // 2 * 2 :]]
+        limits.within("digits", max(number.height_bits() for number in left) * math.log10(2))
+    return Rational.from_coprime_ints(int(left[0].p), int(left[0].q))
+
+
+def rounded(value: Expr) -> Expr:
+    """A value that is about to be rounded, once it is known to have few enough digits."""
+    if value.is_number and not value.is_Atom:
+        limits.within("written-digits", min(float(abs(ball(value, 53)).upper().log()) / math.log(10), 10**18))
+    return value
 
 
 def factorial(n: Expr) -> Expr:
@@ -68,8 +90,8 @@ FUNCTIONS: dict[str, Callable[..., Expr]] = {
     "exp": lambda value: sympy.exp(value),
     "log": log,
     "abs": lambda value: sympy.Abs(value),
-    "floor": lambda value: sympy.floor(value),
-    "ceil": lambda value: sympy.ceiling(value),
+    "floor": lambda value: sympy.floor(rounded(value)),
+    "ceil": lambda value: sympy.ceiling(rounded(value)),
     "factorial": factorial,
     "binomial": binomial,
     "gamma": gamma,

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cmp_to_key
 from typing import TYPE_CHECKING
 
 import sympy
+from flint import fmpq
 from sympy import Dummy, Expr, Integer, S
 
 from symbayes import limits
 from symbayes.algebra import statistics
 from symbayes.algebra.forms.write import write
+from symbayes.algebra.functions import in_pairs
 from symbayes.algebra.relation import Region, compare
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Element, Range, Set, Statistic, Value, Vector, symbol
@@ -49,7 +52,7 @@ def elementwise(function: Callable[..., Value], values: Sequence[Value], term: T
     if not lengths:
         return function(*values)
     if len(set(lengths)) > 1:
-        raise BadInput("values.lengths-differ", term=term, lengths=[write(S.Zero + size) for size in lengths])
+        raise BadInput("values.lengths-differ", term=term, lengths=[write(S.Zero + length) for length in lengths])
     if not any(isinstance(value, list) for value in values):
         result = function(*(value.item if isinstance(value, Vector) else value for value in values))
         if not isinstance(result, Expr):
@@ -68,6 +71,11 @@ def both(links: list[Value], term: Term) -> Value:
         region = tuple(relation for link in each for relation in link.region)
         return all(links) and Each(region, each[0].length)
     return elementwise(lambda *holds: all(holds), links, term)
+
+
+def size(value: Value) -> int:
+    """How many numbers a list of lists holds, going by the first of each."""
+    return len(value) * size(value[0]) if isinstance(value, list) and value else 1
 
 
 def items(collection: Value, term: Term) -> list[Value]:
@@ -124,12 +132,12 @@ def reduced(name: str, values: Value, scope: Scope, term: Term) -> Value:
             return Integer(len(different))
         return Integer(sum(not scope.member(member, different[:at], term) for at, member in enumerate(different)))
     numbers = [as_number(member, term) for member in (values.values() if isinstance(values, dict) else members)]
-    if name in ("sum", "prod"):
-        return (sympy.Add if name == "sum" else sympy.Mul)(*numbers)
-    if not numbers:
+    if not numbers and name not in ("sum", "prod"):
         raise BadInput("values.empty-list", term=term)
-    if name == "mean":
-        return sympy.Add(*numbers) / len(numbers)
+    if name in ("sum", "prod", "mean"):
+        exact, symbolic = (operator.mul, sympy.Mul) if name == "prod" else (operator.add, sympy.Add)
+        is_exact = numbers and all(number.is_Rational for number in numbers)
+        return (in_pairs(exact, numbers) if is_exact else symbolic(*numbers)) / (len(numbers) if name == "mean" else 1)
     if name != "median" and not all(number.is_number for number in numbers):
         return (sympy.Max if name == "max" else sympy.Min)(*numbers)
     numbers = ascending(numbers, scope.known)
@@ -139,8 +147,6 @@ def reduced(name: str, values: Value, scope: Scope, term: Term) -> Value:
 
 def ascending(numbers: Sequence[Expr], known: Known) -> list[Expr]:
     if all(number.is_Rational for number in numbers):
-        from flint import fmpq
-
         return sorted(numbers, key=lambda number: fmpq(number.p, number.q))
     return sorted(numbers, key=cmp_to_key(lambda a, b: -1 if a != b and known.decide(compare(a, "<", b)) else 1))
 

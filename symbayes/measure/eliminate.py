@@ -8,14 +8,16 @@ from dataclasses import dataclass, field, replace
 from sympy import Add, Dummy, Symbol
 
 from symbayes.algebra.calculus.iterated import Record, sum_out
-from symbayes.algebra.cases import decide
+from symbayes.algebra.cases import decide, verdict
 from symbayes.algebra.polynomials import coefficients
-from symbayes.algebra.relation import Piece
+from symbayes.algebra.relation import Piece, Relation
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.values import Value, symbol
+from symbayes.algebra.statistics import elements, for_all
+from symbayes.algebra.values import POSITION, Value, symbol
 from symbayes.measure.factors import Factor, as_factor, collected, multiplied
 from symbayes.measure.tables import Elimination, Table, eliminate, multiply
 from symbayes.model.graph import Graph
+from symbayes.notation.term import Name
 
 WIDTH = Dummy("epsilon", positive=True)  # in a table, a piece's order is a power of this
 
@@ -55,8 +57,15 @@ class Eliminator:
         if not piece.region:
             return [piece]
         moving = tuple(relation for relation in piece.region if not relation.expr.free_symbols.isdisjoint(self.loose))
-        fixed = [relation for relation in piece.region if relation not in moving]
+        fixed = [self._of_all(relation) for relation in piece.region if relation not in moving]
         return [replace(piece, region=moving)] if decide(fixed, self.known) else []
+
+    def _of_all(self, relation: Relation) -> Relation:
+        """A bound on every element of the data may fail, and then it is the largest or the smallest that breaks it."""
+        letters = elements(relation.expr) - {POSITION}
+        if not letters or verdict(relation, self.known):
+            return relation
+        return for_all(relation, self.graph.scope.value(Name(letters.pop().name)).length, self.known)
 
     def eliminate(self, variables: Sequence[Symbol], kept: Collection[str]) -> list[Piece]:
         """Sum out these variables, which are not finite, and all finite ones that are not kept."""

@@ -11,7 +11,7 @@ from sympy import Add, S, Symbol
 
 from symbayes import limits
 from symbayes.algebra.cases import narrow
-from symbayes.algebra.relation import Piece, whole_value
+from symbayes.algebra.relation import Piece, Region, Relation, whole_value
 from symbayes.algebra.values import Value, symbol
 from symbayes.errors import BadInput
 from symbayes.families.law import Finite, Law
@@ -40,8 +40,23 @@ def _at(row: Row[Value], piece: Piece) -> Piece:
     return Piece(piece.weight, row.region + piece.region, {**point, **piece.point}, piece.counted, piece.order)
 
 
+def _as_tests(rows: list[Row[Value]], graph: Graph, parents: Sequence[str]) -> list[Row[Value]]:
+    """An equation that picks a case is a test, not evidence. As two inequalities, it has no density of its own."""
+
+    def tests(relation: Relation) -> Region:
+        is_evidence_like = relation.op == "=" and whole_value(relation) is None
+        if is_evidence_like and not all(map(graph.known(parents).is_integer, relation.expr.free_symbols & random)):
+            return Relation(relation.expr, ">="), Relation(-relation.expr, ">=")
+        return (relation,)
+
+    random = {symbol(key) for key in graph.terms} if any(row.region for row in rows) else set()
+    return [
+        replace(row, region=tuple(r for one in row.region for r in tests(one))) if row.region else row for row in rows
+    ]
+
+
 def law_factor(graph: Graph, node: Node, needed: Collection[str]) -> Factor:
-    rows = node.rows or []
+    rows = _as_tests(node.rows or [], graph, node.parents)
     has_marginals = all(row.result.has_marginals for row in rows)
     keys = [key for key in node.keys if key in needed or not has_marginals]
     finite = [key for key in keys if graph.is_enumerated(key)]
@@ -97,6 +112,7 @@ def term_factor(graph: Graph, term: Term, is_condition: bool) -> Factor:
         )
     except BadInput as error:
         raise graph.rewritten(error) from None
+    rows = rows if is_condition else _as_tests(rows, graph, parents)
     scope = tuple(key for key in parents if graph.is_enumerated(key))
     return Factor((), tuple(parents), scope, [_at(row, Piece(row.result)) for row in rows if row.result != 0])
 

@@ -91,7 +91,7 @@ def joint(
     for factor in [*factors, *(_everywhere(graph, key) for key in query.unweighted if key in finite)]:
         eliminator.add(factor)
     pieces = eliminator.eliminate([symbol(key) for key in moving if key not in query.kept], finite)
-    order, pieces = _lowest_order(pieces, [symbol(key) for key in query.kept if key not in finite])
+    order, pieces = lowest_order(pieces, [symbol(key) for key in query.kept if key not in finite])
     kept = (*map(symbol, query.kept), *query.parameters)
     working = query.steps, eliminator.eliminations, eliminator.record
     return Measure(kept, pieces, order, known, confined, graph, factors, *working)
@@ -125,7 +125,7 @@ class _Query:
         self.weights = [] if weight is None else [graph.ground(weight)]
         self.seen: set[str] = set()  # the variables that the evidence observes
         given, asked = ([graph.condition(term) for term in terms] for terms in (evidence, event))
-        roots = [*self.kept, *graph.variables(*given, *asked, *self.weights)]
+        roots = [*self.kept, *self.unweighted, *graph.variables(*given, *asked, *self.weights)]
         given, asked = self._unobserved(given, asked)
         definitions, self.steps = resolve(graph, roots, [*given, *asked], self.unweighted)
         if definitions or self.steps:
@@ -164,7 +164,7 @@ def _everywhere(graph: Graph, key: str) -> Factor:
     return Factor((), (), (key,), [Piece(S.One, (), {symbol(key): value}) for value in graph.domain(key) or ()])
 
 
-def _lowest_order(pieces: Sequence[Piece], variables: Collection[Symbol]) -> tuple[int, list[Piece]]:
+def lowest_order(pieces: Sequence[Piece], variables: Collection[Symbol]) -> tuple[int, list[Piece]]:
     """The pieces that outweigh all others. An equation on a variable that is kept counts as if it were imposed."""
 
     def order(piece: Piece) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from symbayes import limits
 from symbayes.algebra.forms.write import write
-from symbayes.algebra.values import Value
+from symbayes.algebra.values import Value, symbol
 from symbayes.derivation import Step
 from symbayes.errors import CannotDerive
 from symbayes.families.law import Law
@@ -17,6 +17,8 @@ from symbayes.model.ground import INDEX
 from symbayes.model.scope import ModelScope
 from symbayes.notation.term import Term, call, chain, names, op
 from symbayes.wording import Message
+
+MOST_ROWS, LONGEST_TABLE = 6, 8  # that a step shows
 
 
 class DoesNotApply(Exception):
@@ -64,21 +66,15 @@ def rule_rows(rest: Rest, rule: Callable[[Rest, Law, ModelScope], Value]) -> lis
 
 
 def stated(rest: Rest, rule: str, variables: Sequence[Term], rows: list[Row[Law]]) -> list[Term]:
+    def given(key: str, row: Row[Law]) -> Term:
+        value = {**rest.graph.observed, **row.point}.get(key, symbol(key))
+        return rest.graph.terms[key] if value == symbol(key) else chain(rest.graph.terms[key], "=", write(value))
+
     def lines() -> list[Term]:
         subject = variables[0] if len(variables) == 1 else op("tuple", *variables)
-        given = [
-            [
-                chain(rest.graph.terms[key], "=", write(row.point[key])) if key in row.point else rest.graph.terms[key]
-                for key in rest.parents
-            ]
-            for row in rows
-        ]
-        short = [
-            (row, parents)
-            for row, parents in zip(rows, given, strict=True)
-            if len(getattr(row.result, "table", ())) <= 8
-        ]
-        return [chain(call("P", subject, given=parents), "=", row.result.term) for row, parents in short[:6]]
+        short = [row for row in rows if len(getattr(row.result, "table", ())) <= LONGEST_TABLE][:MOST_ROWS]
+        laws = ((call("P", subject, given=[given(key, row) for key in rest.parents]), row.result.term) for row in short)
+        return [chain(question, "=", law) for question, law in laws]
 
     rest.steps.append(Step(Message(f"measure.{rule}", variables=list(variables)), lines))
     return rest.node(variables, rows)

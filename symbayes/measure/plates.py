@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from sympy import Expr
+from sympy import Expr, S
 
 from symbayes import limits
 from symbayes.algebra.forms.write import write
@@ -52,7 +52,8 @@ class Rest:
 
     def size(self, scope: ModelScope) -> Expr:
         low, high = (scope.number(self.graph.ground(end)) for end in (self.reductions[0].low, self.reductions[0].high))
-        return high - low + 1 - len(self.singles)
+        size = high - low + 1 - len(self.singles)
+        return size if scope.decide(compare(size, ">=", 0)) else S.Zero
 
     def each(
         self, scope: ModelScope, variables: Sequence[Term] = (), evidence: Sequence[Term] = (), **more: Value
@@ -158,7 +159,7 @@ def _on_plate(
     size = span.high - span.low + 1
     if (
         (singles and is_random)
-        or size == len(singles)
+        or size in (len(singles), S.Infinity)
         or (singles and any(graph.reductions[key].kind not in (*JOINED_BY, "max", "min") for key in group))
     ):
         return None

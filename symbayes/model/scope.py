@@ -6,8 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from sympy import Expr, Integer
+from sympy import Expr, Integer, preorder_traversal
 
+from symbayes import limits
 from symbayes.algebra.cases import Undecided
 from symbayes.algebra.evaluate import Scope
 from symbayes.algebra.forms.write import write
@@ -55,7 +56,9 @@ class ModelScope(Scope):
         model = self.model
         if ("let", name) not in model.memo and name not in model.asking:
             with suppress(Undecided):
-                model.memo["let", name] = ModelScope(model.known, {}, model=model).value(model.lets[name])
+                model.memo["let", name] = value = ModelScope(model.known, {}, model=model).value(model.lets[name])
+                if isinstance(value, Expr):
+                    limits.within("expansions", sum(1 for _ in preorder_traversal(value)))
         if ("let", name) in model.memo:
             return model.memo["let", name]
         return self._with(values={}).value(model.lets[name])
