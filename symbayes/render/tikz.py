@@ -12,7 +12,7 @@ MARKERS = ("*", "square", "triangle", "diamond", "pentagon", "x")
 
 def tikz(figure: Figure, lang: str = "en") -> str:
     body = [_part(part, figure, lang) for part in figure.parts]
-    options = r"font=\small, line join=round"
+    options = r"font=\small, line join=round" + ", text height=1.6ex, text depth=0.4ex" * (not figure.axes)
     if figure.axes:
         body = [rf"\begin{{axis}}[{_axis(figure, figure.axes, lang)}]", *body, r"\end{axis}"]
     elif figure.scale < 1:
