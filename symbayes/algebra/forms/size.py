@@ -61,7 +61,7 @@ def _product_size(expr: Expr) -> float:
     is_fraction = _divides(rest)
     for base, power in powers:
         total += size(base) + (0 if power in (1, -1) else 0.6 if power.is_Rational else size(power))
-        total += 0.5 * (base.is_Pow and power != 1)
+        total += 0.5 * (base.is_Pow and power != 1) + (is_negative(power) and _divides(base))
         if base.is_Add and not _is_complement(base):
             total += 0.3 + (sum(map(_stacking, Add.make_args(base))) if is_fraction else 0)
     return total + 0.3 * is_fraction

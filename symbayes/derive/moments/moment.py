@@ -24,7 +24,7 @@ from symbayes.model.ground import Reduction
 from symbayes.model.model import Model
 from symbayes.model.scope import is_list
 from symbayes.model.vocabulary import QUESTIONS
-from symbayes.notation.term import Call, Name, Op, Term, call, equation, joined, number, op, substitute
+from symbayes.notation.term import Call, Name, Op, Term, call, equation, joined, names, number, op, substitute
 from symbayes.wording import Message
 
 T = TypeVar("T")
@@ -145,7 +145,10 @@ def _over(total: Term, body: Term, index: Name, ends: Term, context: Context) ->
             item = _evaluated(body, typical)
             if is_finite(item.value) and not typical.conditions:
                 summed = call("sum", op("for", typical.show(item.value), index, ends))
-                value = context.tidy(context.scope.number(summed))
+                is_alike = not any(index.name in names(write(each)) for each in item.value.free_symbols)
+                value = context.tidy(
+                    (span.high - span.low + 1) * item.value if is_alike else context.scope.number(summed)
+                )
                 last = Step(Message("moments.add"), lambda: [equation(total, summed, context.show(value))])
                 return Answer(value, [*item.steps, last])
         except Undecided as undecided:

@@ -9,6 +9,7 @@ from sympy import Add, Expr, Mul, S, Symbol
 
 from symbayes.algebra.evaluate import ARITHMETIC
 from symbayes.algebra.forms.write import write
+from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.polynomials import expand
 from symbayes.algebra.relation import compare
 from symbayes.algebra.values import symbol
@@ -53,7 +54,9 @@ class Quantities:
                 found = self.polynomial(graph.model.lets[name])
                 return self._atom(term) if found in self.atoms.keys() - self.sums else found
             case Call("sum" | "count" | "mean" as kind, (items,)) if reduction := graph.reduction(kind, items):
-                total, size = self._total(reduction, {*local, *names(term)}, local)
+                if (size := self._size(reduction, local)) is None or (size == 0 and kind == "mean"):
+                    return self._atom(term)
+                total = self._total(reduction, {*local, *names(term)}, local) if size else S.Zero
                 return total / size if kind == "mean" else total
         if _mentions(term, local):
             return self._atom(term)
@@ -70,11 +73,21 @@ class Quantities:
         self.atoms[atom := symbol(str(term))] = term
         return atom
 
-    def _total(self, reduction: Reduction, taken: Collection[str], local: Collection[str]) -> tuple[Expr, Expr]:
-        """A sum multiplied out, with all that does not vary taken outside; and the number of its items."""
+    def _size(self, reduction: Reduction, local: Collection[str]) -> Expr | None:
+        """The number of items, if that is one finite formula."""
+        ends = op("..", reduction.low, reduction.high)
+        size = self.polynomial(reduction.high, local) - self.polynomial(reduction.low, local) + 1
+        if size.is_infinite or _mentions(ends, local):
+            return None
+        if self.variables(ends):
+            return size if self.is_nonnegative(write(size)) else None
+        return size if self.context.known.decide(compare(size, ">=", 0)) else S.Zero
+
+    def _total(self, reduction: Reduction, taken: Collection[str], local: Collection[str]) -> Expr:
+        """A sum multiplied out, with all that does not vary taken outside."""
         index = self.fresh("jklm", taken)
         low, high = (self.polynomial(end, local) for end in (reduction.low, reduction.high))
-        size, total = high - low + 1, S.Zero
+        total = S.Zero
         seen = [at for name in names(reduction.item) for at in self.evidence.get(name, ())]
         is_whole = not high.is_Integer and not self.variables(reduction.high)
         while (
@@ -91,7 +104,7 @@ class Quantities:
             if found := self.graph.reduction("sum", term.args[0]):
                 self.sums[self._atom(term)] = found
             total += scale * (self._atom(term) if self._varies(term, local) else self.context.scope.number(term))
-        return total, size
+        return total
 
     def _varies(self, term: Term, local: Collection[str]) -> bool:
         return self.graph.is_random(term) or _mentions(term, local)
@@ -105,7 +118,7 @@ class Quantities:
                     model = self.graph.model
                     size = length(name, model) if is_list(name, model) else model.lists.get(name)
                     return items if (low, high) == (number(1), size) else term
-            return term.map(whole) if not isinstance(term, Call) or term.name != "sum" else term
+            return term if isinstance(term, Call) and term.name in REDUCERS else term.map(whole)
 
         items = op("for", item, index, op("..", low, high)) if _mentions(whole(item), [index.name]) else whole(item)
         return call("count" if isinstance(item, Chain) else "sum", items)

@@ -18,7 +18,8 @@ from symbayes.derive.moments.laws import own_law
 from symbayes.derive.moments.moment import FEW, Moment
 from symbayes.model.ground import INDEX, Reduction
 from symbayes.model.plate import Plate, plate_of
-from symbayes.notation.term import Chain, Name, Op, Term, call, chain, joined, minus, number, op
+from symbayes.model.scope import is_list
+from symbayes.notation.term import Chain, Name, Op, Term, call, chain, joined, minus, names, number, op
 
 T = TypeVar("T")
 MOST_FACTORS = 8
@@ -29,12 +30,30 @@ def mean(m: Moment) -> Answer | None:
     if not (total := m.sums.get(m.form)) or m.variables(total.low, total.high):
         return None
     reason = "moments.count" if isinstance(total.item, Chain) else "moments.sum"
-    if _plate(m, [total]):
+    if _plate(m, [total]) or _is_paired(m, total):
         return m.by(reason, _summed(m, [total], m.E), is_total=m.is_alike(total))
     span = _common(m, [total])
     if not span.is_finite or (_size(span) > FEW and not m.is_unseen(m.x)):
         return None
     return m.by(reason, joined("+", [m.E(total.at(write(at))) for at in span]))
+
+
+def _is_paired(m: Moment, total: Reduction) -> bool:
+    """Whether this is one of the two sums in a sum over pairs, such as Σᵢ Σⱼ<ᵢ f(Xᵢ, Xⱼ), of plain lists."""
+    span, graph = _common(m, [total]), m.graph
+    lists = [op("index", Name(name), INDEX) for name in names(total.item) if name in graph.model.random]
+    if not all(is_list(str(each.args[0]), graph.model) for each in lists):
+        return False
+
+    def is_apart(key: str) -> bool:
+        if key not in graph.elements:
+            return INDEX.name in names(graph.terms[key])
+        at = graph.elements[key][1]
+        return at == POSITION or any(
+            map(m.context.known.holds, [compare(at, "<", span.low), compare(at, ">", span.high)])
+        )
+
+    return all(map(is_apart, m.variables(total.item))) and bool(_plate(m, [replace(total, item=op("list", *lists))]))
 
 
 def power(m: Moment) -> Answer | None:
@@ -87,7 +106,8 @@ def _of_draws(m: Moment, first: Reduction, second: Reduction) -> Answer | None:
         return m.by("moments.draws", op("+", alone, _times(pairs, m.Cov(first.at(number(1)), second.at(number(2))))))
     if first != second or _offsets(m, first) != {0}:
         return None
-    j, k = m.fresh("jk", ()), m.fresh("lm", ())
+    j = m.fresh("jklm", names(first.item))
+    k = m.fresh("jklm", names(first.item, j))
     earlier = call("sum", op("for", m.Cov(first.at(k), first.at(j)), k, op("..", first.low, minus(j, number(1)))))
     later = call("sum", op("for", earlier, j, write(Range(span.low + 1, span.high))))
     return m.by("moments.draws", op("+", alone, _times(S(2), later)))
@@ -144,7 +164,7 @@ def _summed(m: Moment, sums: Sequence[Reduction], each: Callable[..., Term]) -> 
         return number(0)
     if span.low == span.high or all(map(m.is_alike, sums)):
         return _times(_size(span), each(*(total.at(write(span.low)) for total in sums)))
-    index = m.fresh("jklm", ())
+    index = m.fresh("jklm", names(m.question, *(total.item for total in sums)))
     return call("sum", op("for", each(*(total.at(index) for total in sums)), index, write(span)))
 
 
