@@ -16,7 +16,7 @@ from symbayes.check.compare import margins, rounds
 from symbayes.check.densities import density, is_law
 from symbayes.check.links import Link
 from symbayes.check.meaning import meant
-from symbayes.check.problem import Problem, is_op, is_question, key
+from symbayes.check.problem import Problem, is_op, is_question, is_statement, key
 from symbayes.check.reading import EQUATIONS, LIKELIHOODS, Vocabulary
 from symbayes.check.settings import Setting, at_roots, settings
 from symbayes.check.verdict import Verdict, worst
@@ -82,8 +82,20 @@ class Claims:
 
         return substitute(bare(term), self.definitions)
 
-    def formula(self, term: Term, pointwise: bool = True) -> Term:
-        return self.problem.formula(meant(self.plain(term), self.problem, pointwise), self.beliefs).term
+    def formula(self, term: Term) -> Term:
+        return self.problem.formula(meant(self.plain(term), self.problem, pointwise=True), self.beliefs).term
+
+    def question(self, claim: Chain) -> Term:
+        """What a chain is about: p(θ | x) is θ's whole distribution, with the x that was observed."""
+        head = self.plain(claim.terms[0])
+        if isinstance(head, Call) and head.name == "density" and not any(map(is_statement, head.args)):
+            head = replace(head, name="P")
+        asked = meant(call("P", head) if claim.links[0] == "~" and not is_question(head) else head, self.problem)
+        observed = (
+            s.naming(names(asked)) for s in settings(self.problem) if s.problem is self.problem and not s.question
+        )
+        values = {name: value for each in observed for name, value in each.items()}
+        return substitute(asked, {name: values[name] for name in values.keys() - self.problem.model.random})
 
     # Judging
 
@@ -191,14 +203,12 @@ class Claims:
                     self.zero = self.formula(minus(*claim.terms[-2:]))
                 return
             head, *rest = claim.terms
-            if verdict == "exact" and head in self.problem.parameters:
+            if verdict == "exact" and any(str(head) in s.values for s in settings(self.problem) if s.question):
                 self.solved.append(Setting(self.problem, {str(head): self.formula(rest[-1])}, question="solve"))
             if verdict in ("rounded", "follows", "wrong"):
                 how = "rounded" if verdict == "rounded" else "follows"
                 self.carried += [(term, head, how) for term in rest if not self.problem.asks(term)]
-            whole = replace(head, name="P") if isinstance(head, Call) and head.name == "density" else head
-            asked = meant(whole, self.problem)
-            self.beliefs.pop(key(asked), None)
+            self.beliefs.pop(key(asked := self.question(claim)), None)
             if verdict in ("follows", "wrong"):
                 self.believe(asked, self.formula(claim.terms[-2]), self.formula(rest[-1]))
 

@@ -65,7 +65,8 @@ class Link:
         conditions = [*(self.problem.formula(meant(each, self.problem)).term for each in self.given), *found.conditions]
         first = next(filter(is_question, walk(self.sides[0])), None)
         is_point = isinstance(first, Call) and (first.name in LIKELIHOODS or all(map(is_statement, first.args)))
-        if is_point and is_op(left, "if") and not is_op(self.right, "if") and self.problem.free(right):
+        is_split = [any(is_op(part, "if") for part in walk(side)) for side in (left, self.right)]
+        if is_point and is_split == [True, False] and self.problem.free(right):
             conditions.append(chain(left, "!=", number(0)))
         return Formula(op("list", left, right), tuple(conditions))
 
@@ -106,13 +107,13 @@ class Link:
         if is_law(left) or is_law(right):
             mine, true = (right, left) if is_law(left) or is_op(left, "table") else (left, right)
             return compare_laws(problem, mine, true, conditions, self.subjects)
-        if (gap := self.gap(left, right)) is not None:
-            return self.leaning(partial(self.is_constant, gap), conditions)
         if margins(self.left) and not margins(self.right):
             left, right = right, left
         elif not margins(self.right) and margins(right):  # the problem's own decimal is no rounding
             right = op("*", number(1), right)
-        return self.leaning(partial(compare, problem, right, left), conditions)
+        found = attempt(partial(self.leaning, partial(compare, problem, right, left), conditions))
+        gap = None if found.is_right else self.gap(left, right)
+        return found if gap is None else self.leaning(partial(self.is_constant, gap), conditions)
 
     def concerns(self, setting: Setting, settled: set[str]) -> bool:
         """Whether a link can be a claim about this setting. ℓ'(θ) = f(θ) says what ℓ' is, and not where it is zero."""
@@ -145,7 +146,7 @@ class Link:
     def gap(self, left: Term, right: Term) -> Term | None:
         """The ratio or the difference of the sides, where they need only agree up to a factor or a term."""
         if self.sign == "∝":
-            return op("/", left, right) if self.moving(self.formula.term) else None
+            return op("/", left, right) if self.moving(minus(left, right)) else None
         is_function = self.problem.parameters and set(self.moving(left)) & set(self.moving(right))
         for side in self.sides if is_function else ():
             match side:
@@ -157,6 +158,7 @@ class Link:
 
     def is_constant(self, gap: Term, conditions: Sequence[Term]) -> Verdict:
         """Whether it is the same at any two values of the subject."""
+        conditions = [*conditions, *(chain(side, "!=", number(0)) for side in gap.children[1:] if is_op(gap, "/"))]
         twins = {name: Name(f"{name}_2") for name in self.moving(gap)}
         tests = self.problem.domain(self.problem.free(gap), conditions).tests
         doubled = [substitute(test, twins) for test in tests if twins.keys() & set(names(test))]

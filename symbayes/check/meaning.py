@@ -6,9 +6,11 @@ from dataclasses import replace
 
 from symbayes.algebra.evaluate import unknown
 from symbayes.algebra.forms.write import write
+from symbayes.check.densities import density
 from symbayes.check.problem import Problem, is_question, is_statement
 from symbayes.check.reading import LIKELIHOODS
 from symbayes.errors import BadInput
+from symbayes.notation.statement import Distributed, Find
 from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, call, chain, conjuncts, joined, minus, names, op
 
 MOST_VALUES = 30  # of a variable, for a question to be asked at each
@@ -22,8 +24,10 @@ def meant(term: Term, problem: Problem, pointwise: bool = False) -> Term:
             return _derivative(term, problem, 0)
         case Name(name) if name in LIKELIHOODS and name not in known and problem.parameters:
             return _derivative(term, problem, 0)
-        case Name(name) if (base := name.removesuffix("bar")) not in known and base.upper() in problem.lengths:
-            return replace(term, name=base.upper() + name[len(base) :])
+        case Name(name) if name.endswith("bar") or term.element:
+            return _capital(term, problem)
+        case Op("index", (Name(), _)) | Call("sum" | "prod" | "mean" | "min" | "max" | "median", (Name(),)):
+            return term.map(lambda part: _capital(part, problem) if part is term.children[0] else meant(part, problem))
         case Op("+", (*parts, Name("C" | "c" | "constant" as name))) if name not in known and problem.parameters:
             return meant(op("+", *parts, Name("const")), problem, pointwise)
         case Call("P", (Chain(sides, links),), ()) if Name("Z") in sides and "Z" not in known:
@@ -38,6 +42,13 @@ def meant(term: Term, problem: Problem, pointwise: bool = False) -> Term:
             question = replace(term, args=args, given=_events(given, problem))
             return _at_each(question, problem, False) if name in ("E", "Var", "SD", "Cov", "Cor") else question
     return term.map(lambda child: meant(child, problem, pointwise))
+
+
+def _capital(term: Term, problem: Problem) -> Term:
+    """xᵢ and x̄ are Xᵢ and X̄, where the problem has no x."""
+    base = str(term).removesuffix("bar")
+    is_twin = isinstance(term, Name) and base not in problem.vocabulary.names and base.upper() in problem.lengths
+    return Name(str(term).replace(base, base.upper(), 1)) if is_twin else term
 
 
 def _derivative(term: Term, problem: Problem, order: int) -> Term:
@@ -71,6 +82,9 @@ def _at_each(question: Call, problem: Problem, pointwise: bool) -> Term:
         stated = [[chain(part, "=", value) if part == variable else part for part in side] for side in (args, given)]
         return _at_each(call(name, *(stated[0] if pointwise else question.args), given=stated[1]), problem, pointwise)
 
+    match problem.model.clauses.get(str(args[0])) if pointwise and len(args) == 1 and not given else None:
+        case [Distributed(_, Call("kernel") as law)] if problem.derivation(Find(call("P", *args))).error:
+            return density(law, args)[0]  # an improper prior
     for variable in (*(args if pointwise else ()), *given):
         if not problem.is_variable(variable) or problem.is_event(variable):
             continue

@@ -192,7 +192,7 @@ class Problem:
             if str(variable) in self.model.events:
                 return (S.Zero, S.One), []
             graph = Graph(replace(self.scope, ask=lambda question: self.scope.value(self.answer(Find(question)).term)))
-            with suppress(NeedsAnswer, CannotDerive, Undecided):
+            with suppress(NeedsAnswer, CannotDerive, Undecided), limits.deadline(1):
                 one = op("index", variable, number(1)) if str(variable) in self.lengths else variable
                 prepare(graph, [own := graph.define(graph.ground(one)).name])
                 values = graph.domain(own)

@@ -94,8 +94,12 @@ def unknowns(question: Term, problem: Problem) -> tuple[Term, ...]:
     match question:
         case Call("MLE" | "MAP" | "quantile", args) | Call("solve" | "argmax" | "argmin", (_, *args)):
             return tuple(args)
-        case Call("threshold" | "decide", _, given):
-            return tuple(filter(problem.is_variable, conjuncts(*given)))
+        case Call("threshold" | "decide", _, given, options):
+            losses = problem.model.losses(str(dict(options).get("loss")))
+            actions = [
+                loss.action for loss in losses if loss.action in walk(loss.cost) and isinstance(loss.action, Name)
+            ]
+            return tuple(filter(problem.is_variable, conjuncts(*given))) or tuple(actions[:1])
     return ()
 
 

@@ -39,7 +39,7 @@ class Verdict:
 
         slips = [Message(f"slips.{mistake}") for mistake in self.mistakes]
         read = [Message("check.read-as", terms=self.read)] if self.read else []
-        sentences = [*(self.reasons or [Message(f"check.{self.verdict}")]), *slips, *self.corrections, *read]
+        sentences = [*([*self.reasons, *slips, *self.corrections] or [Message(f"check.{self.verdict}")]), *read]
         return " ".join(render_sentence(sentence, format, lang) for sentence in sentences)
 
     def hint(self) -> Verdict:

@@ -18,7 +18,7 @@ from symbayes.check.reading import ELSEWHERE, EQUATIONS, readings
 from symbayes.check.verdict import Verdict, agreed, attempt, worst
 from symbayes.errors import BadInput, Error
 from symbayes.notation.statement import Find
-from symbayes.notation.term import Call, Chain, Name, Term, call, conjuncts, names, substitute
+from symbayes.notation.term import Call, Chain, Name, Term, call, conjuncts, joined, names, substitute
 from symbayes.notation.tokens import clean
 from symbayes.wording import Message
 
@@ -166,7 +166,7 @@ class Work:
         model = self.problem.model
         for name in sorted({*model.events, *model.clauses} - {*names(*events, *given), *self.problem.lengths})[:8]:
             if self.problem.derivation(Find(call("independent", *events, given=(*given, Name(name))))).value is True:
-                yield Message("check.independent-given", events=events, given=Name(name))
+                yield Message("check.independent-given", events=joined("and", events), given=Name(name))
                 return
 
     def answer(self, label: str) -> Verdict:
@@ -188,11 +188,7 @@ class Work:
             parameter, *kind = head.children
             estimates = [q for q in self.problem.questions if q.name in ("MLE", "MAP") and q.args == (parameter,)]
             return [q for q in estimates if not kind or q.name.startswith(str(kind[0]).upper())] == [question]
-        if isinstance(head, Call) and head.name == "density" and not any(map(is_statement, head.args)):
-            head = replace(head, name="P")
-        return key(self.meant(call("P", head) if chain.links[0] == "~" and not is_question(head) else head)) == key(
-            question
-        )
+        return key(self.claims.question(chain)) == key(question)
 
 
 def _is_equation(term: Term) -> bool:
