@@ -77,7 +77,7 @@ class _Tidier:
     def divided(self, expr: Expr) -> Expr:
         """A fraction term by term, where its denominator cancels in one: t + 1/λ and 1 - 1/2ⁿ, but (n - 1)/n."""
         parts = [(base, power) for base, power in powers(expr) if not base.is_Rational or not power.is_Integer]
-        above = [(base, power) for base, power in parts if not is_negative(power)]
+        above = [(base, power) for base, power in parts if not is_negative(power) and not base.is_Rational]
         below = {base for base, power in parts if is_negative(power)}
         if len(above) != 1 or not below or not above[0][0].is_Add or above[0][1] != 1 or len(above[0][0].args) > 2:
             return expr

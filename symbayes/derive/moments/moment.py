@@ -13,7 +13,7 @@ from symbayes import limits
 from symbayes.algebra.cases import Undecided
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import compare, inside
-from symbayes.algebra.values import Value, symbol
+from symbayes.algebra.values import Between, Value, symbol
 from symbayes.derivation import Step
 from symbayes.derive.asked import evidence
 from symbayes.derive.context import Answer, Context
@@ -91,7 +91,9 @@ class Moment(Quantities):
             limits.tick()
             self.failure = self.failure or error
             return None
-        if not all(isinstance(part.value, Expr) and (is_total or is_finite(part.value)) for part in parts.values()):
+        for part in (part for part, answer in parts.items() if isinstance(answer.value, Between)):
+            raise CannotDerive("moments.bounded", part=part)
+        if not is_total and not all(is_finite(answer.value) for answer in parts.values()):
             return None
         value = _value(formula, parts, self.context)
         if value is S.NaN:
