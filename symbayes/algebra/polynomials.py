@@ -193,7 +193,7 @@ def _spell(base: Expr, exponents: set[Expr], small: int) -> dict[Expr, Powers]:
         exponents = exponents - large
         lowest = min(exponents, key=lambda exponent: exponent.as_coeff_Add()[0], default=S.Zero)
         steps = {exponent: exponent - lowest for exponent in exponents}
-        upright = not ((base.is_Integer or base.is_Add) and lowest.as_coeff_Mul()[0] < 0)
+        upright = not ((base.is_Integer or base.is_Add) and lowest.as_coeff_Add()[1].as_coeff_Mul()[0] < 0)
         if upright and _symbolic(exponents) and all(step.is_Integer and step.p <= small for step in steps.values()):
             return spellings | {key: _nonzero([(base**lowest, 1), (base, step.p)]) for key, step in steps.items()}
     elif len(exponents) == 1:

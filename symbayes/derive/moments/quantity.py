@@ -89,10 +89,9 @@ class Quantities:
         low, high = (self.polynomial(end, local) for end in (reduction.low, reduction.high))
         total = S.Zero
         seen = [at for name in names(reduction.item) for at in self.evidence.get(name, ())]
-        is_whole = not high.is_Integer and not self.variables(reduction.high)
-        while (
-            is_whole and low in seen and self.context.known.decide(compare(low, "<=", high))
-        ):  # observed ones stand apart
+        # Observed items stand apart, so that the rest are alike.
+        is_long = not high.is_Integer and not self.variables(reduction.high)
+        while is_long and low in seen and self.context.known.decide(compare(low, "<=", high)):
             total, low = total + self.polynomial(reduction.at(write(low)), local), low + 1
         item = self.polynomial(reduction.at(index), {*local, index.name})
         varying = [atom for atom, term in self.atoms.items() if _mentions(term, [index.name])]
@@ -192,10 +191,8 @@ class Quantities:
             inner, power = factor.as_base_exp()
             if power.is_even or is_event(write(inner), self.context):
                 return True
-            if inner in self.sums:
-                return self.is_nonnegative(self.sums[inner].at(self.sums[inner].low)) and self.is_alike(
-                    self.sums[inner]
-                )
+            if total := self.sums.get(inner):
+                return self.is_alike(total) and self.is_nonnegative(total.at(total.low))
             keys = self.graph.variables(ground := self.graph.ground(chain(write(factor), ">=", number(0))))
             return self.prepared(keys) and all(
                 row.result for row in self.graph.tabulate(keys, lambda at: at.holds(ground), self.graph.known(keys))
