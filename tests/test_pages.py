@@ -52,8 +52,8 @@ def everything(tmp_path_factory):
     (folder / "awkward.bayes").write_text(AWKWARD, "utf-8")
 
     @cache
-    def written(suffix, *options):
-        solve(*GALLERY, folder / "awkward.bayes", "-o", path := folder / f"all{len(options)}.{suffix}", *options)
+    def written(suffix):
+        solve(*GALLERY, folder / "awkward.bayes", "-o", path := folder / f"all.{suffix}")
         return path
 
     return written
@@ -121,9 +121,13 @@ def test_text_fits_a_terminal_and_korean_columns_align(everything):
     assert width(header[: header.index("prior")]) == width(row[: row.index("30%")])
 
 
-@pytest.mark.parametrize("options", [(), ("--lang", "ko", "--detail", "full")])
-def test_latex_compiles_with_no_overfull_line(everything, options):
-    tex, path = needs("pdflatex"), everything("tex", *options)
+@pytest.mark.parametrize("is_fragment", [False, True])
+def test_latex_compiles_with_no_overfull_line(everything, is_fragment):
+    tex, path = needs("pdflatex"), everything("tex")
+    if is_fragment:
+        body = solve(*GALLERY, path.with_name("awkward.bayes"), "--format=latex", "--lang=ko", "--detail=full")
+        preamble = r"\documentclass{article}\usepackage{amsmath,booktabs,graphicx,kotex}"
+        (path := path.with_stem("fragment")).write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}", "utf-8")
     if subprocess.run([needs("kpsewhich"), "kotex.sty"], capture_output=True).returncode:
         pytest.skip("kotex is not installed")
     run = subprocess.run([tex, "-interaction=nonstopmode", path.name], cwd=path.parent, capture_output=True)

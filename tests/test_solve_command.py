@@ -138,6 +138,12 @@ def test_huge_numbers_are_whole_where_they_are_read_back(solve):
         assert "1.000" in page and "000001" in page and "0" * 30 not in page
 
 
+def test_a_long_table_loses_its_middle_only_in_brief(solve):
+    problem = "D[i] ~ Choice(1..6) for i in 1..20\nfind P(sum(D))"
+    brief, whole = (solve(problem, "--detail", detail).stdout for detail in ("brief", "answer"))
+    assert "\n120 " in brief and "\n70 " not in brief and len(whole.splitlines()) == 102
+
+
 def test_standard_input_on_an_ascii_locale():
     environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     run = subprocess.run([*COMMAND, "solve", "-"], input=DISEASE.read_bytes(), capture_output=True, env=environment)

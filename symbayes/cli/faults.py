@@ -52,7 +52,8 @@ def locate(error: Error, *sources: Source) -> tuple[Source, Place | None]:
 
 def report(error: Error, lang: str, *sources: Source) -> None:
     """Print file, line, column and message, then the line with a caret under the fault."""
-    source, place = locate(error, *sources or [Source("symbayes")])
+    names_file = "path" in error.message.values and not error.place
+    source, place = locate(error, *(sources if sources and not names_file else [Source("symbayes")]))
     text = ":".join(map(str, [source.name, *(place or ())])) + ": " + error.message.text(lang)
     if place and (lines := clean(source.text).split("\n")[place.line - 1 : place.line]):
         line, at = lines[0].replace("\t", " "), place.column - 1

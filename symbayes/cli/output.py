@@ -11,7 +11,17 @@ from symbayes.errors import BadInput
 
 
 def is_coloured() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    is_terminal = sys.stdout is not None and sys.stdout.isatty()
+    return is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def show(text: str) -> None:
+    try:
+        print(text, end="", flush=True)
+    except BrokenPipeError:  # typer ends the command quietly
+        raise
+    except OSError as error:
+        raise BadInput("cli.unwritable", path="stdout", reason=error.strerror) from None
 
 
 def protect(out: Path | None, inputs: Iterable[str | Path]) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from symbayes import limits
 from symbayes.cli.faults import Source, guarded, in_turn, locate, report
-from symbayes.cli.output import is_coloured, write
+from symbayes.cli.output import is_coloured, show, write
 from symbayes.cli.problems import read
 from symbayes.derivation import Derivation
 from symbayes.derive.question import derive
@@ -132,14 +132,14 @@ class Run:
             is_tight = self.is_json or (self.format, self.detail) == ("text", "answer")
             self.parts.append("\n" * bool(self.parts and not is_tight) + part + "\n")
             if self.streams:
-                print(self.parts[-1], end="", flush=True)
+                show(self.parts[-1])
 
     def finish(self, title: str) -> None:
         if self.streams or not (self.answered or self.is_json):
             return
         text = self.setter.document(title, "".join(self.parts).rstrip()) + "\n"
         if not self.out:
-            print(text, end="")
+            show(text)
         elif self.out.suffix.lower() == ".pdf":
             from symbayes.render.pdf import pdf
 

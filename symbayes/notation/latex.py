@@ -71,6 +71,10 @@ class Latex(Textbook):
         self.inline = outer
         return text
 
+    def call(self, term: Call) -> Shown:
+        """An event is not stacked: P(θ = 1/4)."""
+        return Shown(self.small(term)) if term.name in ("P", "density") and not self.inline else super().call(term)
+
     def brackets(self, text: str, pair: str = "()") -> str:
         left, right = _OPENERS.get(pair[0], pair[0]), _CLOSERS.get(pair[1], pair[1])
         is_tall = not self.inline and _TALL.search(text)

@@ -26,6 +26,7 @@ class Unicode(Textbook):
 
     def name(self, term: Name) -> Shown:
         text = "∞" if term.name == "inf" and not term.quoted else super().name(term).text
+        text = re.sub("[\x00-\x1f\x7f-\x9f]", "�", text)  # a terminal would obey these
         if letter := parts(term):
             base, barred, subscript = letter
             text = _LETTERS.get(base, base)
@@ -61,6 +62,11 @@ class Unicode(Textbook):
             bare = parts(radicand) or _is_whole(text)
             return Shown("√" + (text if bare else self.brackets(text)), Level.POWER)
         return super().special(term)
+
+    def prefixed(self, operator: str, body: Term) -> Shown:
+        """Σxᵢ and Σ(xᵢ − x̄)², but Σ log xᵢ."""
+        shown = super().prefixed(operator, body)
+        return shown._replace(text=re.sub(r"^([ΣΠ])(?![(_₀-₉]|.ᵢ)", r"\1 ", shown.text))
 
     def limits(self, sign: str, below: str, above: str = "") -> str:
         if _is_whole(below) and _is_whole(above):

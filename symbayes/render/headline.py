@@ -14,6 +14,7 @@ from symbayes.wording import Message
 
 SUBJECTS = {"MLE": "page.mle", "MAP": "page.map", "decide": "page.decide", "threshold": "page.threshold"}
 SUBJECTS |= {"argmax": "page.argmax", "argmin": "page.argmin"}
+SEARCHES = ("solve", "argmax", "argmin", "MLE", "MAP")
 OPTIONS = {"loss": "page.with-loss", "reject_cost": "page.reject-cost", "reject_below": "page.reject-below"}
 
 
@@ -41,7 +42,9 @@ def asked(derivation: Derivation) -> Message:
     return Message("page.asked-at", question=words, values=settings(derivation)) if derivation.at else words
 
 
-def both(terms: Sequence[Term]) -> Message:
+def both(terms: Sequence[Term]) -> Message | Term:
+    if len(terms) == 1 or any(isinstance(term, Op) and term.head == "or" for term in terms):
+        return joined("and", terms)
     return Message("page.and", first=terms[:-1], last=terms[-1])
 
 
@@ -56,7 +59,7 @@ def settings(derivation: Derivation) -> list[Term]:
 def headline(derivation: Derivation) -> Headline:
     assert derivation.answer is not None
     head = stated(derivation.question, derivation.answer, derivation.value)
-    notes = [Message("page.when", conditions=joined("and", derivation.conditions))] * bool(derivation.conditions)
+    notes = [Message("page.when", conditions=both(derivation.conditions))] if derivation.conditions else []
     if any(isinstance(part, Call) and part.name == "root" for part in walk(derivation.answer)):
         notes.append(Message("page.root"))
     return replace(head, notes=[*head.notes, *notes])
@@ -84,9 +87,7 @@ def stated(question: Term, answer: Term, value: Value) -> Headline:
         case Call("threshold", (event,), given), _:
             seen = [part for part in given if not isinstance(part, Chain)]
             return Headline(_each([seen[0] if seen else call("P", event, given=given)], answer, value, True), (), False)
-        case Call("solve" | "argmax" | "argmin" | "MLE" | "MAP"), Chain() | Op("and" | "or" | "in") | Name(
-            "true" | "false"
-        ):
+        case Call(name), Chain() | Op("and" | "or" | "in") | Name("true" | "false") if name in SEARCHES:
             near = with_decimal(answer)
             return Headline([answer], [Message("page.about", condition=near)] * (near != answer), alone=False)
         case Call("solve" | "argmax" | "argmin", (_, *unknowns)), _:
@@ -97,7 +98,7 @@ def stated(question: Term, answer: Term, value: Value) -> Headline:
             return Headline(_each(hats, answer, value), alone=is_generic)
         case Call("decide" | "MLE" | "MAP"), _:
             return Headline([with_decimal(answer, value)], alone=False)
-        case Call("update", of, given), Op("list", beliefs) if len(beliefs) == len(given):
+        case Call("update", of, given), Op("list", beliefs) if len(beliefs) == len(given) and not _has_list(beliefs):
             stages = [stated(call("P", *of, given=given[: k + 1]), belief, None) for k, belief in enumerate(beliefs)]
             return Headline([line for stage in stages for line in stage.lines], stages[-1].notes)
     return Headline([_equals(question, answer, value)])
@@ -108,7 +109,7 @@ def _law(variables: tuple[Term, ...], given: tuple[Term, ...], answer: Term) -> 
     match answer:
         case Op("table", entries):
             header = [variable, call("P", *variables, given=given)]
-            return Headline([_rounding(header, [entry.children for entry in entries])])
+            return Headline([_rounding(header, [entry.children or (entry, entry) for entry in entries])])
         case Call("pdf" | "pmf" as kind, (formula, *ranges)):
             points = [span.children[0] for span in ranges]
             is_free = parts(variable) and str(variable) not in names(answer)
@@ -146,15 +147,20 @@ def _each(unknowns: Sequence[Term], answer: Term, value: Value, several: bool = 
     """A line for each unknown, or for each of one unknown's several values."""
     items = answer.args if isinstance(answer, Op) and answer.head == "list" else ()
     lefts = list(unknowns) * (len(items) if several and len(unknowns) == 1 else 1)
-    if items and len(lefts) == len(items) and not any(getattr(item, "head", "") == "list" for item in items):
+    if items and len(lefts) == len(items) and not _has_list(items):
         return list(map(_equals, lefts, items, value or [None] * len(items)))
     return [_equals(unknowns[0] if len(unknowns) == 1 else op("list", *unknowns), answer, value)]
 
 
+def _has_list(terms: Sequence[Term]) -> bool:
+    return any(isinstance(term, Op) and term.head == "list" for term in terms)
+
+
 def _equals(left: Term, answer: Term, value: Value, link: str = "=") -> Term:
-    if isinstance(answer, Op) and answer.head == "set":
-        return op("in", left, answer)
+    match left, answer:
+        case Op("hat"), Op("set"):
+            return op("in", left, answer)
     right = with_decimal(answer, value)
     if isinstance(right, Chain) and right.terms[0] == answer:
-        return Chain((left, *right.terms), (link, *right.links))
+        return right if left == answer else Chain((left, *right.terms), (link, *right.links))
     return chain(left, link, answer)

@@ -33,7 +33,9 @@ class _Portable(Latex):
 
 def _safe(math: str) -> str:
     math = _UNSAFE.sub(lambda found: _SPELLED[found[0]], math)
-    return re.sub(r"(?<![a-zA-Z0-9])_", " _ ", math).strip()  # after a letter, `_` cannot open emphasis
+    return (
+        re.sub(r"(?<![a-zA-Z0-9])_", " _ ", math).replace(" \n", "\n").strip()
+    )  # after a letter, `_` cannot open emphasis
 
 
 class Markdown(Typeset):

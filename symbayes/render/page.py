@@ -2,29 +2,25 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
 from symbayes.derivation import Derivation, Grid, Line, Step
 from symbayes.model.model import Model
-from symbayes.model.scope import is_list
-from symbayes.model.vocabulary import outcomes
-from symbayes.notation.spellings import FAMILIES, GREEK
+from symbayes.notation.spellings import FAMILIES
 from symbayes.notation.statement import Assume, Distributed, Fact, Independent, Let, Loss, Statement
 from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, conjuncts, equation, op
-from symbayes.notation.textbook import parts
 from symbayes.render.decimals import DOTS, MANY, abbreviated, is_huge, with_decimal
-from symbayes.render.headline import asked, both, conditioned, headline, settings, stated
+from symbayes.render.headline import SEARCHES, asked, both, conditioned, headline, settings, stated
+from symbayes.render.names import Naming
 from symbayes.wording import Message
 
 SHORT = 14  # the most lines of working that a brief page shows inside a step
+LONG = 70  # characters in a table's cell
 CONCLUSIONS = ("derive.find", "derive.case", "derive.edge")  # steps whose line is what their working arrives at
-VAGUE = frozenset(("yes", "no", "true", "false", "on", "off", "none", "low", "high", "예", "아니오", "아니요"))
-NUMBERED = re.compile(rf"([a-zA-Z]|{'|'.join(GREEK)})([0-9]+)")  # H0, which is typeset as H₀
 
 Phrase = tuple[str | Term, ...]
 
@@ -69,13 +65,17 @@ class Editor:
     detail: str = "brief"
     model: Model | None = None
     format: str = "text"
-    owners: Counter[str] = field(default_factory=Counter)  # of each label, how many variables take it
+    in_steps: bool = False
     earlier: dict[object, Any] = field(default_factory=dict)  # the label of each question so far, and each step's place
 
     @property
     def whole(self) -> bool:
         """Whether huge numbers and long lists keep their middles."""
         return self.format == "text" and self.detail != "brief"
+
+    @cached_property
+    def naming(self) -> Naming | None:
+        return Naming(self.model, self.format != "text", self.in_steps) if self.model else None
 
     def page(self, derivation: Derivation) -> Page:
         question = self.phrase(asked(derivation))
@@ -88,9 +88,7 @@ class Editor:
         page = replace(page, note=self.phrase(Message("page.plain", text=head.notes)))
         if self.detail == "answer":
             return page
-        model = self.model
-        owners = Counter(label for name in model.random for label in set(outcomes(Name(name), model))) if model else ()
-        items = replace(self, owners=Counter(owners)).steps(derivation.steps, 0).items
+        items = replace(self, in_steps=True).steps(derivation.steps, 0).items
         if self.detail == "brief" and page.label:
             items = self.unrepeated(page.label, items)
             self.earlier |= {} if derivation.at else {derivation.question: page.label}
@@ -99,8 +97,8 @@ class Editor:
     def with_ties(self, derivation: Derivation) -> Derivation:
         """Several estimates of one number are a set of maximisers."""
         match derivation.question, derivation.answer:
-            case Call("MLE" | "MAP", (Name(name),)), Op("list", items) if self.model and not derivation.at:
-                if name not in self.model.lets and not self.is_list(name):
+            case Call("MLE" | "MAP", (Name(name),)), Op("list", items) if self.naming and not derivation.at:
+                if name not in self.naming.model.lets and not self.naming.is_list(name):
                     return replace(derivation, answer=Op("set", items))
         return derivation
 
@@ -148,45 +146,24 @@ class Editor:
         rows = line.rows
         if len(rows) > 2 * MANY and not self.whole:
             rows = [*rows[:10], [DOTS] * len(line.header), *rows[-5:]]
-        return Table(tuple(map(self.phrase, line.header)), tuple(tuple(map(self.phrase, row)) for row in rows))
+        return Table(tuple(map(self.phrase, line.header)), tuple(cells for row in rows for cells in self.row(row)))
+
+    def row(self, row: Sequence[Term | Message]) -> list[tuple[Phrase, ...]]:
+        """A long calculation in the last column goes on in the rows below."""
+        *cells, last = map(self.phrase, row)
+        match last:
+            case (Chain((first, *rest), links) as line,) if set(links) <= {"=", "≈"} and len(str(line)) > LONG:
+                below = ((*[()] * len(cells), (f"{link} ", side)) for link, side in zip(links, rest, strict=True))
+                return [(*cells, (first,)), *below]
+        return [(*cells, last)]
 
     def phrase(self, words: Message | Term) -> Phrase:
         found = words.parts(self.lang) if isinstance(words, Message) else [words]
         return tuple(self.term(part) if isinstance(part, Term) else str(part) for part in found if part != "")
 
     def term(self, term: Term) -> Term:
-        return self.labelled(term if self.whole else abbreviated(term))
-
-    def labelled(self, term: Term) -> Term:
-        """P(ball = white) is P(white) where only the ball can be white; and the label a_b has no subscript."""
-        if isinstance(term, Name) and self.model and term.name in self.model.labels and (letter := parts(term)):
-            return replace(term, quoted=letter[1] or letter[2][:1].isalpha())
-        if isinstance(term, Name) and self.format != "text" and (numbered := NUMBERED.fullmatch(term.name)):
-            return term if term.quoted else replace(term, name=f"{numbered[1]}_{numbered[2]}")
-        if isinstance(term, Call) and term.name in ("sum", "prod") and len(term.args) == 1 and self.model:
-            term = term.map(self.elementwise)
-        if isinstance(term, Call) and term.name in ("P", "density", "E", "Var", "odds") and self.owners:
-            args = term.args if term.name in ("E", "Var") else tuple(map(self.event, term.args))
-            term = replace(term, args=args, given=tuple(map(self.event, term.given)))
-        return term.map(self.labelled)
-
-    def elementwise(self, term: Term) -> Term:
-        """sum(X^2) is ΣXᵢ²."""
-        if isinstance(term, Name):
-            return replace(term, element=True) if self.is_list(term.name) else term
-        return term.map(self.elementwise) if getattr(term, "head", "") in ("+", "*", "/", "^", "neg") else term
-
-    def is_list(self, name: str) -> bool:
-        return self.model is not None and (name in self.model.lists or is_list(name, self.model))
-
-    def event(self, term: Term) -> Term:
-        match term:
-            case Chain((Name() as variable, Name(name) as label), ("=",)) if self.model and self.owners[name] == 1:
-                is_clear = not parts(label) and name.lower() not in VAGUE and not self.model.defines(name)
-                return label if is_clear and name in outcomes(variable, self.model) else term
-            case Op("and" | "or" | "not"):
-                return term.map(self.event)
-        return term
+        term = term if self.whole else abbreviated(term)
+        return self.naming.written(term) if self.naming else term
 
     def problem(self, statements: Iterable[Statement]) -> list[Phrase]:
         return [self.phrase(words) for words in map(_declared, statements) if words]
@@ -211,14 +188,19 @@ def _worded(line: Line) -> Sequence[Line | Message]:
     match line:
         case Grid(header, rows) if len(rows) <= 2 * MANY:
             return [Grid(header, [[_evaluated(cell) if isinstance(cell, Term) else cell for cell in r] for r in rows])]
-        case Chain((Call("decide" | "threshold" | "solve" | "MLE" | "MAP") as question, answer), ("=",)) | Chain(
-            (Call("P") as question, Call() as answer), ("=",)
-        ) if question.name != "P" or answer.name in (*FAMILIES, "pdf", "pmf"):  # type: ignore[attr-defined]
+        case Chain((Call() as question, answer), ("=",)) if _is_restated(question, answer):
             head = stated(question, answer, None)
             return [*head.lines, *head.notes]
-        case Chain((Call("P") as question, Op("table", entries) as answer), ("=",)) if len(entries) > 3:
-            return stated(question, answer, None).lines
     return [_evaluated(line) if isinstance(line, Chain) else line]
+
+
+def _is_restated(question: Call, answer: Term) -> bool:
+    match question.name, answer:
+        case "P", Call(name):
+            return name in (*FAMILIES, "pdf", "pmf")
+        case "P", Op("table", entries):
+            return len(entries) > 3
+    return question.name in ("decide", "threshold", *SEARCHES)
 
 
 def _evaluated(term: Term) -> Term:

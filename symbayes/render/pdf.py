@@ -15,8 +15,8 @@ def pdf(document: str) -> bytes:
     if not (tex := shutil.which("pdflatex")):
         raise BadInput("page.no-tex")
     with TemporaryDirectory() as folder:
-        Path(folder, "page.tex").write_text(document, "utf-8")
-        command = [tex, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "page.tex"]
+        Path(folder, "out.tex").write_text(document, "utf-8")
+        command = [tex, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "out.tex"]
         try:
             run = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=SECONDS)
         except subprocess.TimeoutExpired:
@@ -24,4 +24,4 @@ def pdf(document: str) -> bytes:
         if run.returncode:
             complaint = re.search(r"^! (.*)", run.stdout.decode(errors="replace"), re.MULTILINE)
             raise BadInput("page.tex-failed", reason=complaint[1] if complaint else run.returncode)
-        return Path(folder, "page.pdf").read_bytes()
+        return Path(folder, "out.pdf").read_bytes()

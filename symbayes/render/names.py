@@ -1,0 +1,61 @@
+"""How a page writes a problem's names, given what they mean."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from symbayes.model.model import Model
+from symbayes.model.scope import is_list
+from symbayes.model.vocabulary import outcomes
+from symbayes.notation.spellings import GREEK
+from symbayes.notation.term import Call, Chain, Name, Op, Term
+from symbayes.notation.textbook import parts
+
+NUMBERED = re.compile(rf"([a-zA-Z]|{'|'.join(GREEK)})([0-9]+)")
+VAGUE = frozenset(("yes", "no", "true", "false", "on", "off", "none", "low", "high", "예", "아니오", "아니요"))
+
+
+@dataclass(frozen=True)
+class Naming:
+    model: Model
+    subscripts: bool  # whether H0 becomes H₀
+    abbreviates: bool  # whether P(ball = white) becomes P(white)
+
+    @cached_property
+    def owners(self) -> Counter[str]:
+        """Of each label, how many variables take it."""
+        return Counter(label for name in self.model.random for label in set(outcomes(Name(name), self.model)))
+
+    def written(self, term: Term) -> Term:
+        match term:
+            case Name(name, quoted=False) if self.subscripts and (numbered := NUMBERED.fullmatch(name)):
+                return replace(term, name=f"{numbered[1]}_{numbered[2]}")
+            case Name(name) if name in self.model.labels and (letter := parts(term)):
+                return replace(term, quoted=letter[1] or letter[2][:1].isalpha())  # the label a_b has no subscript
+            case Call("sum" | "prod", (_,)):
+                term = term.map(self.elementwise)
+            case Call("P" | "density" | "odds" | "E" | "Var" as name, args, given) if self.abbreviates:
+                args = args if name in ("E", "Var") else tuple(map(self.event, args))
+                term = replace(term, args=args, given=tuple(map(self.event, given)))
+        return term.map(self.written)
+
+    def event(self, term: Term) -> Term:
+        """A label stands for its event where it is a telling word that only one variable takes."""
+        match term:
+            case Chain((Name() as variable, Name(name) as label), ("=",)) if self.owners[name] == 1:
+                is_clear = not (parts(label) or NUMBERED.fullmatch(name) or name.lower() in VAGUE)
+                is_own = name in outcomes(variable, self.model) and not self.is_list(variable.name)
+                return label if is_clear and is_own and not self.model.defines(name) else term
+            case Op("and" | "or" | "not"):
+                return term.map(self.event)
+        return term
+
+    def elementwise(self, term: Term) -> Term:
+        """sum(X^2) is ΣXᵢ²."""
+        if isinstance(term, Name):
+            return replace(term, element=True) if self.is_list(term.name) else term
+        return term.map(self.elementwise) if isinstance(term, Op) and term.head in ("+", "*", "/", "^", "neg") else term
+
+    def is_list(self, name: str) -> bool:
+        return name in self.model.lists or is_list(name, self.model)
