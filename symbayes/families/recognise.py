@@ -86,7 +86,7 @@ def recognise_joint(piece: Piece, variables: Sequence[Symbol], known: Known) -> 
 
 def _dirichlet(weight: Expr, variables: Sequence[Symbol], known: Known) -> Law | None:
     """A product of powers, on the simplex, where 1 less the others is the last."""
-    weight = weight.xreplace({1 - Add(*variables) + t: t for t in variables})
+    weight = weight.xreplace({Add(*variables): S.One}).xreplace({1 - Add(*variables) + t: t for t in variables})
     logs = [
         each.statistics for each in shapes(weight, variables, known.given(*(compare(t, ">", 0) for t in variables)))
     ]

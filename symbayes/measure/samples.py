@@ -106,7 +106,10 @@ def _observation(rest: Rest, item: Term) -> tuple[Term, list[Value] | Vector] | 
 
 def _by_statistics(rest: Rest, data: Mapping[Term, list[Value] | Vector], scope: ModelScope) -> Sample:
     size = rest.size(scope)
-    items = {v: values.item if isinstance(values, Vector) else element(_letter(v, scope)) for v, values in data.items()}
+    items = {
+        v: values.item if isinstance(values, Vector) else element(_letter(rest, v, values, scope))
+        for v, values in data.items()
+    }
     columns = {items[variable]: values for variable, values in data.items() if isinstance(values, list)}
     if not all(isinstance(value, Expr) and value.is_Rational for values in columns.values() for value in values):
         raise _NoFormula
@@ -159,11 +162,13 @@ def _by_statistics(rest: Rest, data: Mapping[Term, list[Value] | Vector], scope:
     return Sample([Piece(weight.xreplace(found), held, order=order)], piece.weight, weight, size, columns, found)
 
 
-def _letter(variable: Term, scope: ModelScope) -> str:
-    """x for the data of X, unless the problem has another use for it."""
-    name = names(variable)[0]
-    taken = scope.model.defines(name.lower()) or name.lower() in {*scope.model.symbols, *scope.model.lists}
-    return name if taken else name.lower()
+def _letter(rest: Rest, variable: Term, values: Sequence[Value], scope: ModelScope) -> str:
+    """The data's own name; else x for the data of X, unless the problem has another use for it."""
+    model, name = scope.model, names(variable)[0]
+    sources = (other for reduction in rest.reductions for other in names(reduction.item) if other not in model.random)
+    own = (other for other in sources if model.defines(other) and scope.value(Name(other)) == values)
+    taken = model.defines(name.lower()) or name.lower() in {*model.symbols, *model.lists}
+    return next(own, name if taken else name.lower())
 
 
 def _for_all(

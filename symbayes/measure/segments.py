@@ -66,7 +66,7 @@ def _of_piece(piece: Piece, t: Symbol, known: Known, is_alone: bool) -> list[Seg
     else:
         found = inequalities.solve(bounds, t, known)
     if is_counted:
-        found = inequalities.integers(found, known)  # type: ignore[arg-type]
+        found = inequalities.integers(found, known)
     elif not is_atom:
         found = [span for span in found if _has_length(span, known)]
     return [Segment(s, piece.weight.xreplace({t: s.low}) if s.low == s.high else piece.weight) for s in found]

@@ -56,7 +56,12 @@ def _over(
     total = context.tidy(Add(*products.values()))
 
     def lines() -> list[Line]:
-        header = [cause, Message("discrete.prior"), Message("discrete.likelihood"), Message("discrete.product")]
+        header: list[Term | Message] = [
+            cause,
+            Message("discrete.prior"),
+            Message("discrete.likelihood"),
+            Message("discrete.product"),
+        ]
         cells = {value: [context.written(context.ask(part)) for part in row] for value, row in rows.items()}
         body = [[write(value), *cells[value], context.show(products[value])] for value in rows]
         return [

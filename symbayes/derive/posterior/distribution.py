@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sympy import Expr
@@ -70,8 +70,9 @@ def _mixture(question: Call, variables: Sequence[Term], context: Context) -> Fou
     terms = [op("*", probability_of(case, given=given), call(name, *points, given=[case, *given])) for case in cases]
     steps = [Step(Message("discrete.total", variables=[cause]), [equation(subject, joined("+", terms))])]
     steps += map(context.step, [weights, *asked])
-    if all(isinstance(law, Named) and law.support == parts[0][1].support for _, law in parts):
-        terms = [Op("*", (context.show(s), law.formula("density", at=page.show(t))), dotted=True) for s, law in parts]
+    formulas = [page.formula(law, page.show(t)) for _, law in parts]
+    if all(formulas) and all(law.support == parts[0][1].support for _, law in parts):
+        terms = [Op("*", (context.show(s), f), dotted=True) for (s, _), f in zip(parts, formulas, strict=True) if f]
         steps.append(Step(Message("derive.substitute"), [equation(subject, joined("+", terms))]))
     return normalised.law, [*steps, *_concluded(question, page, normalised)]
 
@@ -86,12 +87,18 @@ def _by_kernel(question: Call, variables: Sequence[Term], context: Context) -> F
     subject = call(found.names[1].name, *points, given=question.given)
     factors, known = [found.likelihood.total, found.prior.total], narrow(found.known, piece.region)
 
-    def lines() -> Iterator[Term]:
-        yield chain(subject, "∝", op("*", *found.names))
-        if not others:
-            yield proportional(subject, factors, known, page)
-        elif normalised.pieces:
-            yield chain(subject, "∝", page.cases(normalised.pieces, found.known))
+    def lines() -> list[Term]:
+        rule = op("*", *found.names)
+        if others:
+            return [
+                chain(
+                    subject,
+                    "∝",
+                    rule,
+                    *("=", page.cases(normalised.pieces, found.known)) * (len(normalised.pieces) > 1),
+                )
+            ]
+        return [proportional(chain(subject, "∝", rule), factors, known, page)]
 
     theta = [point.children[1] if isinstance(point, Chain) else point for point in points]
     steps = [*found.steps, Step(Message("posterior.product", theta=theta), lines)]
@@ -130,10 +137,9 @@ def _from_joint(question: Call, variables: Sequence[Term], context: Context) -> 
         whole = call("density" if measure.order else name, *points, *given) if given else subject
         steps += density(page, whole)
 
-        def lines() -> Iterator[Term]:
-            yield chain(subject, "∝", whole)
-            if len(pieces := normalised.pieces) == 1:
-                yield proportional(subject, [pieces[0].weight], narrow(measure.known, pieces[0].region), page)
+        def lines() -> list[Term]:
+            start, (piece, *others) = chain(subject, "∝", whole), normalised.pieces
+            return [start if others else proportional(start, [piece.weight], narrow(measure.known, piece.region), page)]
 
         steps += [Step(Message("posterior.conditional"), lines)] if given else []
     return normalised.law, [*steps, *_concluded(question, page, normalised)]

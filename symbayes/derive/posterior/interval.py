@@ -81,7 +81,7 @@ def at_point(question: Call, context: Context) -> Answer | None:
     if not decide(inside(at, Interval(ends.low, ends.high)), context.known):  # a name says nothing of the ends
         return None
     value = context.tidy(Add(*(piece.weight for piece in law.pieces(at) if decide(piece.region, context.known))))
-    formula = [law.formula("density", at=point)] if isinstance(law, Named) else []
+    formula = [Page(measure_of(quantity, context), context).formula(law, point)]
     last = Step(Message("derive.substitute"), lambda: [equation(question, *filter(None, formula), context.show(value))])
     return Answer(value, [*_found(asked, context), last])
 
@@ -200,7 +200,9 @@ def _added(question: Call, law: Law, page: Page) -> tuple[Expr, list[Step]]:
         return value, [Step(reason, lambda: [equation(question, *forms, context.show(value))])]
     pieces = sum_out([a * b for a in measure.pieces for b in law.pieces(t)], [t], context.known, measure.record)
     value = context.tidy(Add(*(p.weight for p in pieces if p.order == 0 and decide(p.region, context.known))))
-    return value, integrals(Page(replace(measure, pieces=pieces), context), question, value)
+    formula = page.formula(law, page.show(t))
+    apart = {law.pieces(t)[0].weight: formula} if formula else {}
+    return value, integrals(Page(replace(measure, pieces=pieces), context, apart=apart), question, value)
 
 
 def _listed(law: Named, measure: Measure) -> tuple[list[Expr], bool] | None:

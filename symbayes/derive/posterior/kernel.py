@@ -119,15 +119,15 @@ def _summary(
     return None
 
 
-def proportional(subject: Term, factors: Sequence[Expr], known: Known, page: Page) -> Chain:
-    """`subject ∝ factor · factor = kernel`, in the variables of the page's measure."""
+def proportional(start: Chain, factors: Sequence[Expr], known: Known, page: Page) -> Chain:
+    """The line continued: `... ∝ factor · factor = kernel`, in the variables of the page's measure."""
     variables = page.measure.variables
     parts = [part for factor in factors if (part := _varying(factor, variables, known)) != 1]
     constant, kernel = collected(Mul(*parts), variables, known)
     apart = joined("*", map(page.show, parts), dotted=True)
     if len(parts) < 2 or _is_bell(kernel, variables, known):
-        return chain(subject, "∝", apart)
-    return chain(subject, "∝", apart, "=" if constant == 1 else "∝", page.show(kernel))
+        return Chain((*start.terms, apart), (*start.links, "∝"))
+    return Chain((*start.terms, apart, page.show(kernel)), (*start.links, "∝", "=" if constant == 1 else "∝"))
 
 
 def _varying(factor: Expr, variables: Sequence[Symbol], known: Known) -> Expr:

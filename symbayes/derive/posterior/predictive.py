@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sympy import Expr, S
+from sympy import Expr, S, Symbol
 
 from symbayes.algebra.calculus.iterated import Record, sum_out
 from symbayes.algebra.cases import decide
@@ -18,11 +18,11 @@ from symbayes.derive.posterior.structure import conditional, domain, lineage, me
 from symbayes.derive.probability import event_of, settings, stated_values
 from symbayes.derive.working.integrals import density, integrals
 from symbayes.derive.working.laws import laws
-from symbayes.derive.working.page import Page
+from symbayes.derive.working.page import SHOWN, Page
 from symbayes.errors import CannotDerive
 from symbayes.families.law import Law
 from symbayes.measure.factors import collected
-from symbayes.measure.joint import _lowest_order
+from symbayes.measure.joint import Measure, lowest_order
 from symbayes.model.graph import Graph
 from symbayes.model.scope import is_list
 from symbayes.notation.term import Call, Name, Op, Term, call, equation, op, walk
@@ -88,13 +88,13 @@ def averaged(
     given = evidence(question)
     if not (found := _parameter([*variables, *event], given, context)):
         return None
-    theta, fixed = found[0], stated_values(found[1], given, context) if found[1] else {}
+    theta, held = found
+    fixed, posterior = stated_values(held, given, context) if held else {}, probability_of(theta, given=given)
     try:
         shares = components([theta], context)
-        law = context.ask(posterior := probability_of(theta, given=given)).value
-        if not isinstance(law, Law) or fixed is None:
-            return None
         own = [symbol(str(share)) for share in shares]
+        if fixed is None or not isinstance(law := context.value(posterior), Law):
+            return None
         likelihood = conditional(
             shares, _support(law.pieces(*own)), context, variables=variables, event=event, fixed=fixed
         )
@@ -102,33 +102,50 @@ def averaged(
         return None
     if question.name == "P" and event and likelihood.order:
         return None
-    used = [t for t in own if len(own) == 1 or any(t in piece.symbols for piece in likelihood.pieces)] or own[:1]
-    counted = Piece(S.One, counted=frozenset(used if law.discrete else ()))
-    measure = weighted(likelihood, [counted * p for p in law.pieces(*(t if t in used else None for t in own))], context)
-    kept, record = likelihood.variables[: len(variables)], Record()
-    pieces = [
-        replace(piece, region=moving)
-        for piece in sum_out(measure.pieces, used, context.known, record)
-        for moving in [tuple(r for r in piece.region if not r.expr.free_symbols.isdisjoint(kept))]
-        if decide([r for r in piece.region if r not in moving], context.known)
-    ]
-    pieces = _lowest_order(pieces, [t for t in kept if not any(t in piece.point for piece in pieces)])[1]
+    used = [t for t in own if any(t in piece.symbols for piece in likelihood.pieces)] or own[:1]
+    weights = law.pieces(*(t if t in used else None for t in own))
     inner = Page(likelihood, context)
-    page = Page(replace(measure, variables=kept, pieces=collected(pieces, kept), record=record), context, inner.letters)
-    points, at = [*page.points(variables), *event], [inner.point(t.name) for t in used]
-    is_mass = question.name == "P" if event else all(piece.point or piece.counted for piece in pieces)
-    name = "P" if is_mass else "density"
-    subject, each = (
-        call(name, *points, given=given),
-        call(name, *points, given=[*at, *(stated(given, context.model)[name] for name in found[1])]),
+    page = Page(_integrated(likelihood, weights, used, law.discrete, len(variables), context), context, inner.letters)
+    before, is_prior = context.ask(posterior).steps, settings([theta], given, context) is not None
+    if len(weights) == 1:
+        formula = page.formula(law, page.show(used[0])) if not is_prior or before[-1].rule == "so" else None
+        page.apart = _apart(inner, weights[0].weight, formula)
+    is_mass = question.name == "P" if event else all(piece.point or piece.counted for piece in page.measure.pieces)
+    name, points, at = (
+        "P" if is_mass else "density",
+        [*page.points(variables), *event],
+        [inner.point(t.name) for t in used],
     )
+    each = call(name, *points, given=[*at, *map(stated(given, context.model).__getitem__, held)])
     body = op("*", each, call("P" if law.discrete else "density", *at, given=given))
     ranges = [(t, getattr(law, "support", Interval(S.Zero, S.One))) for t in used]
-    is_prior = not given or settings([theta], given, context) is not None
+    subject = call(name, *points, given=given)
     reason = Message("posterior.marginal" if is_prior else "posterior.predictive", theta=theta)
     steps = [Step(reason, lambda: [equation(subject, page.over(body, ranges))])]
-    steps += context.ask(posterior).steps[:-1] if is_prior else [context.step(posterior)]
+    steps += before[:-1] if is_prior else [context.step(posterior)]
     return page, subject, [*steps, *laws(inner), *(density(inner, each) if event else [])]
+
+
+def _integrated(
+    likelihood: Measure, weights: Sequence[Piece], used: Sequence[Symbol], is_counted: bool, size: int, context: Context
+) -> Measure:
+    """Likelihood × weights, summed over the parameters that are used. The first `size` variables remain."""
+    counted = Piece(S.One, counted=frozenset(used if is_counted else ()))
+    measure, record = weighted(likelihood, [counted * piece for piece in weights], context), Record()
+    kept, pieces = likelihood.variables[:size], []
+    for piece in sum_out(measure.pieces, used, context.known, record):
+        moving = tuple(relation for relation in piece.region if not relation.expr.free_symbols.isdisjoint(kept))
+        if decide([relation for relation in piece.region if relation not in moving], context.known):
+            pieces.append(replace(piece, region=moving))
+    pieces = lowest_order(pieces, [t for t in kept if not any(t in piece.point for piece in pieces)])[1]
+    return replace(measure, variables=kept, pieces=collected(pieces, kept), record=record)
+
+
+def _apart(likelihood: Page, weight: Expr, formula: Term | None) -> dict[Expr, Term]:
+    """Each integrand, written as likelihood · density."""
+    known, second = likelihood.measure.known, formula or likelihood.show(weight, likelihood.measure.known)
+    factors = [piece.weight for piece in likelihood.measure.pieces[:SHOWN] if piece.weight != 1 and weight != 1]
+    return {first * weight: Op("*", (likelihood.show(first, known), second), dotted=True) for first in factors}
 
 
 def _support(pieces: Sequence[Piece]) -> Region:

@@ -43,7 +43,7 @@ def lineage(start: Iterable[str], model: Model, stop: Collection[str] = ()) -> l
 
 def stated(given: Iterable[Term], model: Model) -> dict[str, Term]:
     """The single variables whose values the evidence states, each with its statement."""
-    found = {}
+    found: dict[str, Term] = {}
     for term in given:
         match term:
             case Chain((Name(name), value), ("=",)) if name in model.clauses and not is_list(name, model):

@@ -21,25 +21,28 @@ from symbayes.derive.working.page import SHOWN, Page
 from symbayes.errors import CannotDerive
 from symbayes.measure.factors import multiplied
 from symbayes.measure.segments import segments
-from symbayes.notation.term import Term, chain, equation, joined, op
+from symbayes.notation.reader import read
+from symbayes.notation.term import Chain, Term, chain, equation, joined, op
 from symbayes.wording import Message
 
-IDENTITIES = {
-    "beta": "working.beta",
-    "gamma": "working.gamma",
+REASONS = {
     "gaussian": "working.gaussian",
     "divergent": "working.divergent",
     "unevaluated": "working.unevaluated",
-    "geometric": "working.geometric",
-    "exponential-series": "working.exponential-series",
     "binomial-theorem": "working.binomial-theorem",
+}
+IDENTITIES = {
+    "beta": "integral(u^(a - 1)*(1 - u)^(b - 1), u in (0, 1)) = B(a, b)",
+    "gamma": "integral(u^(a - 1)*exp(-b*u), u in (0, inf)) = gamma(a)/b^a",
+    "geometric": "sum(r^j for j in 0..inf) = 1/(1 - r)",
+    "exponential-series": "sum(r^j/j! for j in 0..inf) = exp(r)",
 }
 
 
 def density(page: Page, subject: Term) -> list[Step]:
     """The steps to a measure's pieces, one segment of its variable at a time. There are none for a single law."""
     measure, known, t = page.measure, page.measure.known, page.measure.variables[0]
-    if not measure.record and sum(bool(factor.keys or factor.parents) for factor in measure.factors) < 2:
+    if not measure.record and len(page.factors) < 2:
         return []
     parts = [((*p.region, *map(whole, p.counted)), p.weight) for p in measure.pieces if len(measure.pieces) == 1]
     if len(measure.variables) == 1 and not any(piece.point for piece in measure.pieces):
@@ -118,13 +121,18 @@ def _worked(page: Page, subject: Term | None, value: Expr, known: Known) -> list
         return [Step(reason, lambda: [equation(*set_up(), page.show(value, known))])]
     inner = [Step(_rule(page, move), partial(_line, page, move)) for move in done[: 4 * SHOWN]]
     start = [Step(Message("working.set-up"), lambda: [equation(*set_up())])] if is_total and subject else []
+    if start and len(paths) == 1:
+        last = lambda: [equation(*set_up()[:1], *_line(page, done[-1])[0].terms[:1], page.show(value, known))]  # noqa: E731
+        return (
+            [*start, *inner[:-1], Step(inner[-1].reason, last)] if paths[0].moves[-1] is done[-1] else [*start, *inner]
+        )
     middle = inner if len(inner) <= SHOWN else [Step(Message("working.each"), (), inner)]
     return [*start, *middle, Step(Message("working.add-up" if len(paths) > 1 else "working.so"), add_up)]
 
 
 def _multiplied(page: Page, subject: Term, value: Expr, known: Known) -> Step:
     """With nothing to integrate, the value is a product of densities, or a sum of these over finite variables."""
-    factors = [factor for factor in page.measure.factors if factor.keys or factor.parents]
+    factors = page.factors
     finite = {key for factor in factors for key in factor.scope}
 
     def line() -> list[Term]:
@@ -173,21 +181,24 @@ def _integrations(moves: Sequence[Move]) -> list[Integration]:
 
 
 def _integrand(page: Page, move: Integration) -> Term:
-    return page.show(move.weight, narrow(move.known, inside(move.variable, move.ends)))
+    return page.apart.get(move.weight) or page.show(move.weight, narrow(move.known, inside(move.variable, move.ends)))
 
 
 def _over(page: Page, body: Term, moves: Sequence[Integration]) -> Term:
     return page.over(body, [(move.variable, move.ends) for move in moves])
 
 
-def _line(page: Page, move: Integration) -> list[Term]:
+def _line(page: Page, move: Integration) -> list[Chain]:
     return [equation(_over(page, _integrand(page, move), [move]), page.show(move.value, move.known))]
 
 
 def _rule(page: Page, move: Integration) -> Message:
     t, rule, antiderivative = page.show(move.variable), move.worked.rule, move.worked.antiderivative
     if rule in IDENTITIES:
-        return Message(IDENTITIES[rule], t=t)
+        key = "working.sum-by" if isinstance(move.ends, Range) else "working.integrate-by"
+        return Message(key, t=t, identity=read(IDENTITIES[rule]))
+    if rule in REASONS:
+        return Message(REASONS[rule], t=t)
     if antiderivative is None or isinstance(move.ends, Range) or antiderivative.count_ops() > 40:
         return Message("working.sum" if isinstance(move.ends, Range) else "working.integrate", t=t)
     constant = move.weight.as_independent(move.variable, as_Add=False)[0]

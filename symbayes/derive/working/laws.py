@@ -62,7 +62,7 @@ def _densities(page: Page, factors: Sequence[Factor]) -> Iterator[Term]:
         own = graph.supports([*factor.parents, *(key for key in factor.keys if key not in graph.observed)])
         forms = [] if factor.scope else [page.cases(factor.pieces, narrow(page.measure.known, own))]
         formula = _formula(page, factor)
-        if formula and factor.pieces and not any(map(_has_cases, (formula, *forms))):
+        if formula and factor.pieces and not any(map(_has_cases, forms)):
             forms = [formula, *(form for form in forms if _length(form) < 0.8 * _length(formula))]
         if forms:
             yield equation(page.name(factor), *forms)
@@ -72,16 +72,11 @@ def _formula(page: Page, factor: Factor) -> Term | None:
     law, cases = page.law(factor), page.measure.graph.node(factor.keys[0]).cases
     if not isinstance(law, Named):
         return None
-    arguments = [page.show(parameter) for parameter in law.parameters]
-    if (
-        len(cases) == 1
-        and isinstance(stated := cases[0][1], Call)
-        and stated.name in FAMILIES
-        and law.family.name != "Choice"
-    ):
+    arguments, stated = [], cases[0][1]
+    if len(cases) == 1 and isinstance(stated, Call) and stated.name in FAMILIES and stated.name != "Choice":
         values = {parent: page.value(parent) for parent in factor.parents}
         arguments = [substitute(term, values) for term in law.family.arguments(stated)]
-    return law.formula("density", arguments, page.value(factor.keys[0]))
+    return page.formula(law, page.value(factor.keys[0]), arguments)
 
 
 def _sample(page: Page, factor: Factor, sample: Sample) -> Iterator[Term]:

@@ -15,12 +15,13 @@ from symbayes.algebra.relation import Piece, Region, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Interval, Range, symbol
 from symbayes.derive.context import Context
+from symbayes.families.family import Named
 from symbayes.families.law import Law
 from symbayes.measure.distribution import letters
 from symbayes.measure.factors import Factor
 from symbayes.measure.joint import Measure
 from symbayes.measure.samples import Sample
-from symbayes.notation.term import Call, Term, call, chain, joined, op
+from symbayes.notation.term import Call, Op, Term, call, chain, joined, number, op
 
 SHOWN = 6  # alike lines or steps; more are left out
 
@@ -32,6 +33,7 @@ class Page:
     measure: Measure
     context: Context
     chosen: Mapping[Symbol, Symbol] = field(default_factory=dict)  # letters that earlier steps have used
+    apart: Mapping[Expr, Term] = field(default_factory=dict)  # products to be written factor by factor
 
     @cached_property
     def letters(self) -> dict[Symbol, Symbol]:
@@ -73,6 +75,19 @@ class Page:
         points, given = ([self.point(key, solved) for key in keys] for keys in (factor.keys, factor.parents))
         return call("P" if is_mass else "density", *points, given=given)
 
+    @property
+    def factors(self) -> list[Factor]:
+        """The laws, and the conditions that leave something open."""
+        observed = self.measure.graph.observed
+        return [factor for factor in self.measure.factors if factor.keys or set(factor.parents) - observed.keys()]
+
+    def formula(self, law: Law, at: Term, arguments: Sequence[Term] = ()) -> Term | None:
+        """A family's density with its arguments put in, where that is one formula and says more than its value."""
+        if not isinstance(law, Named) or law.family.name in ("Bernoulli", "Triangular", "Hypergeometric"):
+            return None
+        formula = law.formula("density", arguments or [self.show(parameter) for parameter in law.parameters], at)
+        return formula and _without_units(formula)
+
     def bounds(self, region: Region, known: Known) -> Term | None:
         """What a region says beyond what is known."""
         subject = next((self.letters.get(t, t) for t in self.measure.variables), None)
@@ -97,3 +112,20 @@ class Page:
             else:
                 body = call("integral", body, op("in", t, op("()", low, high)))
         return body
+
+
+def _without_units(term: Term) -> Term:
+    """Nobody writes 1 · x, x - 0 or 1²."""
+    term, one = term.map(_without_units), number(1)
+    match term:
+        case Op("*", (first, *rest)) if first == op("neg", one):
+            return op("neg", joined("*", rest))
+        case Op("*", factors):
+            return joined("*", (factor for factor in factors if factor != one))
+        case Op("+", (first, second)) if second == op("neg", number(0)):
+            return first
+        case Op("^", (base, power)) if one in (base, power):
+            return base
+        case Op("/", (top, bottom)) if bottom == one:
+            return top
+    return term

@@ -1,0 +1,99 @@
+"""First-course continuous probability against simulation, and the names of the distributions that it derives."""
+
+import numpy as np
+import pytest
+
+import symbayes
+
+N = 200_000
+rng = np.random.default_rng(0)
+U, Z, T = rng.random((12, N)), rng.standard_normal((4, N)), rng.exponential(0.5, (4, N))
+K = rng.poisson(3, N)
+
+UNIFORM = "X ~ Uniform(0, 1); Y ~ Uniform(0, 1); W ~ Uniform(0, 1)"
+NORMAL = "X ~ Normal(0, 1); Y ~ Normal(0, 1); W ~ Normal(1, 4)"
+WAITS = "T[i] ~ Exponential(2) for i in 1..3"
+STICK = "X ~ Uniform(0, 1); Y ~ Uniform(0, X); W ~ Uniform(X, 1)"
+DISC = "(X, Y) ~ kernel(1 if x^2 + y^2 < 1 else 0, x in (-1, 1), y in (-1, 1))"
+x, y = 2 * U[0] - 1, 2 * U[1] - 1
+MIXTURE = "C ~ {a: 0.3, b: 0.7}; X | C = a ~ Normal(0, 1); X | C = b ~ Normal(2, 1)"
+mixed = Z[0] + 2 * (U[0] > 0.3)
+
+# The model (lines parted by ;), the question, and where the event and the evidence hold in the simulation.
+PROBLEMS = [
+    (UNIFORM, "P(abs(X - Y) < 1/4)", abs(U[0] - U[1]) < 0.25, True),
+    (UNIFORM, "P(Y^2 > 4X*W)", U[1] ** 2 > 4 * U[0] * U[2], True),
+    (UNIFORM, "P(X^2 + Y^2 < 1/2)", U[0] ** 2 + U[1] ** 2 < 0.5, True),
+    (UNIFORM, "P(X^2 + Y^2 < 3/2)", U[0] ** 2 + U[1] ** 2 < 1.5, True),
+    (UNIFORM, "P(X > 1/2 | X > Y + W)", U[0] > 0.5, U[0] > U[1] + U[2]),
+    (UNIFORM, "P(floor(2X) != 1)", U[0] < 0.5, True),
+    (UNIFORM, "P(Y/2 <= sin(pi*X/2)/2)", U[1] <= np.sin(np.pi * U[0] / 2), True),
+    (STICK, "P(W - Y > 1/2)", U[0] + (1 - U[0]) * U[2] - U[0] * U[1] > 0.5, True),
+    (STICK, "P(X > 1/2 | Y < 1/4)", U[0] > 0.5, U[0] * U[1] < 0.25),
+    (STICK, "P(Y < 1/2)", U[0] * U[1] < 0.5, True),
+    (DISC, "P(X + Y > 1)", x + y > 1, x**2 + y**2 < 1),
+    (DISC, "P(sqrt(X^2 + Y^2) > 1/2, Y > 0)", (x**2 + y**2 > 0.25) & (y > 0), x**2 + y**2 < 1),
+    (NORMAL, "P(X < W)", Z[0] < 1 + 2 * Z[2], True),
+    (NORMAL, "P(abs(W) > 1)", abs(1 + 2 * Z[2]) > 1, True),
+    (NORMAL, "P(min(W, 1) != 1)", Z[2] < 0, True),
+    (NORMAL, "P(X^2 + Y^2 < 1)", Z[0] ** 2 + Z[1] ** 2 < 1, True),
+    (NORMAL, "P(X > 0, W > X)", (Z[0] > 0) & (1 + 2 * Z[2] > Z[0]), True),
+    (WAITS, "P(T[1] + T[2] < 1 < sum(T))", (T[:2].sum(0) < 1) & (T[:3].sum(0) > 1), True),
+    (WAITS, "P(max(T) - min(T) < 1)", np.ptp(T[:3], axis=0) < 1, True),
+    (WAITS, "P(T[1] > 1 | sum(T) > 2)", T[0] > 1, T[:3].sum(0) > 2),
+    ("U[i] ~ Uniform(2, 5) for i in 1..12", "P(sum(U) < 40)", (2 + 3 * U).sum(0) < 40, True),
+    ("U[i] ~ Uniform(0, 1) for i in 1..5", "P(median(U) < 1/4)", np.median(U[:5], axis=0) < 0.25, True),
+    ("N ~ Poisson(3); K ~ Binomial(N, 1/4)", "P(N < 3 | K = 1)", K < 3, rng.binomial(K, 0.25) == 1),
+    ("T ~ Exponential(2); N ~ Poisson(5T)", "P(N >= 2)", rng.poisson(5 * T[0]) >= 2, True),
+    ("A ~ Uniform(0, 3); B ~ {1: 1} if A = 1/2 else Uniform(0, 2)", "P(B < 1)", U[0] < 0.5, True),
+    (MIXTURE, "P(C = a | X > 1)", U[0] <= 0.3, mixed > 1),
+    (MIXTURE, "P(X > 1)", mixed > 1, True),
+]
+
+
+def space(model):
+    return symbayes.Space(model.replace("; ", "\n"))
+
+
+@pytest.mark.parametrize(("model", "question", "event", "given"), PROBLEMS, ids=[each[1] for each in PROBLEMS])
+def test_probability_agrees_with_simulation(model, question, event, given):
+    found, trials = space(model).find(question), event[np.broadcast_to(given, N)]
+    assert float(found.value) == pytest.approx(trials.mean(), abs=2.5 / np.sqrt(len(trials)))
+    assert found.latex()
+
+
+@pytest.mark.parametrize(
+    ("model", "quantity", "law"),
+    [
+        (UNIFORM, "X + Y", "Triangular(0, 1, 2)"),
+        (UNIFORM, "-log(X)", "Gamma(1, 1)"),
+        (UNIFORM, "X | X + Y = 3/2", "Uniform(1/2, 1)"),
+        (UNIFORM, "X/Y", "pdf(1/2 if t < 1 else 1/(2*t^2), t in (0, inf))"),
+        (STICK, "Y", "pdf(-log(y), y in [0, 1])"),
+        (DISC, "X^2 + Y^2", "Beta(1, 1)"),
+        (DISC, "Y | X = 3/5", "Uniform(-4/5, 4/5)"),
+        (NORMAL, "X^2", "Gamma(1/2, 1/2)"),
+        (NORMAL, "X/Y", "Cauchy(0, 1)"),
+        (NORMAL, "sqrt(X^2 + Y^2)", "Rayleigh(1)"),
+        (NORMAL, "exp(W)", "LogNormal(1, 4)"),
+        (NORMAL, "X, X + W", "MultivariateNormal([0, 1], [[1, 1], [1, 5]])"),
+        (WAITS, "T[1] - T[2]", "Laplace(0, 1/2)"),
+        (WAITS, "T[1]/(T[1] + T[2])", "Beta(1, 1)"),
+        (WAITS, "T[1] | sum(T) = 1", "Beta(1, 2)"),
+        (WAITS, "min(T)", "Gamma(1, 6)"),
+        ("Z ~ Normal(0, 1); V ~ Gamma(5/2, 1/2)", "Z/sqrt(V/5)", "StudentT(5, 0, 1)"),
+        ("Z[i] ~ Normal(0, 1) for i in 1..n", "sum(Z^2)", "Gamma(n/2, 1/2)"),
+        ("U[i] ~ Uniform(0, 1) for i in 1..n; assume n > 1", "max(U) - min(U)", "Beta(n - 1, 2)"),
+        ("N ~ Poisson(a); M ~ Poisson(b)", "N | N + M = n", "Binomial(n, a/(a + b))"),
+        ("N ~ Geometric(p); T[i] ~ Exponential(r) for i in 1..N", "sum(T)", "Gamma(1, p*r)"),
+    ],
+)
+def test_distribution(model, quantity, law):
+    found = space(model).find(f"P({quantity})")
+    assert str(found.value) == law
+    assert found.latex()
+
+
+@pytest.mark.parametrize("law", ["Uniform(0, 1)", "Exponential(2)", "Normal(0, 1)"])
+def test_each_element_is_as_likely_to_be_the_largest(law):
+    assert str(space(f"X[i] ~ {law} for i in 1..n").find("P(X[1] = max(X))").value) == "1/n"
