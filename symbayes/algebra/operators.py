@@ -12,9 +12,9 @@ from symbayes.algebra.cases import decide, split
 from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.relation import Piece, compare, inside
 from symbayes.algebra.special import Root
-from symbayes.algebra.values import Interval, Range, Vector
-from symbayes.errors import BadInput
-from symbayes.notation.term import Call, Name, Op, Term, walk
+from symbayes.algebra.values import Interval, Range
+from symbayes.errors import BadInput, CannotDerive
+from symbayes.notation.term import Call, Name, Op, Term
 
 if TYPE_CHECKING:
     from symbayes.algebra.evaluate import Scope
@@ -74,13 +74,15 @@ def series(term: Call, scope: Scope) -> Expr | None:
     """`sum(f for k in a..b)` where the range is symbolic or endless and f reads no list."""
     match term.args:
         case (Op("for", (body, name, ends)),) if isinstance(span := scope.value(ends), Range) and not span.is_finite:
-            indexed = (part.args[0] for part in walk(body) if isinstance(part, Op) and part.head == "index")
-            if any(isinstance(scope.value(part), Vector) for part in indexed):
-                return None
             scope = scope.knowing(
                 scope.known.given(integers=[end for end in (span.low, span.high) if end.free_symbols])
             )
-            supports, pieces = local_function(body, [Op("in", (name, ends))], scope)
+            try:
+                supports, pieces = local_function(body, [Op("in", (name, ends))], scope)
+            except CannotDerive as error:
+                if error.message.key == "values.symbolic-list":
+                    return None
+                raise
             return defined(total(pieces, list(supports), scope), term)
     return None
 

@@ -2,29 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from sympy import Expr, Mul, Symbol, ceiling, floor
+from sympy import Expr, Mul, Symbol, ceiling, floor, oo
 
 from symbayes.algebra.cases import Cases, narrow, split
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write, write_region
 from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.polynomials import coefficients
-from symbayes.algebra.relation import Condition, Region, Relation
+from symbayes.algebra.relation import Condition, Region, Relation, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.statistics import textbook
-from symbayes.algebra.values import Range, Statistic, Value
+from symbayes.algebra.values import Range, Statistic, Value, symbol
 from symbayes.derivation import Step
 from symbayes.derive.context import Answer, Context
 from symbayes.errors import BadInput, CannotDerive, Error
 from symbayes.limits import OutOfTime
-from symbayes.notation.term import Term, equation, joined, op
+from symbayes.notation.term import Call, Term, equation, joined, names, op, walk
 from symbayes.wording import Message
 
 FEW = 12
+INTEGERS = write(Range(-oo, oo))
 
 
 @dataclass(frozen=True)
@@ -72,20 +73,26 @@ def branches(work: Callable[[Context], Answer], context: Context) -> list[Branch
     return found
 
 
-def _is_thin(branch: Branch) -> bool:
-    """Whether a case pins down a symbol that ranges over an interval, as p = 0 does."""
+def _is_thin(branch: Branch, asked: Collection[Symbol] = ()) -> bool:
+    """Whether a case pins down a symbol that ranges over an interval, as p = 0 does. In P(X = k), k is `asked`."""
     stated = branch.context.model.known.relations
     chosen = {name for relation in stated if relation.op == "=" for name in relation.expr.free_symbols}
     known = branch.context.known
     equations = (r for r in branch.region if r.op == "=" or (r.op == ">=" and known.sign(r.expr) == 0))
-    return any(relation.expr.free_symbols - chosen - known.integers for relation in equations)
+    return any(relation.expr.free_symbols - chosen - known.integers - set(asked) for relation in equations)
 
 
 def gather(question: Term, found: Sequence[Branch], known: Known) -> Gathered:
     """Cases with no answer, and edges, become the conditions of the others."""
     found = _merged(list(found))
+    asked = [
+        symbol(name)
+        for part in walk(question)
+        if isinstance(part, Call) and part.name == "P"
+        for name in names(*part.args)
+    ]
     answered = [branch for branch in found if isinstance(branch.outcome, Answer)]
-    main = [branch for branch in answered if not branch.answer.edge and not _is_thin(branch)] or answered
+    main = [branch for branch in answered if not branch.answer.edge and not _is_thin(branch, asked)] or answered
     others = [branch for branch in found if not any(branch is one for one in main)]
     shared = tuple(r for r in main[0].region if all(r in branch.region for branch in main)) if others else ()
     conditions = _conditions(main, others, shared, known)
@@ -113,7 +120,10 @@ def _conditions(main: Sequence[Branch], others: Sequence[Branch], shared: Region
     required = [r for r in main[0].context.conditions if all(r in branch.context.conditions for branch in main)]
     within = narrow(known, shared)
     essential = known.essential((*dict.fromkeys(required), *shared)) if required or shared else ()
-    conditions = write_region(tuple(_simplest(relation, known) for relation in essential))
+    conditions = write_region(
+        tuple(_simplest(relation, known) for relation in essential if whole_value(relation) is None)
+    )
+    conditions += [op("in", write(value), INTEGERS) for value in map(whole_value, essential) if value is not None]
     for branch in others:
         if not narrow(within, branch.region).is_empty():
             conditions.append(write(_outside(within.essential(branch.region), within)))

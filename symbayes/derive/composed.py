@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from sympy import Expr, Symbol
 
 from symbayes.algebra.cases import Undecided, narrow, unsettled
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.operators import defined
 from symbayes.algebra.relation import Relation, compare, whole, whole_value
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.values import Value, symbol
+from symbayes.algebra.values import Value, Vector, symbol
 from symbayes.derivation import Step
 from symbayes.derive.context import Answer, Context
 from symbayes.errors import CannotDerive
@@ -56,7 +57,15 @@ class _Asking(ModelScope):
             self._adopt(inner)
         found = self.parts.setdefault(question, [])
         found += [] if any(other.value == answer.value for other in found) else [answer]
-        return answer.value
+        has_element = isinstance(answer.value, Expr) and any("[" in part.name for part in answer.value.free_symbols)
+        return self.value(write(answer.value)) if self.moving and has_element else answer.value
+
+    def index(self, collection: Value, index: Value, term: Term) -> Value:
+        """x[j] is one symbol, which would hide a moving j."""
+        is_moving = isinstance(index, Expr) and index != self.position and bool(index.free_symbols & self.moving)
+        if isinstance(collection, Vector) and is_moving:
+            raise CannotDerive("values.symbolic-list", term=term)
+        return super().index(collection, index, term)
 
     def _adopt(self, inner: Context) -> None:
         """What the question took for granted of a moving variable has to be shown."""

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from sympy import S
+
 from symbayes import limits
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.values import Value, symbol
 from symbayes.derivation import Step
 from symbayes.errors import CannotDerive
-from symbayes.families.law import Law
+from symbayes.families.law import Finite, Law
 from symbayes.measure.distribution import NoMass, normalise
 from symbayes.measure.plates import Rest
 from symbayes.model.graph import Row
@@ -70,10 +72,17 @@ def stated(rest: Rest, rule: str, variables: Sequence[Term], rows: list[Row[Law]
         value = {**rest.graph.observed, **row.point}.get(key, symbol(key))
         return rest.graph.terms[key] if value == symbol(key) else chain(rest.graph.terms[key], "=", write(value))
 
+    def written(law: Law) -> Term:
+        """P of an event is a number."""
+        is_event = isinstance(law, Finite) and len(variables) == 1 and rest.reductions[0].kind in ("all", "any")
+        return write(law.table.get(S.One, S.Zero)) if is_event and isinstance(law, Finite) else law.term
+
     def lines() -> list[Term]:
         subject = variables[0] if len(variables) == 1 else op("tuple", *variables)
         short = [row for row in rows if len(getattr(row.result, "table", ())) <= LONGEST_TABLE][:MOST_ROWS]
-        laws = ((call("P", subject, given=[given(key, row) for key in rest.parents]), row.result.term) for row in short)
+        laws = (
+            (call("P", subject, given=[given(key, row) for key in rest.parents]), written(row.result)) for row in short
+        )
         return [chain(question, "=", law) for question, law in laws]
 
     rest.steps.append(Step(Message(f"measure.{rule}", variables=list(variables)), lines))

@@ -14,8 +14,8 @@ from sympy import Expr, S
 
 from symbayes import limits
 from symbayes.algebra.forms.write import write
-from symbayes.algebra.relation import compare
-from symbayes.algebra.values import POSITION, Range, Value
+from symbayes.algebra.relation import compare, inside
+from symbayes.algebra.values import POSITION, Range, Value, symbol
 from symbayes.derivation import Step
 from symbayes.errors import CannotDerive
 from symbayes.families.law import Law
@@ -26,6 +26,7 @@ from symbayes.model.plate import Plate
 from symbayes.model.scope import ModelScope
 from symbayes.notation.term import Call, Name, Term, call, chain, joined, minus, op
 
+SHORT, MANY_HYPOTHESES = 10, 50  # so few observations, under so many hypotheses, are quicker written out
 JOINED_BY = {"sum": "+", "count": "+", "prod": "*", "all": "and", "any": "or"}
 
 
@@ -141,43 +142,37 @@ def _on_plate(
     from symbayes.measure.reductions import RULES
 
     plates, span = [plate for key in group if (plate := graph.plates[key])], _span(graph, group[0])
-    if any(_span(graph, key) != span for key in group):
-        return None
     plate = Plate(frozenset().union(*(p.lists for p in plates)), (), all(p.is_alike for p in plates), plates[0].urn)
-    indices = dict.fromkeys(
-        index for key in needed for name, index in [graph.elements.get(key, ("", 0))] if name in plate.lists
-    )
-    known = graph.scope.known
-    singles = [
-        at
-        for at in indices
-        if not (known.holds(compare(at, "<", span.low)) or known.holds(compare(at, ">", span.high)))
-    ]
-    is_random = bool(
-        graph.variables(*map(graph.ground, (graph.reductions[group[0]].low, graph.reductions[group[0]].high)))
-    )
-    size = span.high - span.low + 1
+    singles, size = _singles(graph, plate, span, needed), span.high - span.low + 1
+    is_random = any(symbol(key) in size.free_symbols for key in graph.node(group[0]).parents)
+    can_part = not is_random and all(graph.reductions[key].kind in (*JOINED_BY, "max", "min") for key in group)
     if (
-        (singles and is_random)
+        any(_span(graph, key) != span for key in group)
         or size in (len(singles), S.Infinity)
-        or (singles and any(graph.reductions[key].kind not in (*JOINED_BY, "max", "min") for key in group))
+        or (singles and not can_part)
     ):
         return None
     for name in () if is_random else plate.lists:
         graph.require_elements(name, span)
-    graph.requirements += [r for at in singles for r in (compare(at, ">=", span.low), compare(at, "<=", span.high))]
-    graph.requirements += [compare(size, ">=", len(singles))]
+    graph.requirements += [bound for at in singles for bound in inside(at, span)]
+    graph.requirements += [compare(size, ">=", len(singles))] if singles else []
     rest = Rest(graph, group, plate, singles, all(Name(key) in conditions for key in group), steps, set(needed))
     prepare(graph, rest.parents)
+    if rest.is_stated and size.is_Integer and size <= SHORT and graph.size(rest.parents) > MANY_HYPOTHESES:
+        return None
     for rule in RULES:
         if (found := rule(rest)) is not None:
-            return [
-                _combined(reduction.kind, [*(graph.ground(reduction.at(write(at))) for at in singles), part])
-                if singles
-                else part
-                for reduction, part in zip(rest.reductions, found, strict=True)
-            ]
+            apart = [[graph.ground(reduction.at(write(at))) for at in singles] for reduction in rest.reductions]
+            parts = zip(rest.reductions, apart, found, strict=True)
+            return [_combined(reduction.kind, [*items, part]) if items else part for reduction, items, part in parts]
     return None
+
+
+def _singles(graph: Graph, plate: Plate, span: Range, needed: Sequence[str]) -> list[Expr]:
+    """The indices in the span of the elements that the question needs for their own sake."""
+    elements = (graph.elements[key] for key in needed if key in graph.elements)
+    indices = dict.fromkeys(index for name, index in elements if name in plate.lists)
+    return [at for at in indices if not any(graph.scope.known.holds(bound) is False for bound in inside(at, span))]
 
 
 def _combined(kind: str, items: Sequence[Term]) -> Term:
