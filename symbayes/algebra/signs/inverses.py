@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 Simpler = tuple[Expr, dict[Signs, Signs]]
 SAME = {NEGATIVE: NEGATIVE, ZERO: ZERO, POSITIVE: POSITIVE}
 INVERSES = {Phi: Phiinv, Phiinv: Phi, sympy.erf: sympy.erfinv, sympy.atan: sympy.tan, sympy.tanh: sympy.atanh}
+MOST_SQUARED = 12  # terms
 MOST_ROOTS = 3  # each squaring doubles the degree
 
 
@@ -123,7 +124,7 @@ def _squared(expr: Expr, prover: Prover) -> Iterator[Simpler]:
     """a + b √u has the sign of whichever of its two parts has the larger square."""
     terms = Add.make_args(expr)
     radicands = list(dict.fromkeys(radicand for term in terms for radicand in _radicands(term)))
-    if not expr.is_Add or not 0 < len(radicands) <= MOST_ROOTS:
+    if not 1 < len(terms) <= MOST_SQUARED or not 0 < len(radicands) <= MOST_ROOTS:
         return
     radicand = max(radicands, key=sympy.count_ops)
     root = radicand**S.Half
@@ -131,6 +132,8 @@ def _squared(expr: Expr, prover: Prover) -> Iterator[Simpler]:
         return
     plain = Add(*(term for term in terms if radicand not in _radicands(term)))
     multiple = Add(*(term / root for term in terms if radicand in _radicands(term)))
+    if any(power.base == radicand and not power.exp.is_Integer for power in (plain + multiple).atoms(sympy.Pow)):
+        return  # squaring would leave another root of it
     outcomes = dict.fromkeys(SAME, 0)
     for first, second in product(members(prover.signs(plain)), members(prover.signs(multiple * root))):
         for excess in members(of_sum([of_power(first, 2), negated(of_power(second, 2))])):

@@ -21,6 +21,9 @@ from symbayes.algebra.values import Interval, element
 from symbayes.errors import CannotDerive
 
 
+MOST_CHILDREN = 64
+
+
 class Known:
     """Relations that hold, and expressions that are integers. Nothing is worked out until something is asked."""
 
@@ -29,6 +32,7 @@ class Known:
         self.integers: frozenset[Expr] = frozenset()
         self._given: frozenset[Relation] = frozenset()
         self._parent: Known | None = None
+        self._children: dict[tuple[Region, frozenset[Expr]], Known] = {}
         self._prover: Prover | None = Prover(Facts(), {})
 
     def given(self, *relations: Relation, integers: Iterable[Expr] = ()) -> Known:
@@ -36,9 +40,13 @@ class Known:
         whole = self.integers.union(integers)
         if not new and len(whole) == len(self.integers):
             return self
-        known = Known.__new__(Known)
+        if known := self._children.get((new, whole)):
+            return known  # with all that it has proved
+        if len(self._children) > MOST_CHILDREN:
+            self._children.clear()
+        known = self._children[new, whole] = Known.__new__(Known)
         known.relations, known.integers, known._given = self.relations + new, whole, self._given.union(new)
-        known._parent, known._prover = self, None
+        known._parent, known._prover, known._children = self, None, {}
         return known
 
     @property

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from random import Random
 
 import sympy
+from flint import arb
 from sympy import Add, Expr, Mul, S
 
 from symbayes import limits
@@ -38,11 +40,12 @@ from symbayes.algebra.signs.signset import (
     Claim,
     Signs,
 )
-from symbayes.algebra.values import Largest, Product, Smallest, Total
+from symbayes.algebra.values import Largest, Product, Smallest, Statistic, Total
 
 DEEPEST = 14  # questions within questions
 MOST_EFFORT = 600  # questions and steps of search, for one question from outside
 MOST_CORNERS = 3
+WITNESS_TRIES = 16
 KEEP_INTEGERS = (Add, Mul, sympy.Abs, sympy.Min, sympy.Max, sympy.Mod, sympy.binomial, sympy.factorial)
 
 
@@ -78,6 +81,8 @@ class Prover:
         if expr in self._settled:
             return self._settled[expr]
         effort = self._effort
+        if not effort.depth and expr.is_Add and expr not in self._progress and -expr in self._progress:
+            return signset.negated(self.signs(-expr, signset.negated(enough)))
         if expr not in self._asking and effort.depth <= DEEPEST:
             limits.tick()
             effort.spent = effort.spent + 1 if effort.depth else 0
@@ -102,7 +107,7 @@ class Prover:
         for index in range(tried, len(WAYS)):
             if not signs & ~enough or signset.is_settled(signs) or (index and self._effort.spent > MOST_EFFORT):
                 return
-            if index == 1 and self._is_complete(expr):
+            if (index == 1 and self._is_complete(expr)) or (index == FIRST_DEAR and self._takes_both_signs(expr)):
                 self._progress[expr] = signs, len(WAYS)
                 return
             with suppress(TooLarge, ZeroDivisionError):
@@ -115,6 +120,28 @@ class Prover:
         if self.facts.nonzero or not self._is_plain(form) or misses_zero(form, self.is_integer):
             return False
         return all(map(self._is_plain, self._linked(list(form.terms))))
+
+    def _takes_both_signs(self, expr: Expr) -> bool:
+        """Whether points that meet the facts show that there is nothing to prove. Most dear questions end here."""
+        rows = self._linked(atoms_in([linear(expr)]) + list(expr.free_symbols))
+        unknowns = sorted(expr.free_symbols.union(*(atom.free_symbols for atom in atoms_in(rows))), key=str)
+        if expr.is_Symbol or any(term.has(Statistic) for term in (expr, *atoms_in(rows))):
+            return False
+        spans = [span(linear(name), self._linked([name]), self.is_integer) for name in unknowns]
+        random, seen = Random(0), set()
+        for _ in range(WITNESS_TRIES):
+            point = {
+                name: _anywhere(ends, self.is_integer(name), random) for name, ends in zip(unknowns, spans, strict=True)
+            }
+            if all(
+                sum((numeric.enclose(t, point) * c for t, c in row.terms.items()), arb(row.constant)) >= 0
+                for row in rows
+            ):
+                value = numeric.enclose(expr, point)
+                seen |= {side for side in (1, -1) if side * value > 0}
+                if len(seen) == 2:
+                    return True
+        return False
 
     def is_strict(self, expr: Expr) -> bool:
         return self.signs(expr) in (POSITIVE, NEGATIVE)
@@ -346,6 +373,17 @@ class Prover:
         return NONZERO if self.assuming((term, ZERO) for term in expr.args).is_contradictory else ANY
 
 
+def _anywhere(ends: Span | None, is_whole: bool, random: Random) -> arb:
+    """A number in a span, of any size."""
+    low, high = (end and float(end.value) for end in ends or (None, None))
+    size = 10 ** random.uniform(-1, 1.5)
+    if low is None or high is None:
+        value = low + size if low is not None else high - size if high is not None else random.choice((size, -size))
+    else:
+        value = random.uniform(low, high)
+    return arb(round(value) if is_whole else value)
+
+
 WAYS = (
     Prover._by_facts,
     Prover._by_shape,
@@ -358,3 +396,4 @@ WAYS = (
     Prover._by_cases,
     Prover._by_vanishing,
 )
+FIRST_DEAR = WAYS.index(Prover._by_inverses)

@@ -106,7 +106,7 @@ def estimator(question: Call, context: Context) -> Answer | None:
                 raise
             return [], None
 
-    cases, steps, before = [], [], context.known
+    cases, steps, before = [], list[Step](), context.known
     for region, (conditions, found) in split(estimate, before, unseen.has_data):
         for relation in conditions if found else [~region[-1]]:
             insist(relation)

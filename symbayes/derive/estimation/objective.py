@@ -87,7 +87,7 @@ class Peak:
     def places(self) -> list[dict[Symbol, Value]]:
         """Each variable's value; more than one place where integers tie."""
         places: list[dict[Symbol, Value]] = [{}]
-        for t, value in reversed(self.settled.place.items()):
+        for t, value in reversed([*self.settled.place.items()]):
             tied = [value.low, value.high] if isinstance(value, Range) else [value]
             places = [{**later, t: _at(one, later)} for later in places for one in tied]
         return places
@@ -97,7 +97,8 @@ class Peak:
         return not (self.span and self.side) or (self.span.low_closed if self.side > 0 else self.span.high_closed)
 
     def height(self, known: Known) -> Expr:
-        weight = (self.objective if self.side else self.settled).put_in(self.objective.weight)
+        own = self.objective
+        weight = (own if self.side else self.settled).put_in(own.weight if own.is_log else Add(*own.terms))
         return tidy(limit(weight, self.t, self.value, known, self.side) if self.side else weight, known)
 
     def is_attained(self, known: Known) -> bool:

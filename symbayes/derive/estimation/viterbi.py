@@ -45,9 +45,9 @@ def viterbi(question: Call, context: Context) -> Answer | None:
 
     def table() -> list[Grid]:
         labels = list(dict.fromkeys(state for column in columns for state in column))
-        cell = lambda found: context.show(found[0] if found else S.Zero)  # noqa: E731
+
         rows = [
-            [term, *(cell(column.get(label)) for label in labels)]
+            [term, *(context.show(column[label][0] if label in column else S.Zero) for label in labels)]
             for term, column in zip(subjects[:MOST_ROWS], columns, strict=False)
         ]
         gap = [[op("...")] * (len(labels) + 1)] * (len(columns) > MOST_ROWS)
