@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import symbayes
 from benchmarks.harness import PATHS, Race
@@ -34,21 +35,33 @@ def icepool_birthdays() -> object:
     return repeats(icepool.Die(range(365)).pool(23)).probability(">=", 2)
 
 
-def network_races(path: Path, question: str) -> Iterator[Race]:
+def pgmpy_engine(path: Path) -> Any:
     from pgmpy.inference import VariableElimination
     from pgmpy.readwrite import BIFReader
 
-    (variable, _), *evidence = [
-        (name, state.strip('"')) for name, state in re.findall(r'(\w+) = ("[^"]*"|\w+)', question)
-    ]
+    return VariableElimination(BIFReader(str(path)).get_model())
 
-    def theirs(engine: VariableElimination | None = None) -> object:
-        engine = engine or VariableElimination(BIFReader(str(path)).get_model())
-        return engine.query([variable], dict(evidence), show_progress=False)
 
-    space, engine = symbayes.load(path), VariableElimination(BIFReader(str(path)).get_model())
-    yield Race(path.stem, partial(space.find, question), partial(theirs, engine), "pgmpy", "2×", "Network queries")
-    yield Race(path.stem, lambda: symbayes.load(path).find(question), theirs, "pgmpy", "20×", "Networks, from the file")
+def pgmpy_query(engine: Any, question: str) -> object:
+    (variable, _), *evidence = re.findall(r'(\w+) = ("[^"]*"|\w+)', question)
+    return engine.query([variable], {name: state.strip('"') for name, state in evidence}, show_progress=False)
+
+
+def network_races(queries: list[tuple[Path, str]]) -> Iterator[Race]:
+    loaded = {path: (symbayes.load(path), pgmpy_engine(path)) for path in dict(queries)}
+    for path, question in queries:
+        space, engine = loaded[path]
+        ours, theirs = partial(space.find, question), partial(pgmpy_query, engine, question)
+        yield Race(path.stem, ours, theirs, "pgmpy", "2×", "A query on a network that is loaded")
+    for path, question in dict(queries).items():
+        yield Race(
+            path.stem,
+            lambda path=path, question=question: symbayes.load(path).find(question),
+            lambda path=path, question=question: pgmpy_query(pgmpy_engine(path), question),
+            "pgmpy",
+            "20×",
+            "A query on a network, from its file",
+        )
 
 
 def races() -> Iterator[Race]:
@@ -58,6 +71,5 @@ def races() -> Iterator[Race]:
     yield Race("23 birthdays", partial(solve, DAYS, "P(distinct(day) < 23)"), icepool_birthdays, "icepool", "10×")
     if (networks := PATHS["networks"]) and (cases := PATHS["cases"]):
         files = [path for folder in cases for path in folder.rglob("networks.jsonl")]
-        for line in (line for path in files for line in path.read_text().splitlines()):
-            query = json.loads(line)
-            yield from network_races(networks / query["network"], query["find"])
+        queries = [json.loads(line) for path in files for line in path.read_text().splitlines()]
+        yield from network_races([(networks / query["network"], query["find"]) for query in queries])

@@ -120,6 +120,8 @@ DECK, HATS, DICE = "c ~ Draw(1..20, 4)", "h ~ Draw(1..6, 6)", "D[i] ~ Choice(1..
 HANDS, ORDERS = list(combinations(range(1, 21), 4)), list(permutations(range(1, 7)))
 WEATHER = "W[1] ~ {sun: 1}\nW[t] ~ {sun: 4/5, rain: 1/5} if W[t - 1] = sun else {sun: 2/5, rain: 3/5} for t in 2..n"
 MOVES = [[F(4, 5), F(1, 5)], [F(2, 5), F(3, 5)]]
+RING = "X[1] ~ Choice(1..3)\nX[t] ~ Choice({1, 2, 3} - {X[t - 1] + 1}) for t in 2..30"
+TURNS = [[F(1, 2), 0, F(1, 2)], [F(1, 2), F(1, 2), 0], [F(1, 3)] * 3]
 TEXTBOOK = [
     (DECK, "P(distinct(c mod 5) = 3)", lambda: share(HANDS, lambda h: shape(h) == [1, 1, 2])),
     (DECK, "P(max(count(c mod 5 = r) for r in 0..4) = 3)", lambda: share(HANDS, lambda h: shape(h) == [1, 3])),
@@ -146,6 +148,8 @@ TEXTBOOK = [
     (WEATHER, "P(W[n] = rain) at n = 12", lambda: forward([1, 0], MOVES, 11)[1]),
     (WEATHER, "P(W[30] = sun | W[10] = rain)", lambda: forward([0, 1], MOVES, 20)[0]),
     (WEATHER, "P(W[2] = rain | W[12] = sun)", lambda: forward([0, F(1, 5)], MOVES, 10)[0] / forward([1, 0], MOVES, 11)[0]),
+    (RING, "P(X[25] = 2 | X[5] = 1)", lambda: forward([1, 0, 0], TURNS, 20)[1]),
+    (RING, "P(X[1] = 1 | X[9] = 3)", lambda: forward([F(1, 3), 0, 0], TURNS, 8)[2] / forward([F(1, 3)] * 3, TURNS, 8)[2]),
     ("G ~ Geometric(1/6)", "P(G >= 12 | G > 8)", lambda: F(5, 6) ** 3),
     ("X ~ Binomial(30, 1/4)", "P(3 < X <= 11)", lambda: sum(F(comb(30, k) * 3 ** (30 - k), 4**30) for k in range(4, 12))),
     ("X ~ Hypergeometric(10, 7, 5)", "P(X <= 2)", lambda: share(combinations(range(10), 5), lambda h: sum(b < 7 for b in h) <= 2)),

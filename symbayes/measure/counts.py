@@ -9,7 +9,7 @@ from math import comb, inf, lcm
 from typing import TypeAlias
 
 import flint
-from sympy import Add, Dummy, Expr, Integer, Rational, S
+from sympy import Add, Dummy, Expr, Integer, Mul, Rational, S
 
 from symbayes import limits
 from symbayes.algebra.cases import unsettled
@@ -17,6 +17,7 @@ from symbayes.algebra.evaluate import Scope
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import binomial, power
+from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.relation import Piece, inside
 from symbayes.algebra.values import Range, Value
 from symbayes.derivation import Step
@@ -40,6 +41,7 @@ Cells: TypeAlias = dict[tuple[Value, ...], Expr]
 
 MOST_CELLS = 6
 FEW_TERMS = 4
+MOST_SYMBOLIC = 60  # the degree of a generating function with symbols in its coefficients
 MOST_COUPONS = 60
 MOST_MATCHED = 200
 
@@ -165,23 +167,26 @@ def unlike_sum(rest: Rest) -> list[Term] | None:
 
 
 def _sum_of(laws: Iterable[Cells], times: int) -> Law:
-    """The sum of so many independent copies of each, if their values and probabilities are rational."""
-    terms = []
-    for cells in laws:
-        if not all(isinstance(v, Expr) and v.is_Rational and p.is_Rational for (v,), p in cells.items()):
-            raise DoesNotApply
-        terms.append(({v: p for (v,), p in cells.items()}, lcm(*(p.q for p in cells.values()))))
-    step = lcm(*(v.q for masses, _ in terms for v in masses))
-    degree = times * step * sum(max(masses) - min(masses) for masses, _ in terms)
+    """The sum of so many independent copies of each, if their values are rational."""
+    terms = [{value: p for (value,), p in cells.items()} for cells in laws]
+    if not all(getattr(value, "is_Rational", False) for masses in terms for value in masses):
+        raise DoesNotApply
+    step, lows = lcm(*(value.q for masses in terms for value in masses)), [*map(min, terms)]
+    factors = [{int((v - low) * step): p for v, p in masses.items()} for masses, low in zip(terms, lows, strict=True)]
+    degree, low = times * sum(map(max, factors)), times * Add(*lows)
     limits.within("enumerated-rows", degree + 1)
-    limits.within("table-rows", degree * times * sum(len(str(flint.fmpz(whole))) for _, whole in terms) // 100)
-    counts, low = flint.fmpz_poly([1]), times * sum(min(masses) for masses, _ in terms)
-    for masses, whole in terms:
-        least = min(masses)
-        ways = {int((v - least) * step): int(p * whole) for v, p in masses.items()}
-        counts *= flint.fmpz_poly([ways.get(at, 0) for at in range(max(ways) + 1)]) ** times
-    values = (Rational(low.p * step + at * low.q, low.q * step) for at in range(len(counts)))
-    return _shares(dict(zip(values, counts.coeffs(), strict=True)))
+    values = [Rational(low.p * step + at * low.q, low.q * step) for at in range(degree + 1)]
+    if not all(p.is_Rational for factor in factors for p in factor.values()):
+        if degree > MOST_SYMBOLIC:
+            raise DoesNotApply
+        z = Dummy(real=True)
+        masses = coefficients(Mul(*(Add(*(p * z**at for at, p in factor.items())) ** times for factor in factors)), z)
+        return Finite({value: mass for value, mass in zip(values, masses or (), strict=False) if mass != 0})
+    wholes, counts = [lcm(*(p.q for p in factor.values())) for factor in factors], flint.fmpz_poly([1])
+    limits.within("table-rows", degree * times * sum(map(int.bit_length, wholes)) // 300)
+    for factor, whole in zip(factors, wholes, strict=True):
+        counts *= flint.fmpz_poly([int(factor.get(at, 0) * whole) for at in range(max(factor) + 1)]) ** times
+    return _shares(dict(zip(values, counts.coeffs(), strict=False)))
 
 
 def _shares(ways: Mapping[Value, Value]) -> Law:
@@ -216,7 +221,7 @@ def different_values(rest: Rest, law: Law, scope: ModelScope) -> Law:
     return Finite({Integer(d): count / power(choices, size) for d, count in ways.items() if count != 0})
 
 
-def _explain(rest: Rest, key: str, value: str, formula: str, **parameters: Expr) -> None:
+def _explain(rest: Rest, key: str, value: str, formula: str, **parameters: Expr | Term) -> None:
     """Say the formula behind a reduction's law, where there is one for all cases."""
 
     event = rest.name(0) if rest.reductions[0].kind in ("all", "any") else chain(rest.name(0), "=", Name(value))
@@ -278,8 +283,11 @@ def finite_extreme(rest: Rest, law: Law, scope: ModelScope) -> Law:
     cells = _cells(rest, law)
     if not all(isinstance(value, Expr) and value.is_number for (value,) in cells):
         raise DoesNotApply
-    table, reached, before = {}, S.Zero, S.Zero
-    for (value,) in sorted(cells, reverse=rest.reductions[0].kind == "min"):
+    reduction, table, reached, before = rest.reductions[0], {}, S.Zero, S.Zero
+    if not rest.plate.urn and not rest.singles:
+        formula = "P(X <= k)^n - P(X < k)^n" if reduction.kind == "max" else "P(X >= k)^n - P(X > k)^n"
+        _explain(rest, "measure.extreme", "k", formula, X=reduction.at(reduction.low), n=rest.size(scope))
+    for (value,) in sorted(cells, reverse=reduction.kind == "min"):
         reached += cells[value,]
         table[value], before = (now := _all_in(rest, reached, scope)) - before, now
     return Finite({value: mass for value, mass in table.items() if mass != 0})
@@ -307,7 +315,8 @@ def kind_by_kind(rest: Rest, law: Law, scope: ModelScope) -> Law:
         weight, before, ways = int(cells[cell] * whole), ways, dict(ways)
         for (used, results), count in before.items():
             most = min(int(size) - used, weight) if rest.plate.urn else int(size) - used
-            limits.within("table-rows", (work := work + 10 * most))  # a step here costs ten of a table's
+            if (work := work + most) > limits.SIZES["enumerated-rows"]:
+                raise DoesNotApply
             for k in range(1, most + 1):
                 state = used + k, tuple([step(r, v, k) for step, r, v in zip(steps, results, values, strict=True)])
                 ways[state] = ways.get(state, 0) + count * (

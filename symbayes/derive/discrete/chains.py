@@ -1,12 +1,15 @@
-"""Markov chains: a running table for a short one, and the recurrence solved for a long one with two states."""
+"""Markov chains: a running table for a short one, and a recurrence or a power of the matrix for a long one."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import lcm, log10
 
-from sympy import Add, Expr, S
+from flint import fmpq, fmpq_mat
+from sympy import Add, Expr, Rational, S
 
+from symbayes import limits
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import compare, inside
 from symbayes.algebra.values import Range, Value
@@ -18,15 +21,15 @@ from symbayes.derive.discrete.laws import definition
 from symbayes.derive.discrete.query import Query, table
 from symbayes.derive.discrete.structure import Structure
 from symbayes.errors import BadInput, CannotDerive
-from symbayes.notation.term import Name, Op, Term, chain, equation, joined, minus, names, number, op, walk
+from symbayes.notation.term import Call, Name, Op, Term, chain, equation, joined, minus, names, number, op, walk
 from symbayes.wording import Message
 
 LONG = 6  # steps, from which a recurrence is shorter than a table
 MOST_ENTRIES = 300  # transitions looked up for one running table
 
 
-def two_states(graph: Structure, key: str) -> tuple[Expr, tuple[Value, ...]] | None:
-    """When an element's chain starts, and its two states, if one rule takes each element to the next."""
+def steady_chain(graph: Structure, key: str) -> tuple[Expr, tuple[Value, ...]] | None:
+    """When an element's chain starts, and its states, if one rule takes each element to the next."""
     lines = graph.model.clauses[name] if (name := graph.list_of(key)) else ()
     if not name or len(loops := {line.loop for line in lines if line.loop}) != 1:
         return None
@@ -46,8 +49,8 @@ def two_states(graph: Structure, key: str) -> tuple[Expr, tuple[Value, ...]] | N
         return None
     if not start.is_Integer or graph.scope.known.holds(compare(end, "<", start + LONG)):
         return None
-    second, third, first = (graph.values(graph.element(name, start + gap).name) for gap in (1, 2, 0))
-    return (start, second) if len(second) == 2 and first and third and {*first, *third} <= set(second) else None
+    first, states, after = (graph.values(graph.element(name, start + gap).name) for gap in (0, LONG - 1, LONG))
+    return (start, states) if first and after and {*first, *after} <= set(states) else None
 
 
 def long_chain(query: Query) -> Answer | None:
@@ -56,7 +59,7 @@ def long_chain(query: Query) -> Answer | None:
     keys = graph.keys(*conditions)
     if len(query.event) > 1 or not 0 < len(keys) == len(conditions) <= 2 or len(set(map(graph.list_of, keys))) > 1:
         return None
-    if any(len(graph.keys(part)) != 1 for part in conditions) or not (found := two_states(graph, keys[0])):
+    if any(len(graph.keys(part)) != 1 for part in conditions) or not (found := steady_chain(graph, keys[0])):
         return None
     (start, states), name = found, graph.elements[keys[0]][0]
     values = [
@@ -64,46 +67,74 @@ def long_chain(query: Query) -> Answer | None:
         for part, key in zip(conditions, keys, strict=True)
     ]
     times = [*(graph.elements[key][1] for key in keys), start]
-    gap = times[0] - times[1]
-    if any(len(some) != 1 for some in values) or (gap.is_Integer and abs(gap) < LONG):
+    if any(len(some) != 1 for some in values) or ((gap := times[0] - times[1]).is_Integer and abs(gap) < LONG):
         return None
     for time in times[:-1]:
         for bound in inside(time, Range(start, graph.scope.length(name))):
             query.context.require(bound, BadInput("values.no-such-index", term=Name(name), index=write(time)))
-    if query.given and not query.context.known.decide(compare(gap, ">=", 0)) if times[0] != start else query.given:
-        return invert(query.given, query) if times[0].is_Integer else None
-    ordered = sorted(states, key=lambda value: value != values[0][0])
-    cases = [[graph.statement(graph.element(name, start + t).name, v) for v in ordered] for t in range(3)]
-    return _recurrence(
-        query, cases, gap, number(int(values[0] == values[1])) if query.given else probability_of(cases[0][0])
-    )
+    if query.given and (times[0] == start or not query.context.known.decide(compare(gap, ">=", 0))):
+        return invert(query.given, query)
+
+    def at(time: int, value: Value) -> Term:
+        return graph.statement(graph.element(name, start + time).name, value)
+
+    moves = {
+        (old, new): query.ask(probability_of(at(LONG, new), given=[at(LONG - 1, old)]))
+        for old in states
+        for new in states
+    }
+    initial = {v: number(int([v] == values[1])) if query.given else probability_of(at(0, v)) for v in states}
+    (goal,), others = values[0], [value for value in states if [value] != values[0]]
+    if len(others) == 1:
+        return _recurrence(query, moves[others[0], goal], moves[goal, others[0]], initial[goal], gap)
+    return _matrix_power(query, moves, initial, goal, gap)
 
 
-def _recurrence(query: Query, cases: Sequence[Sequence[Term]], steps: Expr, initial: Term) -> Answer | None:
-    """p' = a + (1 - a - b) p closes in on a/(a + b), by the factor 1 - a - b at each step.
-
-    `cases` says, at the first three times, that the chain is in the state asked about, and that it is in the other.
-    """
-    context = query.context
-    a, b = (query.ask(probability_of(cases[2][to], given=[cases[1][1 - to]])) for to in (0, 1))
+def _recurrence(query: Query, a: Answer, b: Answer, initial: Term, steps: Expr) -> Answer | None:
+    """If a state is entered with probability a and left with b, p' = a + (1 - a - b) p closes in on a/(a + b)."""
+    context, one = query.context, number(1)
     if query.is_zero(a.value + b.value):
         return None
     context.require(compare(a.value + b.value, ">", 0), CannotDerive("derive.no-rule", question=query.term))
-    ratio, limit = (
-        context.written(query.like(v, [a.term, b.term])) for v in (1 - a.value - b.value, a.value / (a.value + b.value))
-    )
-    time = Name("t" if "t" not in context.model.symbols else "t_0")
-    now, before = (replace(query.term, args=(_at_time(cases[0][0], t),)) for t in (time, minus(time, number(1))))
-    stays, enters = (
-        op("*", minus(number(1), context.written(b)), before),
-        op("*", context.written(a), minus(number(1), before)),
-    )
-    step = equation(now, op("+", stays, enters), op("+", context.written(a), op("*", ratio, before)))
+    values = (a, b, *(query.like(v, [a.term, b.term]) for v in (1 - a.value - b.value, a.value / (a.value + b.value))))
+    enter, leave, ratio, limit = map(context.written, values)
+    time = Name("t_0" if "t" in context.model.symbols else "t")
+    now, before = (replace(query.term, args=(_at_time(query.event[0], t),)) for t in (time, minus(time, one)))
+    total = op("+", op("*", minus(one, leave), before), op("*", enter, minus(one, before)))
+    step = equation(now, total, op("+", enter, op("*", ratio, before)))
     closing = equation(minus(now, limit), op("*", ratio, minus(before, limit)))
     formula = op("+", limit, op("*", minus(initial, limit), op("^", ratio, write(steps))))
     answer = query.by(Message("discrete.recurrence-solved", steps=write(steps)), formula)
     told = [Step(Message("discrete.recurrence"), [step]), Step(Message("discrete.fixed-point"), [closing])]
     return replace(answer, steps=[*told, *answer.steps])
+
+
+def _matrix_power(
+    query: Query, moves: dict[tuple[Value, Value], Answer], initial: dict[Value, Term], goal: Value, steps: Expr
+) -> Answer | None:
+    states, written = list(initial), query.context.written
+    shares = [
+        query.ask(term).value if isinstance(term, Call) else query.scope.number(term) for term in initial.values()
+    ]
+    if not steps.is_Integer or not all(move.value.is_Rational for move in moves.values()):
+        return None
+    limits.within("digits", steps * log10(lcm(*(move.value.q for move in moves.values()))))
+    power = fmpq_mat(
+        [[fmpq(moves[old, new].value.p, moves[old, new].value.q) for new in states] for old in states]
+    ) ** int(steps)
+    column = [
+        Rational.from_coprime_ints(int(row[states.index(goal)].p), int(row[states.index(goal)].q))
+        for row in power.tolist()
+    ]
+    terms = [(share, entry) for share, entry in zip(shares, column, strict=True) if share != 0]
+
+    def grid() -> Grid:
+        rows = [[write(old), *(written(moves[old, new]) for new in states)] for old in states]
+        return Grid([Message("discrete.from-to"), *map(write, states)], rows)
+
+    forms = lambda: [joined("+", (op("*", *map(write, term)) for term in terms))] if terms[1:] else []  # noqa: E731
+    answer = query.like(Add(*(share * entry for share, entry in terms)), [])
+    return query.conclude(Message("discrete.matrix-power", steps=write(steps)), answer, forms, grid)
 
 
 def _at_time(condition: Term, time: Term) -> Term:
@@ -185,7 +216,7 @@ def running_table(query: Query) -> Answer | None:
 
     def grid() -> Grid:
         states = list(dict.fromkeys(value for _, value in cells))
-        header = [Message("discrete.state"), *map(write, states)]
+        header: list[Term | Message] = [Message("discrete.state"), *map(write, states)]
         return table(header, keys, lambda key: [graph.terms[key], *(cells.get((key, v), number(0)) for v in states)])
 
     answer = query.like(Add(*(entry.value for entry in picked)), [entry.term for entry in picked])

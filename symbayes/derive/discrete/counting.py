@@ -26,7 +26,7 @@ from symbayes.wording import Message
 def outcomes(query: Query, only_equal: bool = False) -> Answer | None:
     """Favourable outcomes over all, if those are equally likely; or else the sum of the few that are favourable."""
     graph, keys = query.graph, query.graph.in_order(query.keys)
-    if not graph.reductions.keys().isdisjoint(keys) or query.causes - set(keys):
+    if graph.reductions.keys() & keys or query.causes - set(keys) or query.is_symbolic:
         return None
     uniform = [found and _if_uniform(found[0]) for found in (stated_law(query, key) for key in keys)]
     if only_equal and not all(uniform):
@@ -77,7 +77,7 @@ def each_value(query: Query, variables: Sequence[Term]) -> Answer | None:
         together([graph.terms[key] for key in keys]),
         "discrete.sort-given" if query.given else "discrete.sort",
     )
-    header = [together(variables), subject, Message("discrete.probability")]
+    header: list[Term | Message] = [together(variables), subject, Message("discrete.probability")]
     step = Step(Message(key, count=count, variables=subject), lambda: [table(header, order, row)])
     return Answer({value: Rational(len(groups[value]), count) for value in order}, [step])
 
@@ -96,7 +96,7 @@ def _urn(query: Query) -> tuple[str, Draw, dict[Value, Expr]] | None:
         graph.list_of(key) or getattr(graph.plates.get(key), "urn", None)
         for key in query.dependence.hidden(query.event)
     }
-    if len(lists) != 1 or not (name := lists.pop()) or graph.model.symbols.intersection(names(*query.event)):
+    if len(lists) != 1 or not (name := lists.pop()) or query.is_symbolic:
         return None
     if graph.model.clauses[name][0].target != Name(name) or not (
         found := stated_law(query, graph.element(name, S.One).name)

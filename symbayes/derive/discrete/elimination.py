@@ -14,7 +14,7 @@ from symbayes.algebra.values import Value
 from symbayes.derivation import Line, Step
 from symbayes.derive.asked import probability_of
 from symbayes.derive.context import Answer, impossible
-from symbayes.derive.discrete.laws import definition
+from symbayes.derive.discrete.laws import definition, ratio_of
 from symbayes.derive.discrete.query import Query, folded, table
 from symbayes.derive.working import working
 from symbayes.measure.joint import Measure, joint
@@ -34,39 +34,37 @@ def by_elimination(query: Query) -> Answer:
             return replace(answer, steps=working(measure, query.term, answer.value, context))
         answer = query.conclude(Message("discrete.add-outcomes"), answer, list)
         return replace(answer, steps=[*_working(query, measure), *answer.steps])
-    variable = query.graph.terms[keys[0]] if len(keys) == 1 and keys[0] not in query.graph.reductions else None
-    if variable and (masses := tabulated(query, [variable], context.joint([variable], query.given))) is not None:
-        inside = Add(
-            *(
-                mass
-                for value, mass in masses.items()
-                if query.graph.scope.binding({keys[0]: value}).holds(query.graph.condition(joined("and", query.event)))
+    if len(keys) == 1 and keys[0] not in query.graph.reductions and not query.is_symbolic:
+        variables = [query.graph.terms[keys[0]]]
+        if found := tabulated(query, variables, context.joint(variables, query.given)):
+            masses, steps = found
+            event = query.graph.condition(joined("and", query.event))
+            inside = (
+                mass for value, mass in masses.items() if query.graph.scope.binding({keys[0]: value}).holds(event)
             )
-        )
-        query.ask(
-            probability_of(*dict.fromkeys((*query.term.args, *query.given))), lambda _: Answer(context.tidy(inside))
-        )
+            top, bottom = ratio_of(query)
+            query.study.settle(top, Answer(context.tidy(Add(*inside))))
+            query.study.settle(bottom, Answer(context.tidy(Add(*masses.values())), steps))
     return definition(query)
 
 
-def tabulated(query: Query, variables: Sequence[Term], measure: Measure) -> dict[Value, Expr] | None:
-    """The mass of each value, if they are finitely many. Their total is the probability of the evidence."""
-    context, evidence = query.context, probability_of(*query.given)
+def tabulated(query: Query, variables: Sequence[Term], measure: Measure) -> tuple[dict[Value, Expr], list[Step]] | None:
+    """The probability of each value together with the evidence, if the values are finitely many."""
+    context = query.context
     if not all(variable in piece.point for piece in measure.pieces for variable in measure.variables):
         return None
     masses = {tuple(map(piece.point.get, measure.variables)): context.tidy(piece.weight) for piece in measure.pieces}
-    if query.is_zero(total := context.tidy(measure.total)):
+    if query.is_zero(measure.total):
         raise impossible(query.given)
 
     def lines() -> list[Line]:
         header = [*variables, probability_of(*variables, *query.given)]
         grid = table(header, list(masses), lambda point: [*map(write, point), context.show(masses[point])])
-        terms = folded(joined("+", map(context.show, masses.values())), 4)
-        return [grid, equation(evidence, terms, context.show(total))] if query.given else [grid]
+        terms, total = folded(joined("+", map(context.show, masses.values())), 4), context.tidy(measure.total)
+        return [grid, equation(probability_of(*query.given), terms, context.show(total))] if query.given else [grid]
 
     steps = [*_working(query, measure), Step(Message("discrete.what-is-left"), lines)]
-    query.ask(evidence if query.given else probability_of(Name("true"), *variables), lambda _: Answer(total, steps))
-    return {point if point[1:] else point[0]: mass for point, mass in masses.items()}
+    return {point if point[1:] else point[0]: mass for point, mass in masses.items()}, steps
 
 
 def _working(query: Query, measure: Measure) -> list[Step]:
@@ -87,7 +85,7 @@ def _working(query: Query, measure: Measure) -> list[Step]:
 
     def lines(step: Elimination) -> list[Line]:
         total = Message("discrete.summed", result=name(step.result), factors=[*map(name, step.tables)])
-        header = [*(terms[key] for key in step.result.scope), total]
+        header: list[Term | Message] = [*(terms[key] for key in step.result.scope), total]
         return [table(header, step.result.points(), lambda at: [*map(write, step.result.row(at))])]
 
     steps = [

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import partial, reduce
+from functools import partial
 from itertools import combinations, product
 from typing import NamedTuple, TypeAlias
 
@@ -245,7 +245,7 @@ class _Search:
                     is_evidence or self.query.context.known.sign(self.values[divisor])
                 ):
                     return None
-        return reduce(dict.__or__, (self.ways.get(part, {}) for part in parts), {}) | {unknown[0]: identity}
+        return {**{q: way for part in parts for q, way in self.ways.get(part, {}).items()}, unknown[0]: identity}
 
     def _told(self) -> Answer:
         """Each quantity on the way is to be found by the identity that gave it."""

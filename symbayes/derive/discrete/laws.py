@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from itertools import combinations
 
+from sympy import Dummy
+
 from symbayes.algebra.forms.write import write
+from symbayes.algebra.relation import compare
 from symbayes.derive.asked import probability_of
 from symbayes.derive.context import Answer, impossible
 from symbayes.derive.discrete.query import Query
@@ -151,9 +154,25 @@ def multiplication(query: Query) -> Answer | None:
     return query.by(Message("discrete.multiplication"), op("*", *factors, query.about(*rest, given=given)))
 
 
+def ratio_of(query: Query) -> tuple[Call, Call]:
+    extra = [part for part in query.given if not any(_implies(own, part, query) for own in query.term.args)]
+    return probability_of(*query.term.args, *extra), probability_of(*query.given)
+
+
+def _implies(first: Term, second: Term, query: Query) -> bool:
+    """Whether two conditions are the same, or are bounds on one quantity of which the first is the tighter."""
+    match first, second:
+        case Chain((subject, a), (link,)), Chain((same, b), ("<" | "<=" | ">" | ">=" as other,)) if subject == same:
+            if not query.graph.is_random(op("list", a, b)) and not query.graph.whole("all", subject):
+                t, tight, loose = Dummy(real=True), query.graph.scope.number(a), query.graph.scope.number(b)
+                return bool(query.context.known.given(compare(t, link, tight)).holds(compare(t, other, loose)))
+    return first == second
+
+
 def definition(query: Query) -> Answer:
     """P(A | B) = P(A, B)/P(B)."""
-    top, bottom = probability_of(*dict.fromkeys((*query.term.args, *query.given))), probability_of(*query.given)
+    top, bottom = ratio_of(query)
     if query.is_zero(query.ask(bottom).value):
         raise impossible(query.given)
-    return query.by(Message("probability.definition"), op("/", top, bottom))
+    key = "discrete.definition" if top.args == query.term.args else "probability.definition"
+    return query.by(Message(key), op("/", top, bottom))

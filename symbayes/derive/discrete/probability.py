@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from math import inf
 
-from sympy import Add
+from sympy import Expr
 
 from symbayes import limits
 from symbayes.algebra.forms.write import write
@@ -89,11 +89,17 @@ def studying(study: Study) -> Iterator[Study]:
 
 def confine(query: Query) -> None:
     """A symbolic value, as in X = k, is within the support: the core says what that asks of it."""
-    model, event = query.context.model, conjuncts(*query.term.args)
-    equations = [part for part in (*event, *query.given) if isinstance(part, Chain) and part.links == ("=",)]
-    if (model.symbols | model.lists.keys()).intersection(names(*(part.terms[1] for part in equations))):
-        with suppress(CannotDerive):
-            query.context.joint(evidence=query.given, event=[part for part in equations if part in event])
+    model = query.context.model
+
+    def is_symbolic(part: Term) -> bool:
+        is_equation = isinstance(part, Chain) and part.links == ("=",)
+        return is_equation and any(name in model.symbols or name in model.lists for name in names(part))
+
+    with suppress(CannotDerive):
+        if any(map(is_symbolic, query.given)):
+            query.context.joint(evidence=query.given)
+        if event := [*filter(is_symbolic, conjuncts(*query.term.args))]:
+            query.context.joint(event=event)
 
 
 def check_possible(query: Query) -> None:
@@ -152,24 +158,30 @@ def is_network(query: Query) -> bool:
 def _distribution(query: Query) -> Answer | None:
     """A table of the probability of each value. A family that the model names is left as it is."""
     context, variables = query.context, components(conjuncts(*query.term.args), query.context)
-    cases = cases_of(query, variables[0]) if len(variables) == 1 and query.study.room else None
-    if cases:
+    if cases := cases_of(query, variables[0]) if len(variables) == 1 and query.study.room else None:
         table = {value: query.ask(replace(query.term, args=(case,))).value for value, case in cases.items()}
         is_told = any(has_working(context.ask(part)) for part in query.needs)
-    else:
-        measure = context.joint(variables, query.given)
-        if getattr(measure.own_law, "family", None):
-            return None
-        with suppress(Error, NeedsAnswer):
-            if not is_network(query) and (answer := counting.each_value(query, variables)):
-                return answer
-        if (masses := tabulated(query, variables, measure)) is None:
-            return None
-        total, is_told = Add(*masses.values()), not query.given
-        table = {value: context.tidy(mass / total) for value, mass in masses.items()}
-    table = {value: mass for value, mass in table.items() if mass != 0}
-    reason = Message("discrete.given" if cases else "discrete.normalise")
-    return Answer(table, [] if is_told else [Step(reason, lambda: [equation(query.term, folded(context.show(table)))])])
+        return _table(query, table, [], None if is_told else Message("discrete.given"))
+    measure = context.joint(variables, query.given)
+    if getattr(measure.own_law, "family", None):
+        return None
+    with suppress(Error, NeedsAnswer):
+        if not is_network(query) and (answer := counting.each_value(query, variables)):
+            return answer
+    if not (found := tabulated(query, variables, measure)):
+        return None
+    if measure.own_law and not query.given:  # its steps, if any, end in this law
+        reason = measure.steps[-1].reason if measure.steps else Message("discrete.given")
+        return _table(query, found[0], [*measure.steps[:-1]], reason)
+    query.study.settle(probability_of(*query.given), total := Answer(context.tidy(measure.total)))
+    table = {value: context.tidy(mass / total.value) for value, mass in found[0].items()}
+    return _table(query, table, found[1], Message("discrete.normalise") if query.given else None)
+
+
+def _table(query: Query, masses: dict[Value, Expr], steps: list[Step], reason: Message | None) -> Answer:
+    table = {value: mass for value, mass in masses.items() if mass != 0}
+    line = lambda: [equation(query.term, folded(query.context.show(table)))]  # noqa: E731
+    return Answer(table, [*steps, Step(reason, line)] if reason else steps)
 
 
 def _far_states(query: Query) -> tuple[Value, ...]:
@@ -177,8 +189,8 @@ def _far_states(query: Query) -> tuple[Value, ...]:
     graph, (subject, *others) = query.graph, query.term.args
     ground = graph.ground(subject) if getattr(subject, "head", "") == "index" and not others else None
     if isinstance(ground, Name) and graph.is_far(ground.name):
-        found = chains.two_states(graph, ground.name)
-        return found[1] if found and set(found[1]) != {0, 1} else ()
+        found = chains.steady_chain(graph, ground.name)
+        return found[1] if found and not set(found[1]) <= {0, 1} else ()
     return ()
 
 

@@ -17,7 +17,7 @@ from symbayes.derive.context import Answer, Context
 from symbayes.derive.discrete.structure import Dependence, Structure
 from symbayes.errors import CannotDerive
 from symbayes.model.scope import ModelScope
-from symbayes.notation.term import Call, Number, Op, Term, conjuncts, equation, op, walk
+from symbayes.notation.term import Call, Number, Op, Term, conjuncts, equation, names, op, walk
 from symbayes.wording import Message
 
 Rule = Callable[["Query"], Answer | None]
@@ -105,6 +105,11 @@ class Query:
         return [key for key in self.graph.keys(*self.event) if key not in self.stated]
 
     @cached_property
+    def is_symbolic(self) -> bool:
+        """Whether the event mentions a symbol, and so cannot be tried at each value."""
+        return not self.context.model.symbols.isdisjoint(names(*map(self.graph.condition, self.event)))
+
+    @cached_property
     def dependence(self) -> Dependence:
         return Dependence(self.graph, self.event, self.given)
 
@@ -142,7 +147,7 @@ class Query:
         answer = self.like(value, [part.term for part in parts.values()] or [formula])
 
         def filled(term: Term) -> Term:
-            return self.context.written(parts[term]) if term in parts else term.map(filled)  # type: ignore[index]
+            return self.context.written(parts[term]) if term in parts else term.map(filled)
 
         return self.conclude(reason, answer, lambda: [*before, formula, filled(formula)])
 
@@ -194,14 +199,22 @@ def _merged(steps: Sequence[Step]) -> Step:
     if len(steps) == 1:
         return steps[0]
     shown, rest = (steps, []) if len(steps) <= LONGEST + 4 else (steps[:LONGEST], [_merged(steps[LONGEST:])])
-    return Step(steps[0].reason, lambda: [line for step in shown for line in step.math], rest)
+    return Step(steps[0].reason, lambda: _distinct(line for step in shown for line in step.math), rest)
+
+
+def _distinct(lines: Iterable[Line]) -> list[Line]:
+    found = list(lines)
+    return [line for at, line in enumerate(found) if line not in found[:at]]
 
 
 def _formula_first(steps: list[Step]) -> list[Step]:
     """A ratio is announced before its parts are found, and the numbers are put in at the end."""
     if not steps or (last := steps[-1]).rule not in RATIOS:
         return steps
-    chains = lambda: [line.children for line in last.math if isinstance(line, Term)]  # noqa: E731
-    numbers = lambda: [equation(question, *rest) for question, _, *rest in chains()]  # noqa: E731
+
+    def chains() -> list[tuple[Term, ...]]:
+        return [line.children for line in last.math if isinstance(line, Term)]
+
     first = Step(last.reason, lambda: [equation(*chains()[0][:2])])
-    return [first, *steps[:-1], Step(Message("derive.substitute"), numbers, last.steps)]
+    numbers = Step(Message("derive.substitute"), lambda: [equation(q, *rest) for q, _, *rest in chains()], last.steps)
+    return [first, *steps[:-1], numbers]

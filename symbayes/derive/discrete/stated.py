@@ -100,7 +100,7 @@ def of_reduction(query: Query) -> Answer | None:
         graph.fix(graph.variables(graph.ground(query.graph.terms[key]))[0], value)
     (key,) = graph.variables(graph.ground(total))
     definitions, steps = resolve(graph, [key], [], ())
-    if definitions or len(rows := graph.node(key).rows or ()) != 1 or rows[0].region:
+    if definitions or len(rows := graph.node(key).rows or []) != 1 or rows[0].region:
         return None
     if not (law := rows[0].result).family and 0 < prod(len(query.graph.values(k)) for k in query.keys) <= MOST_OUTCOMES:
         return None
@@ -152,7 +152,7 @@ def _sides(query: Query, keys: list[str], event: Term, law: Law) -> tuple[list[V
     match event:
         case Chain((Name(name), other), ("=",)) if law.family and name == keys[0] and name not in names(other):
             return ([value] if isinstance(value := query.scope.value(other), Expr) else None), None
-    if query.graph.model.symbols.intersection(names(event)):
+    if query.is_symbolic:
         return None, None
     cuts, values, beyond = _thresholds(query, keys[0], event), None, None
     if isinstance(law, Finite) and (
