@@ -213,6 +213,8 @@ def test_equal_sums_are_identical():
         ((1 - p) ** (n - k) * p**k * binomial(n, k), "binomial(n, k)*p^k*(1 - p)^(n - k)"),
         (20 + 4 * log(9) / 5, "20 + 8*log(3)/5"),
         (log(8) / log(4), "3/2"),
+        (4 * sqrt(-log(pi / 8)) / sqrt(3), "4*sqrt(log(8/pi)/3)"),
+        ((3 + exp(2 - 2 * u)) * exp(-((u - 2) ** 2) / 2), "exp(-u^2/2) + 3*exp(-(u - 2)^2/2)"),
         ((2**n - 1) / 2**n, "1 - 1/2^n"),
         ((a * t + 1) / a, "t + 1/a"),
         (1 - 1 / (b + 1), "b/(b + 1)"),

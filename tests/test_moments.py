@@ -158,6 +158,8 @@ RATE = "X[i] ~ Exponential(2) for i in 1..n;; assume n > 2"
         ),
         ("X ~ Poisson(3)", "E(1/(X + 1))", lambda: stats.poisson(3).expect(lambda k: 1 / (k + 1))),
         ("X ~ Binomial(n, 1/3)", "E(X^3 | X > 0)", lambda: stats.binom(4, 1 / 3).moment(3) / (1 - (2 / 3) ** 4)),
+        ("X ~ Poisson(3)", "E(X mod 2 = 1)", lambda: stats.poisson(3).expect(lambda k: k % 2)),
+        ("X ~ Binomial(n + 1, 1/3)", "E(X mod 2 = 0)", lambda: stats.binom(5, 1 / 3).pmf([0, 2, 4]).sum()),
         ("q ~ Beta(2, 3);; X ~ Binomial(n, q)", "Var(X)", stats.betabinom(4, 2, 3).var),
         ("t ~ Gamma(3, 3);; X ~ Normal(0, 1/t)", "Var(X)", stats.t(6).var),
         (RATE, "Var(1/mean(X))", stats.invgamma(4, scale=8).var),

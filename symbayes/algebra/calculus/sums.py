@@ -248,10 +248,23 @@ def reflection(f: Integrand) -> Worked | None:
     return _by_rule(replace(_inner(f, f.shape.kernel.xreplace({f.t: -f.t})), low=-f.high, high=-f.low))
 
 
+def bisection(f: Integrand) -> Worked | None:
+    """Every other term of a series: Σ g(2k) = (Σ g(j) + Σ (-1)^j g(j))/2."""
+    k, g = f.t, f.shape.kernel.xreplace({f.t: f.t / 2})
+    slopes = {abs(part.args[0].diff(k)) for part in g.atoms(sympy.gamma)}
+    if slopes != {1} or not all(part.exp.diff(k).is_Integer for part in g.atoms(sympy.Pow)):
+        return None
+    top = 2 * f.high.args[0] if isinstance(f.high, sympy.floor) else 2 * f.high
+    if top is not oo and not f.known.is_integer(top):
+        return None
+    halves = [_by_rule(replace(_inner(f, sign**k * g), low=2 * f.low, high=top)) for sign in (S.One, S.NegativeOne)]
+    return Worked(Add(*(half.value for half in halves if half)) / 2, "bisection") if all(halves) else None
+
+
 SERIES_RULES: tuple[Callable[[Integrand, Series], Worked | None], ...] = (
     geometric,
     hockey_stick,
     logarithmic,
     completed,
 )
-RULES: tuple[Callable[[Integrand], Worked | None], ...] = (telescoping, linearity, reflection)
+RULES: tuple[Callable[[Integrand], Worked | None], ...] = (telescoping, linearity, reflection, bisection)

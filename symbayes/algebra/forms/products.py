@@ -204,7 +204,11 @@ def upright(parts: list[Power]) -> list[Power]:
     for base, power in parts:
         if isinstance(base, sympy.log) and power in (1, -1):
             inside = base.args[0]
-            if inside < 1 if inside.is_Rational else negative and any(p == -1 for _, p in powers(inside)):
+            if (
+                inside < 1
+                if inside.as_coeff_Mul()[1] in (1, S.Pi)
+                else negative and any(p == -1 for _, p in powers(inside))
+            ):
                 turned.append((S.NegativeOne, S.One))
                 base, negative = log(1 / inside), not negative
         turned.append((base, power))

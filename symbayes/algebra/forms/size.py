@@ -62,6 +62,9 @@ def _product_size(expr: Expr) -> float:
     for base, power in powers:
         total += size(base) + (0 if power in (1, -1) else 0.6 if power.is_Rational else size(power))
         total += 0.5 * (base.is_Pow and power != 1) + (is_negative(power) and _divides(base))
+        if base.is_Add and power == 1 and base.has(sympy.exp):
+            # A mixture of densities stays a sum.
+            total += 5 * any(isinstance(other, sympy.exp) and is_negative(other.exp) for other, _ in powers)
         if base.is_Add and not _is_complement(base):
             total += 0.3 + (sum(map(_stacking, Add.make_args(base))) if is_fraction else 0)
     return total + 0.3 * is_fraction

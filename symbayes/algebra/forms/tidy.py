@@ -15,7 +15,7 @@ from symbayes.algebra.forms import gammas, products
 from symbayes.algebra.forms.arrange import is_negative, reads_backwards
 from symbayes.algebra.forms.products import Power, expand_log, is_nonnegative, lean, multiply, powers
 from symbayes.algebra.forms.size import GAMMAS, shortest, size
-from symbayes.algebra.polynomials import Polynomial, Ring, TooLarge, factors, is_zero
+from symbayes.algebra.polynomials import Polynomial, Ring, TooLarge, expand, factors, is_zero
 from symbayes.algebra.special import Phi, Phiinv
 from symbayes.algebra.values import Statistic
 
@@ -108,6 +108,8 @@ class _Tidier:
             candidates.append(self._assemble(self._factored(multiply(given))))
             if any(base.is_Add and base.has(log, *GAMMAS, sympy.exp) for base, _ in given):
                 candidates += self._by_transcendentals(candidates[0])
+        if [(base.is_Add, power) for base, power in given if not base.is_Rational] == [(True, 1)]:
+            candidates.append(expand(candidates[0]))  # a root may pair off with those in a sum
         found = shortest(candidates)
         return self.best(found) if found.is_Add else found
 
@@ -301,7 +303,8 @@ class _Tidier:
             return multiply(products.upright(powers(products.merge_logs(expr))))
         if all(power.is_Integer and abs(power) == 1 for _, power in powers(inside)):
             return expr
-        return shortest([expr, products.merge_logs(expand_log(inside, self.known))])
+        split = products.merge_logs(expand_log(inside, self.known))
+        return split if inside.is_Pow and not split.is_Add else shortest([expr, split])
 
     def _extreme(self, expr: Expr) -> Expr:
         direction = 1 if isinstance(expr, sympy.Max) else -1

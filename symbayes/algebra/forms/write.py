@@ -139,10 +139,10 @@ def _function(expr: Expr) -> Term:
 
 
 def _without_capture(expr: Expr) -> Expr:
-    """A dummy variable is written by its name, so that name must not be another symbol's."""
+    """A dummy variable is written by its name, so that must be a name, and no other symbol's."""
     for variable in expr.args[1:2] if isinstance(expr, Root) else expr.variables:
         taken = {other.name for other in expr.atoms(Symbol) - {variable}}
-        if variable.name in taken:
+        if variable.name in taken or not variable.name.isidentifier():
             names = chained("uvwst", (f"u_{at}" for at in count(1)))
             expr = expr.xreplace({variable: values.symbol(next(name for name in names if name not in taken))})
     return expr
@@ -230,8 +230,14 @@ def _one_radical(coefficient: Rational, powers: list[Power]) -> tuple[Rational, 
     inside = Rational(radicand, shared**index)
     if inside.q > radicand:
         shared, inside = 1, S(radicand)
-    if (S.Pi, -S.Half) in powers and index == 2 and inside.p > 1:
-        inside, roots = inside / S.Pi, [*roots, (S.Pi, -S.Half)]
+    opposite = S.Half if inside.p == 1 else -S.Half  # sqrt(2/π), sqrt(log(2)/3)
+    if index == 2 and (
+        other := next(
+            (b for b, p in powers if p == opposite and b.is_number and not b.is_Rational and (p < 0 or b is not S.Pi)),
+            None,
+        )
+    ):
+        inside, roots = inside * other ** (2 * opposite), [*roots, (other, opposite)]
     root = (1 / inside, Rational(-1, index)) if inside.is_Rational and inside.p == 1 else (inside, Rational(1, index))
     return coefficient * shared, [root, *(power for power in powers if power not in roots)]
 
@@ -243,7 +249,7 @@ def _factors(coefficient: int, powers: list[Power]) -> Term:
         bases[power].append(base)
     merged: list[Power] = []
     for power, alike in bases.items():
-        constants = [base for base in alike if (scale := base.xreplace({S.Pi: S.One})).is_Rational and scale > 0]
+        constants = [base for base in alike if base.as_coeff_Mul()[1] in (1, S.Pi, 1 / S.Pi) and base > 0]
         others = [base for base in alike if base not in constants]
         if constants and not power.is_Integer:
             joins = len(others) == 1 and (others[0].is_Symbol or others[0].is_Mul)
@@ -302,6 +308,8 @@ def _chained(lower: _Comparison, upper: _Comparison, subject: Symbol | None) -> 
 def _comparison(relation: Relation, subject: Symbol | None) -> _Comparison:
     """The two sides as people write them: x + α > 1, μ₀ < μ₁, p > 1/2, θ ≤ 1."""
     expr, link = relation.expr, relation.op
+    if isinstance(1 - expr, sympy.exp) and link != "=":
+        expr = -(1 - expr).exp
     line = coefficients(expr, subject) if subject is not None and expr.has(subject) else None
     if line and len(line) == 2 and line[1].is_number and (line[1].is_positive or line[1].is_negative):
         return _Comparison(subject, link if line[1].is_positive else _MIRRORED[link], -line[0] / line[1])
