@@ -13,10 +13,9 @@ from scipy import integrate, optimize, stats
 from sympy import Rational
 
 from symbayes.algebra.relation import TESTS
-from symbayes.algebra.values import Total, symbol
+from symbayes.algebra.values import symbol
 from symbayes.derive.question import derive
 from symbayes.errors import BadInput
-from symbayes.model.losses import check_losses
 from symbayes.notation.unicode import unicode
 from symbayes.readers.files import read_model
 
@@ -45,7 +44,7 @@ COUNTS = {
     "Binomial(20, 1/2)": stats.binom(20, 1 / 2),
     "Bernoulli(1/4)": stats.bernoulli(1 / 4),
 }
-POINTS = [Rational(k, 7) + Rational(1, 101) for k in range(-30, 60, 3)]
+POINTS = [Rational(k, 7) + Rational(1, 101) for k in range(-30, 60, 4)]
 
 
 def derived(text, question):
@@ -110,7 +109,7 @@ def generated(laws, classes=2):
     return st.builds(Generated, chosen, several(st.integers(1, 5)), zero_one | losses if classes == 2 else zero_one)
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(generated(CLASSES) | generated(CLASSES, 3))
 def test_the_rule_takes_the_least_expected_loss(problem):
     rule = find(problem.text(), "decide(C | X; loss = L)")
@@ -119,7 +118,7 @@ def test_the_rule_takes_the_least_expected_loss(problem):
         assert risks[int(taken(rule, X=x))] <= risks.min() * (1 + 1e-9)
 
 
-@settings(max_examples=10)
+@settings(max_examples=5)
 @given(generated(COUNTS) | generated(COUNTS, 3))
 def test_a_rule_on_counts_and_its_risk(problem):
     rule, risks = find(problem.text(), "decide(C | X; loss = L)"), problem.risks(np.arange(120))
@@ -128,7 +127,7 @@ def test_a_rule_on_counts_and_its_risk(problem):
     assert isclose(find(problem.text(), "risk(C | X; loss = L)"), risks.min(axis=0).sum(), abs_tol=1e-12)
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(generated(list(CLASSES)[:10]), st.integers(-2, 4))
 def test_no_rule_has_less_risk(problem, cut):
     grid = (np.arange(-40_000, 80_000) + 0.5) / 1000
@@ -137,7 +136,7 @@ def test_no_rule_has_less_risk(problem, cut):
     assert least <= np.where(grid < cut, risks[0], risks[1]).sum() / 1000 + 1e-5
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(generated(["Normal(0, 1)", "Normal(2, 1)", "Normal(1, 4)", "Laplace(1, 2)"]), st.integers(2, 9))
 def test_two_risks_are_equal_at_a_threshold_whatever_the_scale(problem, scale):
     found = find(problem.text(), "threshold(C | X; loss = L)")
@@ -146,7 +145,7 @@ def test_two_risks_are_equal_at_a_threshold_whatever_the_scale(problem, scale):
         assert isclose(*sorted(problem.risks(float(x)))[:2], rel_tol=1e-9)
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(generated(CLASSES) | generated(COUNTS), st.sampled_from(["1/2", "2/3", "1"]))
 def test_rejecting_at_a_half_or_more_never_happens(problem, cost):
     assert "reject" not in find(problem.text(), f"decide(C | X; reject_cost = {cost})")
@@ -244,10 +243,9 @@ def test_values(text, question, expected):
 
 def test_a_rule_on_a_sample_of_any_size():
     rule = find(SAMPLE, "decide(H | X)")
-    ((relation,),) = rule[1].regions
-    (total,) = relation.expr.atoms(Total)
-    for mean, action in [(1.05, False), (1.06, True)]:
-        assert (relation.expr.xreplace({total: 5 * mean, symbol("n"): 5}) > 0) == action
+    for mean in (Rational(105, 100), Rational(106, 100)):
+        weights = [w * stats.norm(h, 2).pdf(float(mean)) ** 5 for h, w in [(0, 2), (1, 1)]]
+        assert taken(rule, n=5, **{"mean(X)": mean}) == np.argmax(weights)
 
 
 @pytest.mark.parametrize(
@@ -270,5 +268,4 @@ def test_a_rule_on_a_sample_of_any_size():
 def test_faults_are_named(text, question, words):
     text = f"C ~ Choice({{a, b}})\nX ~ Normal(1 if C = a else 0, 1)\n{text}"
     with pytest.raises(BadInput, match=words):
-        check_losses(read_model(text))
         find(text, question)

@@ -14,7 +14,7 @@ from scipy import stats
 from sympy import Abs, Max, Min, Rational, S, binomial, digamma, exp, factorial, log, oo, pi, sqrt
 
 from symbayes.algebra.cases import split
-from symbayes.algebra.relation import compare
+from symbayes.algebra.relation import Relation, compare
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.inequalities import integers, isolate, solve
 from symbayes.algebra.solving.roots import roots, solve_system
@@ -280,3 +280,10 @@ def test_a_system_keeps_every_solution_and_no_other():
     assert solve_system([a + b - 5, a * b - 6], [a, b], Known().given(compare(a, ">", b))) == [[3, 2]]
     assert solve_system([sqrt(a) - b + 2, a - b], [a, b], Known()) == [[4, 4]]
     assert solve_system([a / b - 1, a + b], [a, b], Known()) == []
+
+
+@pytest.mark.parametrize("function", [sympy.tan, sympy.cot, sympy.sin, sympy.cos])
+def test_a_periodic_function_is_undone_one_branch_at_a_time(function):
+    found = solve((Relation(function(2 * t + 1) - S.Half, ">"),), t, Known(), Interval(S(-3), S(3)))
+    for x in (Rational(k, 10) for k in range(-29, 30) if k != -5):
+        assert any(span.low < x < span.high for span in found) == bool(function(2 * x + 1) > S.Half)

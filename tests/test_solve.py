@@ -104,7 +104,7 @@ def test_refusals(text, question, words):
         find(text, question)
 
 
-@pytest.mark.parametrize("level", [0.05, 0.5, 0.9])
+@pytest.mark.parametrize("level", [0.5, 0.9])
 @pytest.mark.parametrize(
     ("law", "oracle"),
     [

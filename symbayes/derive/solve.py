@@ -99,7 +99,7 @@ def _cases(condition: Term, unknowns: Sequence[Symbol], context: Context) -> lis
             values = [inner.value(side) for side in sides]
             if isinstance(part, Chain) and all(isinstance(value, Expr) for value in values):
                 comparisons += [(a, link, b) for link, (a, b) in zip(part.links, pairwise(values), strict=True)]
-            elif not inner.scope.holds(part):
+            elif [] in values or not inner.scope.holds(part):  # where there is no threshold, say, nothing holds of it
                 return None
         lines = lambda: [chain(write(left), link, write(right)) for left, link, right in comparisons]  # noqa: E731
         return Sides(comparisons, [*steps, Step(Message("solve.condition"), lines)] if comparisons else steps)

@@ -43,6 +43,8 @@ def chart(function: Expr, t: Symbol, span: Interval, solve: Solver) -> Chart:
     zeros = _polynomial_zeros(function, t, span)
     if zeros is None:
         zeros = _zeros(function, t, span, solve)
+    if len(zeros) == 1 and isinstance(zeros[0], Root) and span.low.is_Integer and span.high == span.low + 1:
+        zeros = [Root(zeros[0].args[0], zeros[0].args[1], span.low, span.high)]  # read back, it keeps its spelling
     cells: Chart = []
     for low, high in pairwise([span.low, *zeros, span.high]):
         cells += [(Interval(low, high), _sign(function, t, _between(low, high))), (point(high), 0)]

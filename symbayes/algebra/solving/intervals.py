@@ -64,8 +64,8 @@ def simplest(relation: Relation, known: Known) -> Relation:
     direction, kept = sympy.sign(scale), []
     grouped = (part for part in Mul.make_args(relation.expr) if part.is_Add and part.has(log))
     written = {expand(side * part): side * part for part in grouped for side in (1, -1)}
-    for factor, power in parts:
-        if fixed := known.sign(factor):
+    for expanded, power in parts:
+        if fixed := known.sign(factor := written.get(expanded, expanded)):
             direction *= fixed ** abs(power)
         elif power > 0 or (ordered and power % 2):
             logs = [term.as_coeff_Mul() for term in sympy.Add.make_args(factor)]
@@ -73,7 +73,7 @@ def simplest(relation: Relation, known: Known) -> Relation:
                 factor = simplest(Relation(Mul(*(term.args[0] ** times for times, term in logs)) - 1, ">"), known).expr
             elif factor.is_Pow and factor.exp.is_Rational and factor.exp > 0:
                 factor = simplest(Relation(factor.base, ">"), known).expr
-            kept.append(written.get(factor, factor) ** (2 if ordered and power % 2 == 0 else 1))
+            kept.append(factor ** (2 if ordered and power % 2 == 0 else 1))
     return Relation(Mul(direction, *kept), relation.op)
 
 

@@ -1,4 +1,4 @@
-"""Carrying a comparison inside its outer function: a log, a power, Φ, an absolute value, a floor or a cosine."""
+"""Carrying a comparison inside its outer function: a log, a power, Φ, an absolute value, a floor or a periodic one."""
 
 from __future__ import annotations
 
@@ -22,6 +22,7 @@ from symbayes.algebra.solving.intervals import (
 from symbayes.algebra.solving.shapes import (
     DOMAINS,
     INVERSES,
+    PERIODIC,
     is_invertible,
     terms,
 )
@@ -54,8 +55,8 @@ def peel(work: Isolation, expr: Expr, op: str, span: Interval) -> Spans | None:
         if not restrict(image, "=", level, work.known):
             return [span] if (1 if ask(level, "<=", image.low, work.known) else -1) in SIGNS[op] else []
         return work.step(rule, inner, op, tidy(inverse(level), work.known), span)
-    if outer.func in (sympy.cos, sympy.sin):
-        return _cosine(work, inner if outer.func is sympy.cos else inner - pi / 2, op, level, span)
+    if outer.func in PERIODIC:
+        return _periodic(work, outer, op, level, span)
     if outer.func is sympy.ceiling:
         inner, op, level = -inner, FLIPPED[op], -level
     return _floor(work, inner, op, level, span)
@@ -127,16 +128,20 @@ def _floor(work: Isolation, inner: Expr, op: str, level: Expr, span: Interval) -
     return work.aside(inner - end, ">=" if ">" in op else "<", span)
 
 
-def _cosine(work: Isolation, angle: Expr, op: str, level: Expr, span: Interval) -> Spans | None:
-    """cos(angle) op level, one half turn at a time."""
-    turns = [(angle / pi).xreplace({work.t: end}) for end in (span.low, span.high)]
+def _periodic(work: Isolation, outer: Expr, op: str, level: Expr, span: Interval) -> Spans | None:
+    """A cosine or a cotangent, one half turn at a time. The sine and the tangent are those of π/2 less the angle."""
+    angle = outer.args[0] if outer.func in (sympy.cos, sympy.cot) else pi / 2 - outer.args[0]
+    is_wave = outer.func in (sympy.cos, sympy.sin)
+    turns = [sympy.expand(angle / pi).xreplace({work.t: end}) for end in (span.low, span.high)]
     if terms(angle, work.t).keys() - {S.One, work.t} or not all(end.is_number and end.is_finite for end in turns):
         return None
-    if not restrict(DOMAINS[sympy.acos], "=", level, work.known):
+    if is_wave and not restrict(DOMAINS[sympy.acos], "=", level, work.known):
         return [span] if -sign(level, work.known) in SIGNS[op] else []
+    into = sympy.acos(level) if is_wave else pi / 2 - sympy.atan(level)
     spans: Spans = []
     for k in Range(*sorted(floor(end, work.known) for end in turns)):
-        crossing = (k + 1) * pi - sympy.acos(level) if k % 2 else k * pi + sympy.acos(level)
-        for piece in work.within(angle, Interval(k * pi, (k + 1) * pi, True), span):
-            spans += work.aside(angle - crossing, op if k % 2 else FLIPPED[op], piece)
+        rises = is_wave and k % 2
+        crossing = (k + 1) * pi - into if rises else k * pi + into
+        for piece in work.within(angle, Interval(k * pi, (k + 1) * pi, is_wave), span):
+            spans += work.aside(angle - crossing, op if rises else FLIPPED[op], piece)
     return union(spans, work.known)

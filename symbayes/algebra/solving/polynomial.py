@@ -12,7 +12,7 @@ from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.polynomials import coefficients, factors
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.intervals import FLIPPED, LINE, SIGNS, ask, meet, restrict, sign, union
-from symbayes.algebra.solving.shapes import atoms, centred, nodes
+from symbayes.algebra.solving.shapes import apparent_degree, atoms, centred, nodes
 from symbayes.algebra.values import Interval
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def is_plain(work: Isolation, expr: Expr, span: Interval) -> bool:
     """On the whole line, the coefficients of a line or a parabola tell its sign sooner than the oracle does."""
-    return span == LINE and 0 < len(coefficients(expr, work.t) or ()) <= 3
+    return span == LINE and apparent_degree(expr, work.t) <= 2
 
 
 def neat(expr: Expr, known: Known) -> Expr:
@@ -50,7 +50,7 @@ def _factorised(expr: Expr, known: Known) -> Expr:
 
 def degree_one(work: Isolation, expr: Expr, op: str, span: Interval) -> Spans | None:
     found = coefficients(expr, work.t)
-    rule = "roots.cancel-squares" if list(nodes(expr, work.t)) else "roots.expand"
+    rule = "roots.cancel-squares" if apparent_degree(expr, work.t) == 2 else "roots.expand"
     return work.linear(found[0], Add(*found[1:]), op, span, rule) if found and len(found) <= 2 else None
 
 
@@ -86,7 +86,7 @@ def factored(work: Isolation, expr: Expr, op: str, span: Interval) -> Spans | No
     divides = any(power < 0 and work.t in factor.free_symbols for factor, power in parts)
     rule = "roots.clear" if divides else "roots.factor" if len(kept) == len(parts) else "roots.cancel"
     product = Mul(*(factor**power for factor, power in kept))
-    if product != expr and not (is_alone and len(coefficients(product, work.t) or ()) == 3):
+    if product != expr and not (is_alone and apparent_degree(product, work.t) == 2):
         work.record(rule, product, op, S.Zero, span)
     if len(kept) == 1 and kept[0][1] == 1:
         return work.solve(product, op, span)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import reduce
+from math import inf
 
 import sympy
 from sympy import Add, Expr, Mul, S, Symbol, exp, log, oo, pi
@@ -22,6 +23,7 @@ INVERSES: dict[type, tuple[str, Callable[[Expr], Expr], Interval]] = {
     sympy.atan: ("roots.invert", sympy.tan, Interval(-pi / 2, pi / 2)),
     sympy.asin: ("roots.invert", sympy.sin, Interval(-pi / 2, pi / 2, True, True)),
 }
+PERIODIC = (sympy.cos, sympy.sin, sympy.cot, sympy.tan)
 DOMAINS = {
     log: Interval(S.Zero, oo),
     Phiinv: Interval(S.Zero, S.One),
@@ -61,12 +63,22 @@ def atoms(expr: Expr, t: Symbol) -> set[Expr]:
     return {expr}
 
 
+def apparent_degree(expr: Expr, t: Symbol) -> float:
+    """The degree in t before anything cancels. What is not a polynomial has an infinite one."""
+    if expr.is_Add or expr.is_Mul:
+        degrees = [apparent_degree(part, t) for part in expr.args]
+        return max(degrees) if expr.is_Add else sum(degrees)
+    if expr.is_Pow and expr.exp.is_Integer and expr.exp > 0:
+        return apparent_degree(expr.base, t) * int(expr.exp)
+    return 1 if expr == t else inf if t in expr.free_symbols else 0
+
+
 def is_invertible(expr: Expr, t: Symbol) -> bool:
     """Whether this is a function of one inner expression in t, and a comparison can be carried inside it."""
     if expr.is_Pow:
         one_side = (t in expr.base.free_symbols) != (t in expr.exp.free_symbols)
         return one_side and not (expr.exp.is_Integer and expr.exp < 0)
-    return expr.func in (*INVERSES, sympy.Abs, sympy.floor, sympy.ceiling, sympy.cos, sympy.sin)
+    return expr.func in (*INVERSES, sympy.Abs, sympy.floor, sympy.ceiling, *PERIODIC)
 
 
 def multiples(exprs: list[Expr]) -> list[Expr] | None:

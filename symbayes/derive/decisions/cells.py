@@ -84,7 +84,7 @@ def weigh(problem: Problem, table: Table, context: Context) -> Weighing:
         if isinstance(law := each.law, Named):
             reading = law.family.reading(list(map(write, law.parameters)))
             formula = [equation(call(name, *point, given=given), each.formula)] if each.formula else []
-            steps += [Step(Message("decisions.class", state=state.term, law=law.family.name, reading=reading), formula)]
+            steps += [Step(Message("decisions.class", state=state.term, law=law.term, reading=reading), formula)]
         elif law:
             steps += [Step(Message("decisions.class-law", state=state.term, law=law.term))]
     known = context.known.given(integers=counted)
@@ -95,27 +95,27 @@ def _class(state: State, prior: Term, letters: Letters, problem: Problem, contex
     found = _Class(context.value(prior), context.written(context.ask(prior)))
     if found.prior == 0:
         return found
-    given, x = [*problem.given, *state.event], next(iter(letters))
+    given = [*problem.given, *state.event]
     measure = context.joint(list(letters.values()), given, weight=state.factor)
-    found = replace(found, law=(law := None if state.factor else _own_law(measure)))
-    if isinstance(law, Named) and not 0 < len(law.values() or ()) <= MOST_ROWS:
-        pieces = [replace(piece, counted=frozenset([x] * law.discrete)) for piece in law.pieces(x)]
-        found = replace(found, formula=None if pieces[1:] else law.formula("density", at=write(x)))
+    own, law, formula = dict(zip(measure.variables, letters, strict=True)), _own_law(measure), None
+    if isinstance(law, Named) and not state.factor and not 0 < len(law.values() or ()) <= MOST_ROWS:
+        pieces = [replace(piece, counted=frozenset(own if law.discrete else ())) for piece in law.pieces(*own)]
+        formula = None if pieces[1:] else law.formula("density", at=write(*letters))
     else:
         total = context.joint(evidence=given).total if given else S.One
-        own = dict(zip(measure.variables, letters, strict=True))
-        pieces = [
-            Piece(
-                context.tidy(piece.weight.xreplace(own) / total),
-                tuple(relation.at(own) for relation in piece.region),
-                {own[variable]: value for variable, value in piece.point.items() if variable in own},
-                frozenset(own[variable] for variable in piece.counted if variable in own),
-            )
-            for piece in measure.pieces
-        ]
+        pieces = [replace(piece, weight=context.tidy(piece.weight / total)) for piece in measure.pieces]
     if any(len(piece.point) < len(letters) for piece in pieces):  # its log will be taken
         context.require(compare(found.prior, ">", 0), impossible(state.event))
-    return replace(found, pieces=pieces)
+    return replace(found, pieces=[_renamed(piece, own) for piece in pieces], law=law, formula=formula)
+
+
+def _renamed(piece: Piece, own: dict[Symbol, Symbol]) -> Piece:
+    return Piece(
+        piece.weight.xreplace(own),
+        tuple(relation.at(own) for relation in piece.region),
+        {own[variable]: value for variable, value in piece.point.items() if variable in own},
+        frozenset(own[variable] for variable in piece.counted if variable in own),
+    )
 
 
 def _own_law(measure: Measure) -> Law | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sympy import S
+from sympy import S, oo
 
 from symbayes.algebra.cases import Cases
 from symbayes.algebra.forms.write import write
@@ -51,13 +51,13 @@ def risk(problem: Problem, context: Context) -> Answer:
     best = context.value(deciding)
     if isinstance(best, Condition):  # any point of an interval of minimisers will do
         span = inequalities.solve(best.regions[0], best.subject, context.known)[0]
-        best = next(
-            end
-            for end in ((span.low + span.high) / 2, span.low + 1, span.high - 1, S.Zero)
-            if end.is_finite is not False
-        )
+        inner = (span.low + span.high) / 2, span.low + 1, span.high - 1, S.Zero
+        best = next(point for point in inner if not point.has(oo, -oo, S.NaN))
     estimate = write(best[0] if isinstance(best, list) and not is_list(str(problem.subject), context.model) else best)
-    loss = call("E", _loss(problem, estimate, context), given=problem.given)
+    if problem.option("loss"):
+        loss: Term = call("E", _loss(problem, estimate, context), given=problem.given)
+    else:
+        loss = minus(ONE, call("P", chain(problem.subject, "=", estimate), given=problem.given))
     answer = context.ask(loss)
     at_best = Step(Message("decisions.at-best"), [equation(problem.question, loss)])
     return replace(answer, steps=[context.step(deciding), at_best, *answer.steps])
@@ -75,7 +75,5 @@ def _loss(problem: Problem, action: Term, context: Context) -> Term:
     if entries := problem.entries(context):
         parts = (State(event_of(entry, context), entry.cost).term for entry in entries)
         return substitute(joined("+", parts), {str(entries[0].action): action})
-    if (loss := problem.option("loss")) is None:
-        return chain(problem.subject, "!=", action)
     error = minus(problem.subject, action)
-    return op("^", error, number(2)) if str(loss) == "squared" else call("abs", error)
+    return op("^", error, number(2)) if str(problem.option("loss")) == "squared" else call("abs", error)

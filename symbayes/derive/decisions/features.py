@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 
-from sympy import Expr
+from sympy import Expr, Symbol
 
-from symbayes.algebra.relation import Region
-from symbayes.algebra.values import element, symbol
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.relation import Region, Relation, compare
+from symbayes.algebra.values import Value, element, symbol
 from symbayes.derive.asked import components
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.decisions.losses import Problem
 from symbayes.derive.solve import by_cases, unused
 from symbayes.model.scope import is_list, length
+from symbayes.model.vocabulary import outcomes
 from symbayes.notation.term import Name, Term, chain
 
 
@@ -34,9 +36,23 @@ def letters(problem: Problem, context: Context) -> dict[Name, Term]:
     return found
 
 
+def equals(x: Symbol, value: Value) -> Relation:
+    """In a relation, a label stands as the symbol of its name."""
+    return compare(x, "=", symbol(str(write(value))) if isinstance(value, str) else value)
+
+
 def at_each_value(problem: Problem, context: Context) -> list[tuple[Region, Answer]]:
     """The decision in each case of the features."""
     values, model = letters(problem, context), context.model
+    for feature in problem.features:
+        if not _is_symbolic_list(feature, context) and (labels := dict.fromkeys(outcomes(feature, model))):
+            rest = tuple(other for other in problem.features if other != feature)
+            return [
+                ((equals(symbol(str(feature)), label), *region), answer)
+                for label in labels
+                for given in [(*problem.given, chain(feature, "=", write(label)))]
+                for region, answer in at_each_value(replace(problem, features=rest, given=given), context)
+            ]
     lists = {x.name: length(str(term), model) for x, term in values.items() if _is_symbolic_list(term, context)}
     own = {symbol(x.name): symbol(str(term)) for x, term in values.items() if x.name not in lists}
     own |= {element(name): element(str(values[Name(name)])) for name in lists}

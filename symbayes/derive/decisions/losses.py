@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, product
+from itertools import combinations, compress, product
 
 from sympy import S
 
@@ -152,7 +152,8 @@ def _listed(entries: Sequence[Loss], context: Context) -> Table:
     costs: dict[tuple[Value, State], Term] = {}
     for entry, action, condition in zip(entries, actions, conditions, strict=True):
         points = (dict(zip(keys, s.value if keys[1:] else [s.value], strict=True)) for s in states)
-        covered = [s for s, at in zip(states, points, strict=True) if graph.scope.binding(at).holds(condition)]
+        holds = (not event_of(entry, context) or graph.scope.binding(at).holds(condition) for at in points)
+        covered = list(compress(states, holds))
         if not covered:
             raise BadInput("decisions.no-such-state", entry.state.place, state=entry.state)
         for state in covered:

@@ -11,14 +11,15 @@ from sympy import Add, Expr, Symbol, exp, log, oo
 
 from symbayes.algebra.cases import narrow, unsettled
 from symbayes.algebra.forms.write import write
-from symbayes.algebra.relation import Condition, Region, Relation, compare
+from symbayes.algebra.relation import Condition, Region, Relation
 from symbayes.algebra.solving import inequalities
 from symbayes.algebra.solving.intervals import ascending, bounds, complement, meet, point
-from symbayes.algebra.values import Interval, Value, symbol
+from symbayes.algebra.values import Interval, Value
 from symbayes.derivation import Grid, Step
 from symbayes.derive.context import Context
 from symbayes.derive.decisions.cells import Cell, Weighing
 from symbayes.derive.decisions.choice import MOST_ROWS, expected_losses, in_logs, least
+from symbayes.derive.decisions.features import equals
 from symbayes.derive.decisions.losses import REJECT, ZERO, Table, times
 from symbayes.derive.solve import form_steps, rounded
 from symbayes.notation.term import Term, chain, joined, minus
@@ -36,7 +37,7 @@ class Comparer:
     context: Context
     steps: list[Step] = field(default_factory=list)
 
-    def preference(self, one: Value, other: Value, cell: Cell) -> tuple[Expr, str, Expr]:
+    def preference(self, one: Value, other: Value, cell: Cell) -> tuple[tuple[Expr, str, Expr], Step]:
         """One action beats another where what it saves in some states outweighs what it loses in the rest."""
         table, scope = self.table, self.context.scope
         sides: tuple[list[tuple[Term, int]], list[tuple[Term, int]]] = [], []
@@ -55,9 +56,8 @@ class Comparer:
 
         key = "decisions.not-reject" if other == REJECT else "decisions.prefer"
         lines = lambda: dict.fromkeys(map(line, (self.weighing.named, cell.written)))  # noqa: E731
-        self.steps.append(Step(Message(key, one=write(one), other=write(other)), lines))
         left, right = (Add(*(scope.number(cost) * cell.weights[at] for cost, at in side)) for side in sides)
-        return left, link, right
+        return (left, link, right), Step(Message(key, one=write(one), other=write(other)), lines)
 
     @property
     def actions(self) -> list[Value]:
@@ -114,20 +114,26 @@ class Comparer:
             self.steps.append(Step(Message("decisions.only", where=write(where), state=state, action=write(action))))
             return [(span, action)]
         self.steps += [] if is_whole else [Step(Message("decisions.where", where=write(where)))]
-        runs = [(span, self.actions[0])]
+        runs, working = [(span, self.actions[0])], dict[frozenset[Value], list[Step]]()
         for other in self.actions[1:]:
-            parts = {one: self._parts(one, other, x, span, cell) for one in dict.fromkeys(one for _, one in runs)}
+            parts = {}
+            for one in dict.fromkeys(action for _, action in runs):
+                parts[one], working[frozenset((one, other))] = self._parts(one, other, x, span, cell)
             runs = [(both, a) for run, one in runs for part, a in parts[one] for both in meet(run, part, known)]
             runs = [run for run in runs if self._counts(run[0], x, span)]
+        neighbours = {frozenset(pair) for pair in pairwise(action for _, action in runs)} & working.keys()
+        self.steps += [step for pair in working if pair in neighbours or not neighbours for step in working[pair]]
+        if neighbours and (rest := [step for pair in working if pair not in neighbours for step in working[pair]]):
+            self.steps.append(Step(Message("decisions.other-pairs"), (), rest))
         return runs
 
-    def _parts(self, one: Value, other: Value, x: Symbol, span: Interval, cell: Cell) -> list[Run]:
-        known = self.weighing.known
-        solution = inequalities.isolate(*self.preference(one, other, cell), x, known, [span])
-        lost = complement(solution.intervals, span)
-        self.steps += form_steps(solution, x) if lost else [Step(Message("decisions.always"))]
-        self.steps += [] if solution.intervals else [Step(Message("decisions.never"))]
-        return ascending([*((part, one) for part in solution.intervals), *((part, other) for part in lost)], known)
+    def _parts(self, one: Value, other: Value, x: Symbol, span: Interval, cell: Cell) -> tuple[list[Run], list[Step]]:
+        known, (comparison, step) = self.weighing.known, self.preference(one, other, cell)
+        solution = inequalities.isolate(*comparison, x, known, [span])
+        won, lost = solution.intervals, complement(solution.intervals, span)
+        steps = form_steps(solution, x) if lost else [Step(Message("decisions.always"))]
+        steps += [] if won else [Step(Message("decisions.never"))]
+        return ascending([*((part, one) for part in won), *((part, other) for part in lost)], known), [step, *steps]
 
     def _counts(self, run: Interval, x: Symbol, span: Interval) -> bool:
         """A tie at one point of a continuous feature is no run, nor is a gap between two integers."""
@@ -142,9 +148,10 @@ class Comparer:
             for cell, action in zip(cells, self.tabulated(), strict=True):
                 found[action].append(_place(cell))
             return found
+        is_cut = len({cell.region for cell in cells}) > 1
         for cell in cells:
             known = narrow(self.weighing.known, cell.region)
-            place = (*_place(cell), *(cell.region if len({other.region for other in cells}) > 1 else ()))
+            place = (*_place(cell), *self.weighing.known.essential(cell.region if is_cut else ()))
             self.steps += [Step(Message("decisions.where", where=write(Condition((place,)))))] if place else []
             wins = {pair: self._boundary(*pair, cell) for pair in combinations(self.actions, 2)}
             for action in self.table.actions:
@@ -155,10 +162,10 @@ class Comparer:
 
     def _boundary(self, one: Value, other: Value, cell: Cell) -> Relation:
         known = narrow(self.weighing.known, cell.region)
-        left, link, right = self.preference(one, other, cell)
+        (left, link, right), step = self.preference(one, other, cell)
         relation = Relation(in_logs(left - right, known), link)
         reason = Message("decisions.logs" if relation.expr.has(log) or (left - right).has(exp) else "roots.cancel")
-        self.steps.append(Step(reason, lambda: [write(relation)]))
+        self.steps += [step, Step(reason, lambda: [write(relation)])]
         return relation
 
 
@@ -167,6 +174,4 @@ def _is_numeric(span: Interval) -> bool:
 
 
 def _place(cell: Cell) -> Region:
-    """In a relation, a label stands as the symbol of its name."""
-    values = {x: symbol(str(write(v))) if isinstance(v, str) else v for x, v in cell.point.items()}
-    return tuple(compare(x, "=", value) for x, value in values.items())
+    return tuple(equals(x, value) for x, value in cell.point.items())

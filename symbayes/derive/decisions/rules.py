@@ -7,8 +7,9 @@ from sympy import Add, Expr, S, log, oo
 
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Condition, Region, Relation, inside
+from symbayes.algebra.solving import inequalities
 from symbayes.algebra.solving.intervals import bounds
-from symbayes.algebra.values import Interval, Value, symbol
+from symbayes.algebra.values import Interval, Statistic, Total, Value, symbol
 from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import is_event, probability_of
 from symbayes.derive.context import Answer, Context
@@ -44,12 +45,9 @@ class Rule:
 
 
 def _rule(problem: Problem, table: Table, context: Context) -> Rule:
-    regions: dict[Value, list[Region]] = {}
     if is_sample(problem, context):
-        cases = at_each_value(problem, context)
-        for region, answer in cases:
-            regions.setdefault(answer.value, []).append(region)
-        return Rule({action: Condition(tuple(parts)) for action, parts in regions.items()}, cases[0][1].steps[:-1])
+        return _on_sample(problem, context)
+    regions: dict[Value, list[Region]] = {}
     weighing = weigh(problem, table, context)
     comparer, thresholds = Comparer(table, weighing, context), None
     features = {x: symbol(str(feature)) for x, feature in weighing.letters.items()}
@@ -69,6 +67,22 @@ def _rule(problem: Problem, table: Table, context: Context) -> Rule:
     opening = Step(Message("decisions.by-posterior" if table.is_zero_one else "decisions.by-loss"))
     steps = [*table.steps, opening, *weighing.steps, *comparer.steps]
     return Rule(conditions, steps, thresholds, weighing.cells if weighing.is_finite else ())
+
+
+def _on_sample(problem: Problem, context: Context) -> Rule:
+    """A rule on a list of any length. Where only the list's sum matters, it is a rule on the mean."""
+    cases, conditions = at_each_value(problem, context), dict[Value, Condition]()
+    statistics = {part for region, _ in cases for relation in region for part in relation.expr.atoms(Statistic)}
+    total = statistics.pop() if len(statistics) == 1 else None
+    mean = symbol(f"mean({total.args[0]})") if isinstance(total, Total) and total.args[0].is_Symbol else None
+    for region, answer in cases:
+        parts = [region]
+        if mean is not None and total is not None:
+            in_mean = tuple(relation.at({total: total.args[1] * mean}) for relation in region)
+            parts = [bounds(span, mean) for span in inequalities.solve(in_mean, mean, context.known)]
+        earlier = conditions[answer.value].regions if answer.value in conditions else ()
+        conditions |= {answer.value: Condition((*earlier, *parts), mean)} if parts else {}
+    return Rule(conditions, cases[0][1].steps[:-1])
 
 
 def decide(problem: Problem, table: Table, context: Context) -> Answer:
