@@ -1,4 +1,4 @@
-"""Every example in the README and the docs runs, and shows its real output. REFRESH=1 rewrites the outputs."""
+"""Every example in the README and the docs runs, and shows its real output. SYMBAYES_REFRESH=1 rewrites the outputs."""
 
 import doctest
 import os
@@ -47,7 +47,7 @@ def test_problems_and_commands_print_what_is_shown(page, tmp_path):
 
     shown = page.read_text("utf-8")
     real = SESSION.sub(rerun, PROBLEM.sub(rerun, shown))
-    if os.environ.get("REFRESH"):
+    if os.environ.get("SYMBAYES_REFRESH"):
         page.write_text(real, "utf-8")
     else:
         assert real == shown
