@@ -83,6 +83,8 @@ def test_gallery(name, format):
         ("p ~ Beta(1, 1) \n X ~ Bernoulli(p)", "P(p | X = 1)", "p | X = 1 ~ Beta(2, 1)"),
         ("P(A) = 1/2 \n P(B) = 2/3", "P(A, B)", "P(A, B) is between 1/6 ≈ 0.1667 and 1/2 = 0.5"),
         ("X ~ Geometric(1/7)", "P(X < 70)", "≈ 0.999976"),
+        ("", "solve(a + b = 2 and a * b = -3, a, b)", "(a, b) = (−1, 3)\n(a, b) = (3, −1)"),
+        ("theta ~ pdf(t/2, t in (0, 2))", "P(theta)", "p(θ) = θ/2,  for θ ∈ (0, 2)"),
         ("X ~ Choice(1..8)", "E(-X)", "E(−X) = −9/2 = −4.5"),
         ("X ~ Normal(c^2, 1)", "MLE(c | X = 4)", "c\u0302_MLE ∈ {−2, 2}"),
     ],

@@ -13,6 +13,7 @@ from symbayes.errors import CannotDerive, Error, Place
 from symbayes.notation.tokens import clean
 from symbayes.render.columns import width
 
+PACKAGE = Path(__file__).parent.parent
 CONTEXT = 70  # of a long line, the characters shown on each side of a fault
 
 
@@ -71,8 +72,9 @@ def guarded() -> Iterator[None]:
     except (Error, typer.Exit, BrokenPipeError):
         raise
     except Exception as defect:
-        frames = traceback.extract_tb(defect.__traceback__)[-3:]
-        where = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in reversed(frames))
+        frames = traceback.extract_tb(defect.__traceback__)
+        frame = [frame for frame in frames if Path(frame.filename).is_relative_to(PACKAGE)][-1]
+        where = f"{Path(frame.filename).relative_to(PACKAGE)}:{frame.lineno}"
         raise CannotDerive("cli.internal", what=repr(defect)[:200], where=where) from None
 
 

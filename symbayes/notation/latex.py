@@ -117,7 +117,8 @@ class Latex(Textbook):
 
     def gap(self, left: Term, right: Term, before: str, after: str) -> str:
         words = (isinstance(left, Name) and not parts(left)) or after.startswith(r"\text{")
-        return r"\," if words or (isinstance(right, Call) and right.name in ("P", "density", "E")) else " "
+        is_root = isinstance(left, Call) and left.name == "sqrt"
+        return r"\," if words or is_root or (isinstance(right, Call) and right.name in ("P", "density", "E")) else " "
 
     def ends_in_slash(self, term: Term) -> bool:
         return self.inline and super().ends_in_slash(term)

@@ -100,7 +100,7 @@ def stated(question: Term, answer: Term, value: Value) -> Headline:
             return Headline([with_decimal(answer, value)], alone=False)
         case Call("update", of, given), Op("list", beliefs) if len(beliefs) == len(given) and not _has_list(beliefs):
             stages = [stated(call("P", *of, given=given[: k + 1]), belief, None) for k, belief in enumerate(beliefs)]
-            return Headline([line for stage in stages for line in stage.lines], stages[-1].notes)
+            return Headline([line for stage in stages for line in (*stage.lines, *stage.notes)])
     return Headline([_equals(question, answer, value)])
 
 
@@ -110,25 +110,32 @@ def _law(variables: tuple[Term, ...], given: tuple[Term, ...], answer: Term) -> 
         case Op("table", entries):
             header = [variable, call("P", *variables, given=given)]
             return Headline([_rounding(header, [entry.children or (entry, entry) for entry in entries])])
-        case Call("pdf" | "pmf" as kind, (formula, *ranges)):
-            points = [span.children[0] for span in ranges]
-            is_free = parts(variable) and str(variable) not in names(answer)
-            if kind == "pdf" and len(points) == 1 and str(variable).islower() and is_free:  # p(θ), not p(θ = t)
-                formula, *ranges = (substitute(part, {str(points[0]): variable}) for part in answer.children)
-                points = [variable]
-            point = points[0] if len(points) == 1 else op("tuple", *points)
-            at = variables if point == variable and kind == "pdf" else (chain(variable, "=", point),)
-            left = call("density" if kind == "pdf" else "P", *at, given=given)
-            return Headline([chain(left, "=", formula)], [Message("page.for", ranges=ranges)])
+        case Call("pdf" | "pmf"):
+            return _density(variables, given, answer)
         case Call(name) if name in FAMILIES:
             return Headline([_equals(op("|", variable, *given) if given else variable, answer, None, "~")])
     return None
 
 
+def _density(variables: tuple[Term, ...], given: tuple[Term, ...], law: Call) -> Headline:
+    formula, *ranges = law.args
+    points = [span.children[0] for span in ranges]
+    if len(points) == len(variables):
+        at: Sequence[Term] = [chain(variable, "=", point) for variable, point in zip(variables, points, strict=True)]
+    else:
+        at = [chain(variables[0], "=", op("tuple", *points))]
+    is_parameter = len(points) == 1 and parts(variables[0]) and str(variables[0]).islower()
+    if law.name == "pdf" and is_parameter and str(variables[0]) not in {*names(law)} - {str(points[0])}:
+        formula, *ranges = (substitute(part, {str(points[0]): variables[0]}) for part in law.args)
+        at = variables  # p(θ), and not p(θ = t)
+    left = call("density" if law.name == "pdf" else "P", *at, given=given)
+    return Headline([chain(left, "=", formula)], [Message("page.for", ranges=ranges)])
+
+
 def _rule(entries: Sequence[Term]) -> Grid:
     rows: list[Sequence[Term | Message]] = []
     for action, region in (entry.children for entry in entries):
-        rows.append([action, region])
+        rows.append([action, Message("page.always") if region == Name("true") else region])
         if isinstance(region, Chain | Op) and (near := with_decimal(region)) != region:
             rows.append([Message("page.plain", text=""), Message("page.about", condition=near)])
     return Grid([Message("page.action"), Message("page.region")], rows)
@@ -149,6 +156,9 @@ def _each(unknowns: Sequence[Term], answer: Term, value: Value, several: bool = 
     lefts = list(unknowns) * (len(items) if several and len(unknowns) == 1 else 1)
     if items and len(lefts) == len(items) and not _has_list(items):
         return list(map(_equals, lefts, items, value or [None] * len(items)))
+    are_solutions = all(_has_list([item]) and len(item.children) == len(unknowns) > 1 for item in items)
+    if several and items and are_solutions:
+        return [_equals(op("tuple", *unknowns), op("tuple", *item.children), None) for item in items]
     return [_equals(unknowns[0] if len(unknowns) == 1 else op("list", *unknowns), answer, value)]
 
 

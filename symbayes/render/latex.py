@@ -135,7 +135,7 @@ class Tex(Typeset):
             body = [r"  \toprule", header, r"  \midrule", between.join(rows[start : start + TABLE_ROWS])]
             text = "\n".join([rf"\begin{{tabular}}{{{'l' * len(table.header)}}}", *body, r"  \bottomrule"])
             text += "\n\\end{tabular}"
-            parts.append(f"\\begin{{center}}\n{_shrunk(text) if size > room else text}\n\\end{{center}}")
+            parts.append(f"\\[\n{_shrunk(text) if size > room else text}\n\\]")  # so it stays with its reason
         return "\n".join(parts)
 
     def steps(self, steps: Steps, within: Number) -> str:

@@ -9,7 +9,7 @@ from symbayes.model.model import Model
 from symbayes.model.scope import is_list
 from symbayes.model.vocabulary import outcomes
 from symbayes.notation.spellings import GREEK
-from symbayes.notation.term import Call, Chain, Name, Op, Term
+from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, number, op
 from symbayes.notation.textbook import parts
 
 NUMBERED = re.compile(rf"([a-zA-Z]|{'|'.join(GREEK)})([0-9]+)")
@@ -19,7 +19,7 @@ VAGUE = frozenset(("yes", "no", "true", "false", "on", "off", "none", "low", "hi
 @dataclass(frozen=True)
 class Naming:
     model: Model
-    subscripts: bool  # whether H0 becomes H₀
+    typeset: bool  # if so, H0 becomes H₀
     abbreviates: bool  # whether P(ball = white) becomes P(white)
 
     @cached_property
@@ -29,10 +29,12 @@ class Naming:
 
     def written(self, term: Term) -> Term:
         match term:
-            case Name(name, quoted=False) if self.subscripts and (numbered := NUMBERED.fullmatch(name)):
+            case Name(name, quoted=False) if self.typeset and (numbered := NUMBERED.fullmatch(name)):
                 return replace(term, name=f"{numbered[1]}_{numbered[2]}")
             case Name(name) if name in self.model.labels and (letter := parts(term)):
                 return replace(term, quoted=letter[1] or letter[2][:1].isalpha())  # the label a_b has no subscript
+            case Op("in" | "for") | Call("Choice") if self.typeset:
+                term = term.map(_listed)
             case Call("sum" | "prod", (_,)):
                 term = term.map(self.elementwise)
             case Call("P" | "density" | "odds" | "E" | "Var" as name, args, given) if self.abbreviates:
@@ -59,3 +61,11 @@ class Naming:
 
     def is_list(self, name: str) -> bool:
         return name in self.model.lists or is_list(name, self.model)
+
+
+def _listed(term: Term) -> Term:
+    """{1, 2} needs no dots."""
+    match term:
+        case Op("..", (Number(low), Number(high))) if low.denominator == 1 and 0 <= high - low < 3:
+            return op("set", *map(number, range(int(low), int(high) + 1)))
+    return term

@@ -115,8 +115,7 @@ class Editor:
             if source and len(run) > 1:
                 other, shift = source
                 words = Message("page.as-before", label=other, first=run[0][0] + shift, last=run[-1][0] + shift)
-                results = [_outcome(block) for block in run[-1][1].body[-1:] if isinstance(block, Term)]
-                kept.append(Item(self.phrase(words), tuple(results)))
+                kept.append(Item(self.phrase(words), _outcome(run[-1][1])))
             else:
                 kept += [item for _, item in run]
         for number, item in enumerate(kept, 1):
@@ -131,7 +130,7 @@ class Editor:
         lines = tuple(self.block(line) for written in step.math for line in _worded(written))
         if is_find and (label := self.earlier.get(step.reason.values["question"])):
             return Item(self.phrase(Message("page.from-earlier", label=label)), lines)
-        repeats = concludes and bool(step.steps) and _subject(step.steps[-1]) == _subject(step)
+        repeats = concludes and bool(step.steps) and _repeats(step, step.steps[-1])
         if is_find and repeats and len(step.steps) == 1:
             return self.item(step.steps[0], depth)
         reason, shows = self.phrase(step.reason), self.detail == "full" or (depth == 0 and _is_short(step.steps))
@@ -174,13 +173,21 @@ def _is_short(steps: Sequence[Step]) -> bool:
     return len(steps) + size <= 2 * SHORT and size <= SHORT
 
 
-def _outcome(line: Term) -> Term:
-    return equation(line.terms[0], line.terms[-1]) if isinstance(line, Chain) and set(line.links) == {"="} else line
+def _outcome(item: Item) -> tuple[Term, ...]:
+    match item.body:
+        case (Chain(terms, links) as line,):
+            return (equation(terms[0], terms[-1]) if set(links) == {"="} else line,)
+    return ()
 
 
-def _subject(step: Step) -> Term | None:
-    last = step.math[-1] if step.math else None
-    return last.terms[0] if isinstance(last, Chain) else None
+def _repeats(conclusion: Step, last: Step) -> bool:
+    """Whether the working ends by stating what its conclusion does."""
+    match conclusion.math[-1:], last.math[-1:]:
+        case (Chain((subject, *_)),), (Chain((other, *_)),):
+            return subject == other
+        case (Chain((Call("decide"), Op("table"))),), (Grid(),):
+            return True
+    return False
 
 
 def _worded(line: Line) -> Sequence[Line | Message]:
@@ -190,7 +197,8 @@ def _worded(line: Line) -> Sequence[Line | Message]:
             return [Grid(header, [[_evaluated(cell) if isinstance(cell, Term) else cell for cell in r] for r in rows])]
         case Chain((Call() as question, answer), ("=",)) if _is_restated(question, answer):
             head = stated(question, answer, None)
-            return [*head.lines, *head.notes]
+            is_bare = list(head.lines) == [answer] and not isinstance(answer, Chain)
+            return [Message("page.result", value=answer)] if is_bare else [*head.lines, *head.notes]
     return [_evaluated(line) if isinstance(line, Chain) else line]
 
 
