@@ -128,33 +128,93 @@ TEXTBOOK = [
     (DECK, "P(max(c) - min(c) = 3)", lambda: share(HANDS, lambda h: h[-1] - h[0] == 3)),
     (DECK, "P(sum(c) = 30 | min(c) > 2)", lambda: share(HANDS, lambda h: sum(h) == 30, lambda h: h[0] > 2)),
     (DECK, "P(c[1] <= 4, c[2] <= 4, c[3] > 4, c[4] <= 4)", lambda: F(4 * 3 * 16 * 2, 20 * 19 * 18 * 17)),
-    (DECK, "P(c[2] <= 4 | c[1] mod 2 = 0)", lambda: share(permutations(range(1, 21), 2), lambda h: h[1] <= 4, lambda h: h[0] % 2 == 0)),
+    (
+        DECK,
+        "P(c[2] <= 4 | c[1] mod 2 = 0)",
+        lambda: share(permutations(range(1, 21), 2), lambda h: h[1] <= 4, lambda h: h[0] % 2 == 0),
+    ),
     (DECK, "P(count(c in {1, 5, 7, 9}) >= 3)", lambda: share(HANDS, lambda h: len({1, 5, 7, 9} & set(h)) >= 3)),
     ("c ~ Draw(1..N, n)", "P(max(c) = m) at N = 20, n = 4, m = 9", lambda: share(HANDS, lambda h: h[-1] == 9)),
     ("c ~ Draw(1..N, 4)", "P(min(c) = m) at N = 20, m = 3", lambda: share(HANDS, lambda h: h[0] == 3)),
-    (HATS, "P(count(h[i] = i for i in 1..6) = 2)", lambda: share(ORDERS, lambda h: sum(map(int.__eq__, h, range(1, 7))) == 2)),
+    (
+        HATS,
+        "P(count(h[i] = i for i in 1..6) = 2)",
+        lambda: share(ORDERS, lambda h: sum(map(int.__eq__, h, range(1, 7))) == 2),
+    ),
     (HATS, "P(any(h[i] = i for i in 2..4))", lambda: share(ORDERS, lambda h: any(h[i - 1] == i for i in (2, 3, 4)))),
-    ("h ~ Draw(1..n, n)", "P(all(h[i] != i for i in 1..n)) at n = 6", lambda: share(ORDERS, lambda h: all(map(int.__ne__, h, range(1, 7))))),
+    (
+        "h ~ Draw(1..n, n)",
+        "P(all(h[i] != i for i in 1..n)) at n = 6",
+        lambda: share(ORDERS, lambda h: all(map(int.__ne__, h, range(1, 7)))),
+    ),
     (DICE, "P(max(D) = 5, min(D) = 2)", lambda: share(dice(5), lambda d: (min(d), max(d)) == (2, 5))),
-    (DICE, "P(sum(D) = 17 | distinct(D) = 3)", lambda: share(dice(5), lambda d: sum(d) == 17, lambda d: len(set(d)) == 3)),
+    (
+        DICE,
+        "P(sum(D) = 17 | distinct(D) = 3)",
+        lambda: share(dice(5), lambda d: sum(d) == 17, lambda d: len(set(d)) == 3),
+    ),
     (DICE, "P(D[1] = 6 | sum(D) >= 25)", lambda: share(dice(5), lambda d: d[0] == 6, lambda d: sum(d) >= 25)),
-    ("D[i] ~ Choice(1..3) for i in 1..n", "P(distinct(D) = 3) at n = 6", lambda: weighted(dict.fromkeys("abc", F(1, 3)), 6, lambda x: len(set(x)) == 3)),
-    ("D[i] ~ Choice(1..6) for i in 1..n", "P(distinct(D) < n) at n = 4", lambda: share(dice(4), lambda d: len(set(d)) < 4)),
+    (
+        "D[i] ~ Choice(1..3) for i in 1..n",
+        "P(distinct(D) = 3) at n = 6",
+        lambda: weighted(dict.fromkeys("abc", F(1, 3)), 6, lambda x: len(set(x)) == 3),
+    ),
+    (
+        "D[i] ~ Choice(1..6) for i in 1..n",
+        "P(distinct(D) < n) at n = 4",
+        lambda: share(dice(4), lambda d: len(set(d)) < 4),
+    ),
     ("D[i] ~ Choice(1..6) for i in 1..n", "P(distinct(D) < n) at n = 7", lambda: 1),
-    ("X[i] ~ {a: 1/2, b: 1/3, c: 1/6} for i in 1..7", "P(distinct(X) = 2)", lambda: weighted({"a": F(1, 2), "b": F(1, 3), "c": F(1, 6)}, 7, lambda x: len(set(x)) == 2)),
-    ("X[i] ~ Choice(1..i) for i in 1..7", "P(sum(X) = 15)", lambda: share(product(*(range(1, i + 1) for i in range(1, 8))), lambda x: sum(x) == 15)),
-    ("X[i] ~ {0: 1 - p - q, 1: p, 2: q} for i in 1..6", "P(sum(X) = 3) at p = 1/2, q = 1/3", lambda: weighted({0: F(1, 6), 1: F(1, 2), 2: F(1, 3)}, 6, lambda x: sum(x) == 3)),
-    ("X[i] ~ Bernoulli(1/2) for i in 1..14", "P(any(all(X[i..i + 2]) for i in 1..12))", lambda: share(product("01", repeat=14), lambda x: "111" in "".join(x))),
+    (
+        "X[i] ~ {a: 1/2, b: 1/3, c: 1/6} for i in 1..7",
+        "P(distinct(X) = 2)",
+        lambda: weighted({"a": F(1, 2), "b": F(1, 3), "c": F(1, 6)}, 7, lambda x: len(set(x)) == 2),
+    ),
+    (
+        "X[i] ~ Choice(1..i) for i in 1..7",
+        "P(sum(X) = 15)",
+        lambda: share(product(*(range(1, i + 1) for i in range(1, 8))), lambda x: sum(x) == 15),
+    ),
+    (
+        "X[i] ~ {0: 1 - p - q, 1: p, 2: q} for i in 1..6",
+        "P(sum(X) = 3) at p = 1/2, q = 1/3",
+        lambda: weighted({0: F(1, 6), 1: F(1, 2), 2: F(1, 3)}, 6, lambda x: sum(x) == 3),
+    ),
+    (
+        "X[i] ~ Bernoulli(1/2) for i in 1..14",
+        "P(any(all(X[i..i + 2]) for i in 1..12))",
+        lambda: share(product("01", repeat=14), lambda x: "111" in "".join(x)),
+    ),
     (WEATHER, "P(W[n] = rain) at n = 12", lambda: forward([1, 0], MOVES, 11)[1]),
     (WEATHER, "P(W[30] = sun | W[10] = rain)", lambda: forward([0, 1], MOVES, 20)[0]),
-    (WEATHER, "P(W[2] = rain | W[12] = sun)", lambda: forward([0, F(1, 5)], MOVES, 10)[0] / forward([1, 0], MOVES, 11)[0]),
+    (
+        WEATHER,
+        "P(W[2] = rain | W[12] = sun)",
+        lambda: forward([0, F(1, 5)], MOVES, 10)[0] / forward([1, 0], MOVES, 11)[0],
+    ),
     (RING, "P(X[25] = 2 | X[5] = 1)", lambda: forward([1, 0, 0], TURNS, 20)[1]),
-    (RING, "P(X[1] = 1 | X[9] = 3)", lambda: forward([F(1, 3), 0, 0], TURNS, 8)[2] / forward([F(1, 3)] * 3, TURNS, 8)[2]),
+    (
+        RING,
+        "P(X[1] = 1 | X[9] = 3)",
+        lambda: forward([F(1, 3), 0, 0], TURNS, 8)[2] / forward([F(1, 3)] * 3, TURNS, 8)[2],
+    ),
     ("G ~ Geometric(1/6)", "P(G >= 12 | G > 8)", lambda: F(5, 6) ** 3),
-    ("X ~ Binomial(30, 1/4)", "P(3 < X <= 11)", lambda: sum(F(comb(30, k) * 3 ** (30 - k), 4**30) for k in range(4, 12))),
-    ("X ~ Hypergeometric(10, 7, 5)", "P(X <= 2)", lambda: share(combinations(range(10), 5), lambda h: sum(b < 7 for b in h) <= 2)),
-    ("N ~ Choice(1..3)\nX[i] ~ Bernoulli(1/3) for i in 1..3", "P(N = 2 | not any(X[1..N]))", lambda: F(4, 9) / sum(F(2, 3) ** n for n in (1, 2, 3))),
-]  # fmt: skip
+    (
+        "X ~ Binomial(30, 1/4)",
+        "P(3 < X <= 11)",
+        lambda: sum(F(comb(30, k) * 3 ** (30 - k), 4**30) for k in range(4, 12)),
+    ),
+    (
+        "X ~ Hypergeometric(10, 7, 5)",
+        "P(X <= 2)",
+        lambda: share(combinations(range(10), 5), lambda h: sum(b < 7 for b in h) <= 2),
+    ),
+    (
+        "N ~ Choice(1..3)\nX[i] ~ Bernoulli(1/3) for i in 1..3",
+        "P(N = 2 | not any(X[1..N]))",
+        lambda: F(4, 9) / sum(F(2, 3) ** n for n in (1, 2, 3)),
+    ),
+]
 
 
 @pytest.mark.parametrize(("problem", "asked", "expected"), TEXTBOOK, ids=[asked for _, asked, _ in TEXTBOOK])
@@ -206,6 +266,15 @@ def test_a_part_can_be_overridden():
 def test_a_thousand_dice_stay_short():
     steps = derived("D[i] ~ Choice(1..6) for i in 1..1000", "P(sum(D) <= 1010)").steps
     assert sum(len(step.math) for step in flat(steps)) < 6
+
+
+def test_a_named_event_is_bounded_like_its_definition():
+    bounds = value("P(A) = 0.5\nP(B) = 0.8\nlet both = A and B", "P(both)")
+    assert (bounds.low, bounds.high) == (F(3, 10), F(1, 2))
+
+
+def test_symbolic_evidence_is_not_confined_by_the_event():
+    assert value("N ~ Choice({10, 20})\nX ~ Choice(1..N)", "P(N = 10 | X = x) at x = 15") == 0
 
 
 def test_odds():

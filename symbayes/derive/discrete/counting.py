@@ -136,7 +136,7 @@ def hands(query: Query) -> Answer | None:
     if not (found := _urn(query)) or not found[1].draws.is_Integer:
         return None
     (name, law, urn), items = found, list[Term]()
-    event = _unfolded(joined("and", query.event), query)
+    event = query.graph.unfolded(joined("and", query.event))
     if not _is_symmetric(event, name, query, items):
         return None
     kinds: dict[tuple[Value, ...], list[Value]] = {}
@@ -162,14 +162,6 @@ def hands(query: Query) -> Answer | None:
     stock = [Message("discrete.kind", count=write(size), kind=kind) for size, kind in zip(sizes, labels, strict=True)]
     key = "discrete.hands-complement" if is_complement else "discrete.hands"
     return query.by(Message(key, draws=write(law.draws), stock=stock), forms[1], forms[0])
-
-
-def _unfolded(term: Term, query: Query) -> Term:
-    """A term with each random let replaced by its definition."""
-    model = query.context.model
-    if isinstance(term, Name) and term.name in model.lets and term.name in model.random:
-        return _unfolded(model.lets[term.name], query)
-    return term.map(lambda part: _unfolded(part, query))
 
 
 def _is_symmetric(term: Term, name: str, query: Query, items: list[Term]) -> bool:

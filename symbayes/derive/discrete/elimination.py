@@ -18,7 +18,7 @@ from symbayes.derive.discrete.laws import definition, ratio_of
 from symbayes.derive.discrete.query import Query, folded, table
 from symbayes.derive.working import working
 from symbayes.measure.joint import Measure, joint
-from symbayes.measure.tables import Elimination, Table
+from symbayes.measure.tables import Elimination, Table, multiply
 from symbayes.notation.term import Name, Term, chain, equation, joined
 from symbayes.wording import Message
 
@@ -32,7 +32,9 @@ def by_elimination(query: Query) -> Answer:
         answer = Answer(context.tidy(measure.total))
         if measure.record:
             return replace(answer, steps=working(measure, query.term, answer.value, context))
-        answer = query.conclude(Message("discrete.add-outcomes"), answer, list)
+        answer = query.conclude(
+            Message("discrete.add-outcomes"), answer, partial(_last_sum, query, measure, answer.value)
+        )
         return replace(answer, steps=[*_working(query, measure), *answer.steps])
     if len(keys) == 1 and keys[0] not in query.graph.reductions and not query.is_symbolic:
         variables = [query.graph.terms[keys[0]]]
@@ -46,6 +48,15 @@ def by_elimination(query: Query) -> Answer:
             query.study.settle(top, Answer(context.tidy(Add(*inside))))
             query.study.settle(bottom, Answer(context.tidy(Add(*masses.values())), steps))
     return definition(query)
+
+
+def _last_sum(query: Query, measure: Measure, total: Expr) -> list[Term]:
+    """The terms of the last sum that was taken, if that gave the total."""
+    for last in measure.eliminations[-1:]:
+        if list(last.result.rows()) == [((), total)]:
+            terms = [entry for _, entry in multiply(last.tables).rows()]
+            return [joined("+", map(query.context.show, terms if len(terms) < 10 else [*terms[:9], terms[-1]]))]
+    return []
 
 
 def tabulated(query: Query, variables: Sequence[Term], measure: Measure) -> tuple[dict[Value, Expr], list[Step]] | None:

@@ -52,8 +52,9 @@ class Identity(NamedTuple):
 
 def given_fact(query: Query) -> Answer | None:
     """A fact as it was given, or its complement."""
-    if not (facts := of(query)):
+    if not (found := _about_facts(query)):
         return None
+    query, facts = found
     event, given = formula(joined("and", query.event)), set(map(formula, query.given))
     alike = [fact for fact in facts.givens if set(map(formula, conjuncts(*fact.given))) == given]
     for fact in alike:
@@ -68,16 +69,19 @@ def given_fact(query: Query) -> Answer | None:
     return None
 
 
-def of(query: Query) -> Facts | None:
-    """The given facts, if the question is about their events alone."""
+def _about_facts(query: Query) -> tuple[Query, Facts] | None:
+    """The question with its named events written out, if it is about the given facts' events alone."""
     model = query.context.model
-    return model.facts if model.events.issuperset(names(query.term)) else None
+    if model.facts and model.events.issuperset(names(term := query.graph.unfolded(query.term))):
+        return Query(query.study, term, query.needs), model.facts  # type: ignore[arg-type]
+    return None
 
 
 def from_facts(query: Query) -> Answer | None:
     """What the facts imply: by the named rules if they lead there, and else by solving for the outcomes."""
-    if not (facts := of(query)):
+    if not (found := _about_facts(query)):
         return None
+    query, facts = found
     value = facts.probability(joined("and", query.event), query.given)
     if isinstance(value, Between):
         return Answer(value, _bounds(query, facts, value))

@@ -15,7 +15,7 @@ from symbayes.derivation import Step
 from symbayes.derive.asked import arguments, evidence, is_event, probability_of
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.discrete.probability import is_discrete
-from symbayes.derive.discrete.query import LONGEST
+from symbayes.derive.discrete.query import LONGEST, has_working
 from symbayes.derive.discrete.structure import Dependence, Structure
 from symbayes.derive.probability import mass_of_evidence
 from symbayes.errors import BadInput, CannotDerive
@@ -91,7 +91,7 @@ def _by_products(subjects: list[list[Term]], each: list[list[Term]], plain: Sequ
 
 
 def _found(parts: Sequence[Term], context: Context) -> list[Step]:
-    return [context.step(part) for part in parts if context.ask(part).steps[-1].rule != "given"]
+    return [context.step(part) for part in parts if has_working(context.ask(part))]
 
 
 def _by_factoring(subjects: Sequence[Term], given: Sequence[Term], context: Context) -> Answer | None:

@@ -32,7 +32,7 @@ CONTINUOUS |= {"pdf", "cdf", "kernel", "Dirichlet", "MultivariateNormal"}
 MOST_VARIABLES = 4  # for the definition of conditional probability to be shorter than one elimination
 
 FIRST: Sequence[Rule] = (chains.long_chain, stated.read_off, laws.irrelevant_evidence, laws.settled, counting.next_draw)
-# Where the evidence is only of causes, the model's own laws apply.
+# Evidence of causes alone only selects the model's own laws. Evidence of effects has to be turned round.
 FORWARD: Sequence[Rule] = (
     *(laws.waiting, laws.extreme, counting.hands, counting.all_different, laws.alike, laws.complement),
     *(laws.independence, stated.of_reduction, partial(counting.outcomes, only_equal=True)),
@@ -50,13 +50,14 @@ def probability(question: Call, context: Context) -> Answer | None:
     subjects = conjuncts(*arguments(question, "P(event | evidence)", None))
     if not is_discrete(question, context):
         return None
-    is_distribution = _far_states(Query(Study(context), question)) or not any(is_event(t, context) for t in subjects)
-    before = set(context.answers)
+    study, before = Study(context), set(context.answers)
+    is_variable = _far_states(Query(study, question)) or not any(is_event(term, context) for term in subjects)
+    rule = _distribution if is_variable else _by_rules
     with suppress(TooLong):
-        return _outermost(Study(context), question, _distribution if is_distribution else _by_rules)
+        return _outermost(study, question, rule)
     for part in context.answers.keys() - before:
         del context.answers[part]
-    return _outermost(Study(context, room=0), question, _distribution if is_distribution else _by_rules)
+    return _outermost(Study(context, room=0), question, rule)
 
 
 class TooLong(Exception):
@@ -68,7 +69,8 @@ def _outermost(study: Study, question: Call, rule: Rule) -> Answer | None:
         confine(query := Query(study, question))
         if not (answer := rule(query)):
             return None
-        steps, study.room = study.tell(query.needs, answer.steps), study.room and inf
+        steps = study.tell(query.needs, answer.steps)
+        study.room = study.room and inf  # the check is not told, so it may be of any length
         if not facts.given_fact(query):
             check_possible(query)
     return replace(answer, steps=steps, term=answer.term if steps[-1].rule == "given" else None)
@@ -79,10 +81,11 @@ def is_discrete(question: Term, context: Context) -> bool:
 
 
 @contextmanager
-def studying(study: Study) -> Iterator[Study]:
+def studying(study: Study) -> Iterator[None]:
+    """Sub-questions go through `context.ask`, and find their study here."""
     token = _study.set(study)
     try:
-        yield study
+        yield
     finally:
         _study.reset(token)
 
@@ -103,10 +106,14 @@ def confine(query: Query) -> None:
 
 
 def check_possible(query: Query) -> None:
-    """The rules take the evidence to be possible. Facts that only bound its probability have checked it themselves."""
-    if query.given:
-        with suppress(*[CannotDerive] if facts.of(query) else []):
+    """The rules take the evidence to be possible. Given facts may only bound its probability."""
+    try:
+        if query.given:
             query.context.possible(query.ask(probability_of(*query.given)).value, query.given)
+    except CannotDerive:
+        limits.tick()
+        if not query.context.model.events.issuperset(names(*map(query.graph.unfolded, query.given))):
+            raise
 
 
 def _by_rules(query: Query) -> Answer:

@@ -54,6 +54,8 @@ def read_off(query: Query) -> Answer | None:
         return None
     if not node.keys.keys() >= set(query.keys) or query.stated.keys() != set(node.parents):
         return None
+    if any(query.stated.keys() >= set(graph.keys(part)) for part in query.event):
+        return None
     if len(query.given) > len(query.stated) or not (found := stated_law(query, query.keys[0])):
         return None
     event = joined("and", map(graph.condition, query.event))

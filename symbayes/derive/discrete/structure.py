@@ -83,6 +83,12 @@ class Structure(Graph):
                 return self.plain(Chain((lets[name], bound), links))
         return call("all", event) if self.whole("all", event) else event
 
+    def unfolded(self, term: Term) -> Term:
+        """A term with each random let replaced by its definition."""
+        if isinstance(term, Name) and term.name in self.model.lets and term.name in self.model.random:
+            return self.unfolded(self.model.lets[term.name])
+        return term.map(self.unfolded) if self.model.lets else term
+
     def each(self, condition: Term) -> tuple[Term, ...]:
         """All of a short list, or none of it, as one condition for each element."""
         match condition:
