@@ -231,7 +231,9 @@ class Grounding:
                 return substitute(body, {name: position(low, high)})
             case Op("list", items), _:
                 return op("index", term, position(number(1), number(len(items))))
-            case _, None:
+            case ((Name() | Op("index" | "for" | "tuple" | "set" | "table")), None):
+                return term
+            case Call(name), None if name in REDUCERS or name in QUESTIONS:
                 return term
             case Op("in", (item, collection)), _:
                 return op("in", self._item(item, span), collection)
