@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import symbayes
+from symbayes.algebra.numbers.balls import decimal
 
 N = 200_000
 rng = np.random.default_rng(0)
@@ -51,6 +52,10 @@ PROBLEMS = [
 ]
 
 
+def number(result):
+    return float(decimal(result.value, 9))
+
+
 def space(model):
     return symbayes.Space(model.replace("; ", "\n"))
 
@@ -58,7 +63,7 @@ def space(model):
 @pytest.mark.parametrize(("model", "question", "event", "given"), PROBLEMS, ids=[each[1] for each in PROBLEMS])
 def test_probability_agrees_with_simulation(model, question, event, given):
     found, trials = space(model).find(question), event[np.broadcast_to(given, N)]
-    assert float(found.value) == pytest.approx(trials.mean(), abs=2.5 / np.sqrt(len(trials)))
+    assert number(found) == pytest.approx(trials.mean(), abs=2.5 / np.sqrt(len(trials)))
     assert found.latex()
 
 

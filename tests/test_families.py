@@ -7,6 +7,7 @@ from scipy import stats
 from sympy import Rational, oo
 
 import symbayes
+from symbayes.algebra.numbers.balls import decimal
 from symbayes.families.catalogue import FAMILIES
 
 ORACLES = {
@@ -40,7 +41,7 @@ ORACLES = {
 
 
 def number(space, question):
-    return float(space.find(question).value)
+    return float(decimal(space.find(question).value, 12))
 
 
 def test_every_family_has_an_oracle():

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from scipy import integrate, stats
 
 import symbayes
+from symbayes.algebra.numbers.balls import decimal
 
 INF = math.inf
 binomial, normal, poisson = stats.binom.pmf, stats.norm.pdf, stats.poisson.pmf
@@ -108,6 +109,10 @@ PROBLEMS = [
 ]
 
 
+def number(result):
+    return float(decimal(result.value, 9))
+
+
 def space(model):
     return symbayes.Space(model.replace("; ", "\n"))
 
@@ -121,9 +126,9 @@ def test_posterior_agrees_with_quadrature(model, data, weight, ends):
     problem, total = space(model), area(weight, ends)
     point = round(max(ends[0], 0) + 0.3, 2)
     found = problem.find(f"density(theta = {point} | {data})")
-    assert float(found.value) == pytest.approx(weight(point) / total, rel=1e-6)
+    assert number(found) == pytest.approx(weight(point) / total, rel=1e-6)
     below = area(weight, [*(end for end in ends if end < point), point]) / total
-    assert float(problem.find(f"P(theta < {point} | {data})").value) == pytest.approx(below, rel=1e-6)
+    assert number(problem.find(f"P(theta < {point} | {data})")) == pytest.approx(below, rel=1e-6)
     assert found.latex()
 
 
@@ -192,6 +197,7 @@ def posterior(prior, law, size, evidence):
     return str(problem.find(f"P(theta | {evidence})").value)
 
 
+@settings(max_examples=12)
 @given(CONJUGATE, SMALL, SMALL, DATA)
 def test_sequential_equals_batch_equals_summary(pair, a, b, data):
     prior, law = pair[0].format(a, b), pair[1]

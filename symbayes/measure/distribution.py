@@ -148,7 +148,8 @@ def letters(measure: Measure, more: Sequence[Symbol] = ()) -> dict[Symbol, Symbo
     found: dict[Symbol, Symbol] = {}
     for variable in dict.fromkeys([*measure.variables, *map(symbol, keys), *more]):
         own = variable.name.replace("[", "_").removesuffix("]").lower()
-        wanted = chain([own] * own.isidentifier(), "tuvwz", (f"t_{at}" for at in count(1)))
+        is_free = own.isidentifier() and not (variable.name.islower() and "[" in variable.name)  # θ₁ is θ[1] itself
+        wanted = chain([own] * is_free, "tuvwz", (f"t_{at}" for at in count(1)))
         found[variable] = variable if own == variable.name and own.isidentifier() else symbol(_first(wanted, taken))
     return found
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from sympy import Add, Expr, Max, Min, Pow, S, Symbol, exp
 
-from symbayes.algebra.calculus.iterated import kinks
+from symbayes.algebra.calculus.iterated import kinks, off_lattice
 from symbayes.algebra.calculus.kernel import line
 from symbayes.algebra.cases import decide
 from symbayes.algebra.forms.tidy import tidy
@@ -16,7 +16,7 @@ from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.lists import ascending
 from symbayes.algebra.polynomials import is_zero
-from symbayes.algebra.relation import Piece, Region, compare, inside, whole, whole_value
+from symbayes.algebra.relation import Piece, Region, compare, inside, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving import inequalities
 from symbayes.algebra.values import Interval, Range
@@ -49,13 +49,10 @@ def segments(pieces: Sequence[Piece], t: Symbol, known: Known) -> list[Segment]:
 def _of_piece(piece: Piece, t: Symbol, known: Known, is_alone: bool) -> list[Segment]:
     if (sides := kinks(piece, [t])) is not None:
         return [part for side in sides for part in _of_piece(side, t, known, False)]
-    is_counted, region = t in piece.counted, []
-    for relation in piece.region:
-        if (value := whole_value(relation)) is not None and value.has(t):
-            if not (is_counted and (linear := line(value, t)) and linear[1].is_Integer):
-                raise CannotDerive("measure.lattice", variable=write(t))
-            relation = whole(linear[0])
-        region += [relation] if is_counted or relation.op != "!=" or not relation.expr.has(t) else []
+    is_counted = t in piece.counted
+    region = [r for r in off_lattice(piece).region if is_counted or r.op != "!=" or not r.expr.has(t)]
+    if any(whole_value(relation) is not None and relation.expr.has(t) for relation in region):
+        raise CannotDerive("measure.lattice", variable=write(t))
     bounds = tuple(relation for relation in region if relation.expr.has(t))
     if not decide([relation for relation in region if relation not in bounds], known):
         return []

@@ -143,8 +143,10 @@ def _converges(f: Integrand) -> bool:
 
 
 def _is_incomplete(f: Integrand) -> bool:
-    """Whether it is an incomplete beta or gamma function, on which SymPy would spend seconds in vain."""
+    """An incomplete beta or gamma function, or an off-centre bell times more: SymPy would spend seconds in vain."""
     powers = f.shape.powers
+    if f.t**2 in f.shape.exponentials and (f.t in f.shape.exponentials or f.weight.has(Phi)):
+        return True
     if set(powers) != set(f.lines) or set(f.shape.exponentials) - {f.t}:
         return False
     return bool(f.shape.exponentials) or not all(power.is_Rational and power.q < 3 > power for power in powers.values())

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import TypeVar
 
 import sympy
-from sympy import Abs, Expr, Max, Min, S, Symbol
+from sympy import Abs, Add, Expr, Max, Min, S, Symbol
 
 from symbayes import limits
 from symbayes.algebra.calculus.integrals import Worked, integrate
@@ -17,7 +17,7 @@ from symbayes.algebra.cases import narrow, split, unsettled
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.polynomials import coefficients
-from symbayes.algebra.relation import Piece, Region, Relation, compare, expressions, whole
+from symbayes.algebra.relation import Piece, Region, Relation, compare, expressions, whole, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving import inequalities
 from symbayes.algebra.solving.roots import roots
@@ -130,6 +130,18 @@ def kinks(piece: Piece, variables: Sequence[Symbol]) -> list[Piece] | None:
     return None
 
 
+def off_lattice(piece: Piece) -> Piece:
+    """For a counted k, s - k is whole just when s is."""
+    region = list(piece.region)
+    for at, relation in enumerate(region):
+        if (value := whole_value(relation)) is not None and value.has(*piece.counted):
+            rest = value.xreplace(dict.fromkeys(piece.counted, S.Zero))
+            terms = (term.as_coeff_Mul() for term in Add.make_args(value - rest))
+            if all(times.is_Integer and k in piece.counted for times, k in terms):
+                region[at] = whole(rest)
+    return replace(piece, region=tuple(region))
+
+
 def _inside_statistic(part: Expr, expr: Expr) -> bool:
     return any(statistic.has(part) for statistic in expr.atoms(Statistic))
 
@@ -141,6 +153,8 @@ def _without(piece: Piece, relation: Relation, *instead: Relation) -> Piece:
 def _open(piece: Piece, left: Sequence[Symbol], known: Known) -> list[Piece] | None:
     """Simpler pieces with the same mass: no equation whose slope may vanish, and no `!=`."""
     continuous = set(left) - piece.counted
+    if (simpler := off_lattice(piece)) != piece:
+        return [simpler]
     if _equations(piece, left):
         equation, variable = _next_equation(piece, left)
         slope = _slope(equation.expr, variable)

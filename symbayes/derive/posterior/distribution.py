@@ -158,9 +158,8 @@ def _concluded(question: Call, page: Page, normalised: Normalised, naming: str =
         steps = integrals(whole, None, normalised.total)
         reason = Message("posterior.divide", total=whole.show(normalised.total))
     elif normalised.pieces and not isinstance(law, Density) and isinstance(term := page.context.show(law), Call):
-        reason = Message(naming, name=term.name)
-        if isinstance(law, Named) and law.family.name != "Choice":
-            reason = Message("working.family", law=reason, reading=law.family.reading(term.args))
+        words = law.family.reading(term.args) if isinstance(law, Named) and law.family.name != "Choice" else []
+        reason = Message(naming, name=term.name, reading=Message("posterior.reading", words=words) if words else "")
     return [*steps, Step(reason, lambda: [equation(question, page.context.show(law))])]
 
 

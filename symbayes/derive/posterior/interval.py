@@ -121,6 +121,8 @@ def _quantity(
             if domain(quantity, context) is None
             else None
         )
+    if any(reduction.kind != "sum" for reduction in graph.reductions.values()):
+        return None
     if len(sides) == 1 and kinds <= CLOSED:
         return sides[0], event, False
     match event:

@@ -21,6 +21,7 @@ from symbayes.derive.working.laws import laws
 from symbayes.derive.working.page import SHOWN, Page
 from symbayes.errors import CannotDerive
 from symbayes.families.law import Law
+from symbayes.measure.distribution import letters
 from symbayes.measure.factors import collected
 from symbayes.measure.joint import Measure, lowest_order
 from symbayes.model.graph import Graph
@@ -90,21 +91,25 @@ def averaged(
         return None
     theta, held = found
     fixed, posterior = stated_values(held, given, context) if held else {}, probability_of(theta, given=given)
+    shares = components([theta], context)
+    own = [symbol(str(share)) for share in shares]
     try:
-        shares = components([theta], context)
-        own = [symbol(str(share)) for share in shares]
-        if fixed is None or not isinstance(law := context.value(posterior), Law):
+        law = context.value(posterior) if len(own) == 1 else None
+        if fixed is None or not (len(own) > 1 or isinstance(law, Law)):
             return None
-        likelihood = conditional(
-            shares, _support(law.pieces(*own)), context, variables=variables, event=event, fixed=fixed
-        )
+        support = _support(law.pieces(*own)) if law else tuple(compare(t, ">", 0) for t in own)
+        likelihood = conditional(shares, support, context, variables=variables, event=event, fixed=fixed)
+        used = [t for t in own if any(t in piece.symbols for piece in likelihood.pieces)] or own[:1]
+        if not law and not _has_law(posterior, context):  # the evidence tells only of some components
+            posterior, own = probability_of(*(shares[own.index(t)] for t in used), given=given), used
+        law = context.value(posterior)
     except CannotDerive:
         return None
-    if question.name == "P" and event and likelihood.order:
+    if not isinstance(law, Law) or (question.name == "P" and event and likelihood.order):
         return None
-    used = [t for t in own if any(t in piece.symbols for piece in likelihood.pieces)] or own[:1]
     weights = law.pieces(*(t if t in used else None for t in own))
-    inner = Page(likelihood, context)
+    likelihood = replace(likelihood, variables=(*likelihood.variables[: len(variables)], *used))
+    inner = Page(likelihood, context, {t: letter for t, letter in letters(likelihood).items() if t in used})
     page = Page(_integrated(likelihood, weights, used, law.discrete, len(variables), context), context, inner.letters)
     before, is_prior = context.ask(posterior).steps, settings([theta], given, context) is not None
     if len(weights) == 1:
@@ -124,6 +129,13 @@ def averaged(
     steps = [Step(reason, lambda: [equation(subject, page.over(body, ranges))])]
     steps += before[:-1] if is_prior else [context.step(posterior)]
     return page, subject, [*steps, *laws(inner), *(density(inner, each) if event else [])]
+
+
+def _has_law(posterior: Call, context: Context) -> bool:
+    try:
+        return isinstance(context.value(posterior), Law)
+    except CannotDerive:
+        return False
 
 
 def _integrated(

@@ -73,7 +73,8 @@ def conditional(parameters: Sequence[Term], support: Region, context: Context, *
     own = set(measure.variables[len(parts.get("variables", ())) :])
     real = [t for t in own if not scope.known.is_integer(t)]
     # Whether a law at one value of a parameter counts beside the others depends on the prior.
-    if any(r.op == "=" and r.expr.has(*real) for piece in measure.pieces for r in piece.region):
+    is_pinned = any(r.op == "=" and r.expr.has(*real) for piece in measure.pieces for r in piece.region)
+    if is_pinned or any(len({piece.order for piece in factor.pieces}) > 1 for factor in measure.factors):
         raise refusal
     relations = (relation for relation in measure.known.relations if relation.expr.free_symbols.isdisjoint(own))
     integers = [integer for integer in measure.known.integers if integer.free_symbols.isdisjoint(own)]

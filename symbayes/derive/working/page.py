@@ -73,6 +73,11 @@ class Page:
         law = (self.measure.graph.node(factor.keys[0]).rows or [])[0].result
         is_mass = not any(piece.order > 0 for piece in law.parts) if isinstance(law, Sample) else law.discrete
         points, given = ([self.point(key, solved) for key in keys] for keys in (factor.keys, factor.parents))
+        if len(given) > SHOWN:  # of a long list, only the components that the density holds
+            used = [
+                key for key in factor.parents if symbol(key) in factor.symbols or key not in self.measure.graph.elements
+            ]
+            given = [self.point(key, solved) for key in used]
         return call("P" if is_mass else "density", *points, given=given)
 
     @property
