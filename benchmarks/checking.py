@@ -30,8 +30,10 @@ find a: P(T)\nfind b: P(D | T)\nfind c: P(D | not T)\nfind d: Var(X)\nfind e: ML
 
 
 def math_verify(true: str, typed: str) -> object:
-    from math_verify import parse, verify
+    from math_verify import parse, parser, verify
 
+    for cached in (parser.parse_latex_cached, parser.parse_expr_cached, parser.extract_latex):  # each answer is new
+        cached.cache_clear()
     return verify(parse(f"${true}$"), parse(f"${typed}$"))
 
 

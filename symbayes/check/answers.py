@@ -59,7 +59,7 @@ class Question:
             raise BadInput("check.not-one-value")
         ends = [[self.forms(part.term)[end] for part in parts] for end in (0, -1)]
         found = best(self.form(self.gathered([part.label for part in parts], items)) for items in ends)
-        return worst([found, *(fault for part in parts if not (fault := self.links(part.term)).is_right)])
+        return worst([found, *(self.fault(part.term) for part in parts)])
 
     def gathered(self, labels: Sequence[Sequence[str]], items: Sequence[Term]) -> Term:
         """Values are placed by their labels, if all but one at most has its own. One may mention another."""
@@ -78,7 +78,7 @@ class Question:
     def chain(self, term: Term) -> Verdict:
         """Every link must hold, and the best form decides."""
         found = best(map(self.form, self.forms(term)))
-        return found if not found.is_right or (fault := self.links(term)).is_right else replace(fault, read=(term,))
+        return worst([found, self.fault(term)]) if found.is_right else found
 
     def forms(self, term: Term) -> list[Term]:
         """The terms of a chain that state a value, last first."""
@@ -95,11 +95,13 @@ class Question:
     def is_chain(self, term: Term) -> bool:
         return isinstance(term, Chain) and term.links[0] in EQUATIONS and self.kind != "region"
 
-    def links(self, term: Term) -> Verdict:
-        if not isinstance(term, Chain) or not self.is_chain(term):
-            return Verdict("exact")
-        found = self.claims.judge(Chain((self.asked, *term.terms), ("=", *term.links)), start=1)
-        return Verdict("wrong", (Message("check.follows"),)) if found.verdict == "follows" else found
+    def fault(self, term: Term) -> Verdict:
+        """What is amiss with the links of a chain, if anything is."""
+        if isinstance(term, Chain) and self.is_chain(term):
+            found = self.claims.judge(Chain((self.asked, *term.terms), ("=", *term.links)), start=1)
+            if not found.is_right:
+                return replace(found, verdict=found.verdict.replace("follows", "wrong"), read=(term,))
+        return Verdict("missing")
 
     def form(self, term: Term) -> Verdict:
         mine = self.own(term)

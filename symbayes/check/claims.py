@@ -48,6 +48,7 @@ class Claims:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.definitions: dict[str, Term] = {}
+        self.functions: dict[Term, Term] = {}  # R(treat) or g(p), and what it was said to be
         self.suppositions: list[Term] = []
         self.seen: list[Term] = []
         self.solved: list[Setting] = []  # `μ = x̄` may be put into later lines, and a condition may be rewritten
@@ -64,9 +65,13 @@ class Claims:
     def defines(self, claim: Term) -> bool:
         """Whether a chain opens by giving a new name its value. The name is then kept."""
         match claim:
+            case Chain((Call(name) as head, value, *_), ("=" | "≈", *_)) if len(name) == 1 and name not in "BEP":
+                self.functions[head] = self.plain(value)
+                return True
             case Chain((Name(name), value, *_), ("=" | "≈", *_)) if name not in self.problem.vocabulary.names:
                 problem, value = self.problem, substitute(value, self.definitions)
-                is_used = name in names(value) or (name in names(*self.seen) and name not in self.definitions)
+                old = self.definitions.get(name)  # a number may be given anew, but s = np is a claim about s
+                is_used = problem.free(old, value) if old else name in names(value, *self.seen)
                 is_value = name.upper() in problem.model.random - problem.lengths.keys()  # x, for X
                 is_taken = name in LIKELIHOODS and problem.parameters
                 if problem.free(problem.formula(Name(name)).term) == [name] and not (is_used or is_value or is_taken):
@@ -78,6 +83,9 @@ class Claims:
         """Less the student's own names, and the hats."""
 
         def bare(part: Term) -> Term:
+            own = next((each for each in walk(part) if not is_op(each, "prime")), part)
+            if self.functions and own in self.functions:
+                return self.functions[own] if own is part else call("diff", bare(part.children[0]), own.children[0])
             return part.children[0] if is_op(part, "hat") else part.map(bare)
 
         return substitute(bare(term), self.definitions)
@@ -114,7 +122,7 @@ class Claims:
                     verdict = found[-1] if self.link(before[:1], sign, term).is_right else verdict
                 found.append(verdict)
             before.append(term)
-        return worst(found or [Verdict("missing")])
+        return worst(found)
 
     def link(self, before: Sequence[Term], sign: str, right: Term) -> Verdict:
         """The verdict on one more link of a chain."""
@@ -136,6 +144,8 @@ class Claims:
         literal = link.holds(where)
         if literal.verdict != "wrong":
             return literal
+        if link.is_inquiry:
+            return Verdict("missing")
         for verdict in ("rounded", "follows"):
             stand_ins = partial(self.stand_ins, verdict=verdict, before=before)
             others = [replace(link, right=term) for term in variants(link.right, stand_ins)]
@@ -197,7 +207,7 @@ class Claims:
         self.seen.append(claim := self.plain(claim))
         with suppress(Error, Undecided):
             if not isinstance(claim, Chain) or claim.links[0] not in EQUATIONS:
-                if verdict in ("exact", "rounded") and self.problem.free(region := self.formula(claim)):
+                if verdict in ("exact", "rounded", "missing") and self.problem.free(region := self.formula(claim)):
                     self.solved = [*self.solved[-3:], Setting(self.problem, region=region)]
                 elif isinstance(claim, Chain):
                     self.zero = self.formula(minus(*claim.terms[-2:]))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import astuple
 from decimal import Decimal
 from itertools import chain as chained
@@ -12,15 +13,15 @@ from sympy import Expr, Integer, Rational
 from symbayes.algebra.equivalence import Point, same_number
 from symbayes.algebra.evaluate import as_key
 from symbayes.algebra.forms.write import write
-from symbayes.algebra.numbers.balls import constant_sign, decimal
+from symbayes.algebra.numbers.balls import constant_sign
+from symbayes.algebra.polynomials import is_zero
 from symbayes.algebra.values import Between, Interval, Value
-from symbayes.check.problem import Problem
+from symbayes.check.problem import Problem, is_op
 from symbayes.check.verdict import ORDER, Verdict
-from symbayes.errors import BadInput, CannotDerive
+from symbayes.errors import BadInput, CannotDerive, Error
 from symbayes.families.catalogue import FAMILIES
 from symbayes.families.law import Finite, Law
-from symbayes.notation.reader import read
-from symbayes.notation.term import Call, Name, Number, Op, Term, chain, op
+from symbayes.notation.term import Call, Name, Number, Op, Term, chain, minus, op, walk
 from symbayes.wording import Message
 
 Margins = Mapping[Expr, Expr]  # each decimal that may be a rounding, and half a unit in its last place
@@ -65,6 +66,8 @@ def compare(
     """Decimals in `mine` may be roundings. With `ties`, a boundary's own side matters; with `strict`, so does a
     logarithm or a root that is not real where the true value is."""
     shown, free = margins(mine), problem.free(mine, true)
+    if free and _is_identity(problem, mine, true):
+        return Verdict("exact")
     domain = problem.domain(free, conditions) if free else None
     points = chained(domain.points, domain.near_corners([mine, true], ties)) if domain else [Point()]
     verdicts, faults = [], []
@@ -86,8 +89,9 @@ def compare(
             verdicts.pop()
         elif verdicts[-1] == "wrong":
             at = [chain(Name(name), "=", write(point[name])) for name in sorted(free)]
-            values = {"mine": shown_value(left), "true": shown_value(right)}
-            return Verdict("wrong", (), (Message("check.counterexample" if at else "check.values", at=at, **values),))
+            return Verdict(
+                "wrong", (), (Message("check.counterexample" if at else "check.values", at=at, mine=left, true=right),)
+            )
     unreal = [term for term in faults if strict and isinstance(term, Call) and term.name in ("log", "sqrt")]
     if len(unreal) > 2 or (faults and not verdicts):
         return Verdict("wrong", (Message("check.undefined", term=(unreal or faults)[0]),))
@@ -96,23 +100,22 @@ def compare(
     return Verdict(max(verdicts, key=ORDER.index))
 
 
+def _is_identity(problem: Problem, mine: Term, true: Term) -> bool:
+    """Plain algebra is proved, which is also quicker than sampling."""
+    for part in walk(difference := minus(mine, true)):
+        is_power = is_op(part, "^") and str(part.children[1]).isdigit()
+        if not (isinstance(part, Name | Number) or is_op(part, "+", "*", "/", "neg") or is_power):
+            return False
+    with suppress(Error):
+        return is_zero(problem.scope.number(difference))
+    return False
+
+
 def _undefined(error: BadInput) -> Term:
     """The term that has no value at a point. Any other fault is no matter of points."""
     if error.message.key not in ("values.undefined", "values.no-such-index", "values.empty-list"):
         raise error
     return error.message.values["term"]  # type: ignore[return-value]
-
-
-def shown_value(value: Value) -> Term:
-    """A value, with its decimal where that helps and in its place where it is long."""
-    if not isinstance(value, Expr) or (value.is_Integer and abs(value) < 10**15) or not value.is_number:
-        return write(value)
-    if not (digits := decimal(value)) or len(digits) > 12:
-        return write(value)
-    is_long = sum(len(hex(part.p)) + len(hex(part.q)) for part in value.atoms(Rational)) > 36
-    if value.is_Rational and Rational(digits) == value:
-        return chain(write(value), "=", read(digits.rstrip("0") if "e" not in digits else digits))
-    return read(digits) if is_long else chain(write(value), "≈", read(digits))
 
 
 def _verdict(mine: Value, true: Value, shown: Margins) -> str:

@@ -55,7 +55,10 @@ class Link:
         is_whole = self.sign != "∝" and any(is_law(side) or is_op(side, "table", "list") for side in (left, right))
         if is_whole and isinstance(left, Call) and left.name == "density":
             left = replace(left, name="P")
-        return [meant(side, problem, pointwise=not is_whole) for side in (left, right)]
+        left, right = (meant(side, problem, pointwise=not is_whole) for side in (left, right))
+        if is_law(right) and isinstance(left, Call) and left.name == "P" and problem.is_event(left.args[0]):
+            left = op("table", op(":", number(0), minus(number(1), left)), op(":", number(1), left))
+        return [left, right]
 
     @cached_property
     def formula(self) -> Formula:
@@ -76,6 +79,12 @@ class Link:
         asked = [*filter(is_question, walk(self.head)), *(each for each in self.problem.questions if each.given)]
         parts = conjuncts(*asked[0].args) if asked and isinstance(asked[0], Call) else ()
         return [part.children[1] if is_statement(part) else part for part in parts]
+
+    @property
+    def is_inquiry(self) -> bool:
+        """P(a | x) > P(b | x) asks for which x that is so, and claims nothing."""
+        points = set(self.problem.free(self.formula.term)) - self.problem.model.symbols
+        return self.sign in ("<", "<=", ">", ">=") and all(map(self.problem.asks, self.sides)) and bool(points)
 
     def holds(self, settings: Sequence[Setting]) -> Verdict:
         """Right if it is so in any setting. Else the verdict where it most plainly claims to hold."""

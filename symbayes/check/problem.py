@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
 from typing import Any, TypeVar
 
 from sympy import Expr, S
@@ -17,8 +16,9 @@ from symbayes.algebra.equivalence import Domain
 from symbayes.algebra.evaluate import CONSTANTS
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Relation, whole_value
-from symbayes.algebra.values import Between, Value, symbol
+from symbayes.algebra.values import Value, symbol
 from symbayes.check.reading import Vocabulary
+from symbayes.check.wary import Wary
 from symbayes.derivation import Derivation
 from symbayes.derive.asked import is_event
 from symbayes.derive.context import Answer, Context
@@ -27,7 +27,7 @@ from symbayes.errors import CannotDerive, Error
 from symbayes.model.compact import prepare
 from symbayes.model.graph import Graph
 from symbayes.model.model import Model
-from symbayes.model.scope import ModelScope, NeedsAnswer, as_mean, is_list, length
+from symbayes.model.scope import NeedsAnswer, as_mean, is_list, length
 from symbayes.model.vocabulary import QUESTIONS, free_names
 from symbayes.notation.statement import Find
 from symbayes.notation.term import (
@@ -47,7 +47,6 @@ from symbayes.notation.term import (
 
 T = TypeVar("T")
 Beliefs = Mapping[object, Term]  # a student's own values of questions, by `key`
-MOST_BITS = 150_000  # of one number in a student's arithmetic
 INTEGERS = op("..", op("neg", Name("inf")), Name("inf"))
 
 
@@ -57,33 +56,6 @@ class Formula:
 
     term: Term
     conditions: tuple[Term, ...] = ()
-
-
-class Wary(ModelScope):
-    """One absurd answer must not hold up a class, so sizes are smaller here and the clock is always watched."""
-
-    def apply(self, function: Callable[..., Expr], values: list[Value], term: Term) -> Value:
-        limits.tick()
-        if isinstance(value := super().apply(function, values, term), Expr) and _bits(value) > MOST_BITS:
-            raise CannotDerive("check.too-large")
-        return value
-
-    def power(self, base: Expr, exponent: Expr) -> Expr:
-        if exponent.is_Rational and _bits(base) * max(abs(exponent.p) // exponent.q, exponent.q**2 // 500) > MOST_BITS:
-            raise CannotDerive("check.too-large")
-        return super().power(base, exponent)
-
-    def compared(self, left: Value, op: str, right: Value, term: Term) -> Value:
-        """An inequality holds of a probability that is only bounded if it holds of both bounds."""
-        if isinstance(left, Between) or isinstance(right, Between):
-            ends = ([side.low, side.high] if isinstance(side, Between) else [side] for side in (left, right))
-            return all(self.compared(one, op, other, term) for one, other in product(*ends))
-        return super().compared(left, op, right, term)
-
-
-def _bits(value: Expr) -> int:
-    rational = value.as_coeff_Mul(rational=True)[0]
-    return max(abs(rational.p), rational.q).bit_length() - 1
 
 
 def is_op(term: Term, *heads: str) -> bool:

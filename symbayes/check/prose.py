@@ -9,7 +9,7 @@ from symbayes.errors import CannotDerive
 from symbayes.notation.spellings import FAMILIES, GREEK, KEYWORDS, UNBRACKETED
 from symbayes.notation.tokens import DIFFERENTIAL
 
-LONGEST = 20_000  # characters in one answer or line
+LONGEST = 4_000  # characters in one answer or line
 _PIECE = re.compile(
     r"""\\[a-z]+\s*\{[^{}]*\} | \\[a-zA-Z]+ | "[^"]*" | \d+(?:\.\d+)?[eE][-+]?\d+
     | (?P<word> (?:[a-z]\.){2,} | N/A | [a-zA-Z][a-zA-Z0-9_]*(?:'[a-z]+)? | [^\W\d_a-zA-Zα-ωΑ-Ωℓᵢⁿ𝔼ℙ⁰¹²³⁴-⁹₀-₉¼-¾⅐-⅞]+ )
@@ -63,6 +63,8 @@ def _is_prose(piece: re.Match[str], vocabulary: Vocabulary) -> bool:
     if word in ("a", "A", "I"):
         following = re.match(r"\s+([a-zA-Z']{2,})", after)
         return bool(following and (following[1] in FAMILIES or not vocabulary.knows(following[1])))
+    if not before.strip() and re.match(r"\s*=", after) and word.isascii():  # `evidence = ...` names something
+        return word in FUNCTION_WORDS and len(word) > 1
     if word in vocabulary.names or (word in (*UNBRACKETED, "sqrt") and not re.match(r"[- ]*[a-z]{6}ood", after)):
         return False
     if _SMALL_WORDS.fullmatch(word):  # though `an` may be a times n

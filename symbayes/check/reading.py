@@ -189,21 +189,23 @@ class WorkReader(Reader):
                 return
 
     def function(self, token: Token) -> str | None:
-        name, is_own = token.text, token.text in self.vocabulary.letters
-        is_about_variable = self.peek().text in self.vocabulary.variables and self.peek(2).kind == ")"
+        name, variables, given = token.text, self.vocabulary.variables, self.has_given(self.at)
+        is_own = name in self.vocabulary.letters and not given
         if name in _PAIRS and self.inside(self.at)[","]:
             return _PAIRS[name]
         if name == "Gamma" or token[:2] == ("name", "gamma"):
             self.doubted |= is_own
             return "gamma" if self.tight or not is_own else None
-        if self.has_given(self.at) or not is_own:
-            is_density = re.fullmatch(r"[fp](_\w+)?", name) or (
-                name == "pi" and (is_about_variable or self.has_given(self.at))
-            )
-            return "density" if is_density else LIKELIHOODS.get(name) or _SHORT.get(name) or super().function(token)
-        if name in ("E", "P") and not self.vocabulary.variables:
-            return None
-        return "density" if name == "p" and is_about_variable and self.peek().text != name else super().function(token)
+        if re.fullmatch(r"[fp](_\w+)?|pi", name):
+            first = self.peek().text
+            is_variable = first != name and self.peek(2).kind == ")" and first in variables
+            is_value = first.upper() in variables or self.peek().kind == "number" or name != "f"
+            if given or is_variable or (is_value and not is_own and name != "pi"):
+                return "density"
+        if is_own:
+            return None if name in ("E", "P") and not variables else super().function(token)
+        own = name if re.fullmatch(r"[FGHJOQRSfgh]", name) else None  # a function that the student may define
+        return LIKELIHOODS.get(name) or _SHORT.get(name) or own or super().function(token)
 
 
 def conditional(value: Term, condition: Term, other: Term) -> Term:

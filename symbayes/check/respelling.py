@@ -5,12 +5,13 @@ from collections.abc import Callable
 from fractions import Fraction
 from unicodedata import normalize
 
+from symbayes import limits
 from symbayes.notation.spellings import FAMILIES, SUBSCRIPTS, SUPERSCRIPTS
 from symbayes.notation.tokens import clean
 
 _SMALL = str.maketrans(SUBSCRIPTS + SUPERSCRIPTS + "ₙₖᵣₓ⁻", "0123456789" * 2 + "nkrx-")
 _COUNT = r"(\{[^{}]+\}|\d+|[a-z](?![a-z]))"
-_DECIMAL = r"(\d+(?:\.\d+)?)"
+_DECIMAL = r"(?<!\d)(\d+(?:\.\d+)?)"
 _DOTS = r"\s*(?:\.\.\.|[…⋯]|\\[lc]?dots)\s*"
 _ALONE = r"(?<![\w.^/}])(?<![\^/] )(?<![\^/]-)"  # before a number that is no exponent, index or denominator
 
@@ -36,6 +37,8 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"&(?!.*cases)(?=\s*(?:[=<>≈∝\\]|$))|^\s*&|(?<==)&", ""),
     (r"^\s*(?:[-*•]\s+(?=[A-Z])|\(?(?:\d\d?|[a-h]|[ivx]+)\)\s+(?![-+*/=^])|\d\d?\.\s+|[Ss]tep\s*\d+\s*[:.)]?)", ""),
     # Links
+    (r"\\\\(?!.*cases)\s*(?=[=≈∝]|\\approx|\\propto)", ""),
+    (r"\\\\(?!.*cases)", " so "),
     (r"&&?(?!.*cases)", " and "),
     (r"\\(?:overset|stackrel)\{(?:[^{}]|\{[^{}]*\})*\}\{=\}|:=|≡|\\equiv\b", "="),
     (r"(?:=\s*)?(?:[≅≃≑≈]|\\(?:simeq|cong|doteq|fallingdotseq)\b|~=|(?:^|(?<=[=:]))\s*~(?=\s*[-\d.]))", "≈"),
@@ -46,8 +49,8 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\s*(?:per ?cent\b|퍼센트)", "%"),
     (r"\binfinity\b|무한대", "inf"),
     (rf"{_DECIMAL} (?:out of|in) {_DECIMAL}\b(?!\.\.)", r"\1/\2"),
-    (r"(\d+)\s*분의\s*(\d+)", r"\2/\1"),
-    (r"^\s*(\d+) (?:to|대) (\d+)\s*$", r"\1:\2"),
+    (r"(?<!\d)(\d+)\s*분의\s*(\d+)", r"\2/\1"),
+    (rf"^([^:,{{]*?){_DECIMAL}(?::| : | to | 대 ){_DECIMAL}(?=[^:,}}]*$)", r"\1(\2/\3)"),  # odds
     (r"\bbetween (\S+) and (\S*[^\s.])", r"between(\1, \2)"),
     (r"(?<=\d)\s*[xX]\s*(?=10[\^⁻])|(?<=[\d)%]) x (?=\d)", "*"),
     (rf"(?<=10)⁻?[{SUPERSCRIPTS}]+", lambda match: "^" + match[0].translate(_SMALL)),
@@ -71,7 +74,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"\b([a-zA-Z])_?\{{?[1₁]\}}?\s*\+(?:\s*\1_?\{{?[23₂₃]\}}?\s*\+)*{_DOTS}\+\s*\1_?\{{?[nNₙ]\}}?", r"sum(\1)"),
     (rf"\b([a-zA-Z])_?[1₁],(?:\s*\1_?[23₂₃],)*{_DOTS},\s*\1_?[nNₙ]", r"\1"),
     (
-        rf",?\s*(?:for )?\b([a-z]) ?= ?(\d),(?:\s*\d,)+{_DOTS}(?:,\s*(\w+))?\W*$",
+        rf",?\s*(?:for )?\b([a-z]) ?= ?(\d),(?:\s*\d,)*{_DOTS}(?:,\s*(\w+))?\W*$",
         lambda m: f" if {m[1]} in {m[2]}..{m[3] or 'inf'}",
     ),
     (r"(?<=m(?:ax|in))_\{[^{}]*\}", "_i "),
@@ -88,6 +91,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\\(?:mathrm|rm)\s*\{d\}", "d"),
     (r"\\frac\{d(\^\{?\d\}?|²)?([^{}]*)\}\{d\s?(?=[^\s}_])(?<!\{d\}\{d(?= [-+]))", r"\\frac{∂\1 \2}{∂"),
     (r"(?<![\w\\])d(\^\d|²)?((?: ?log | ?ln )?(?:[Llℓ]|\\ell)(?:\([^()]*\))?)?\s?/\s?d(?=[\w\\])", r"∂\1 \2/∂"),
+    (r"(?<==)[^=]*(?:\]|\|)_(?:\{[^{}]*\}|\w)\^[^=]*(?==)", " ... "),  # [F] between two limits is stepped over
     # Cases
     (r"\b[Ii]f\s+(.+?),?\s+then\s+(.+?),?\s+(?=else|otherwise)", r"\2 if \1 "),
     (
@@ -104,8 +108,9 @@ _SEVERAL = re.compile(
 
 
 def respelled(line: str) -> str:
-    text = clean(line)
+    text = " ".join(clean(line).split())
     for pattern, replacement in _PATTERNS if not re.fullmatch(r"-?\d*[./]?\d+%?", text) else ():
+        limits.tick()
         text = pattern.sub(replacement, text)
     return text
 

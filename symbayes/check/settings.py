@@ -79,13 +79,17 @@ def _settings(problem: Problem) -> Iterator[Setting]:
     for question in problem.questions:
         stated = (part.children for part in conjuncts(*question.given) if is_statement(part))
         if observed := {str(name): value for name, value in stated if str(name) in problem.model.random}:
+            lengths = {
+                len(value.children) for name in observed if is_op(value := problem.formula(observed[name]).term, "list")
+            }
+            observed |= {"n": write(size) for size in lengths if "n" not in problem.vocabulary.names}
             yield Setting(problem, observed)
         is_rule = question.name in ("decide", "threshold", "risk")
         for name in ("threshold", "decide") if is_rule else (question.name,):
             with suppress(Error):
                 if (wanted := unknowns(replace(question, name=name), problem)) or name == question.name == "threshold":
                     answer = problem.answer(Find(replace(question, name=name)))
-                    start = Setting(problem, {}, answer.conditions, name)
+                    start = Setting(problem, observed if name in ("MLE", "MAP") else {}, answer.conditions, name)
                     yield from _at_answer(start, list(map(str, wanted)) or [""], answer.term)
 
 
@@ -111,11 +115,15 @@ def _at_answer(start: Setting, wanted: Sequence[str], answer: Term) -> Iterator[
         case Op("table", rows):
             yield from (replace(start, region=row.children[1]) for row in rows)
         case Op("list", items) if len(wanted) > 1:
-            yield replace(start, values=dict(zip(wanted, items, strict=False)))
+            yield replace(start, values={**start.values, **dict(zip(wanted, items, strict=False))})
         case Op("list", items) if wanted[0] not in start.problem.lengths:
-            yield from (replace(start, values={wanted[0]: item}) for item in items)
+            yield from (replace(start, values={**start.values, wanted[0]: item}) for item in items)
         case _:
-            yield replace(start, region=answer) if is_condition(answer) else replace(start, values={wanted[0]: answer})
+            yield (
+                replace(start, region=answer)
+                if is_condition(answer)
+                else replace(start, values={**start.values, wanted[0]: answer})
+            )
 
 
 def at_roots(problem: Problem, zero: Term) -> Iterator[Setting]:

@@ -65,8 +65,6 @@ def _only_names(part: Sequence[Token]) -> bool:
 
 def _labelled(kind: str, found: list[Token]) -> Iterator[Token]:
     """The tokens, with each opening term that only names a value made into one quoted name."""
-    if [token.kind for token in found] == ["number", ":", "number", "end"] and kind != "table":
-        found[1] = found[1]._replace(kind="/")  # odds
     part: list[Token] = []
     depth, is_opening = 0, True
     for token in found:

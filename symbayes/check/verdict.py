@@ -5,14 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from sympy import Expr, Rational, asinh
+
 from symbayes import limits
 from symbayes.algebra.cases import Undecided
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.values import Value
 from symbayes.errors import BadInput, Error
 from symbayes.model.scope import NeedsAnswer
-from symbayes.notation.term import Term
+from symbayes.notation.term import Chain, Term
+from symbayes.render import render_sentence
+from symbayes.render.decimals import with_decimal
 from symbayes.wording import Message
 
-ORDER = ("exact", "rounded", "follows", "undecided", "unreadable", "missing", "wrong")
+ORDER = ("missing", "exact", "rounded", "follows", "undecided", "unreadable", "wrong")
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,11 +41,13 @@ class Verdict:
         return self.text()
 
     def text(self, lang: str = "en", format: str = "text") -> str:
-        from symbayes.render import render_sentence
-
+        told = [
+            Message(m.key, **{key: v if key in ("at", "question") else _shown(v) for key, v in m.values.items()})
+            for m in self.corrections
+        ]
         slips = [Message(f"slips.{mistake}") for mistake in self.mistakes]
         read = [Message("check.read-as", terms=self.read)] if self.read else []
-        sentences = [*([*self.reasons, *slips, *self.corrections] or [Message(f"check.{self.verdict}")]), *read]
+        sentences = [*([*self.reasons, *slips, *told] or [Message(f"check.{self.verdict}")]), *read]
         return " ".join(render_sentence(sentence, format, lang) for sentence in sentences)
 
     def hint(self) -> Verdict:
@@ -52,12 +60,22 @@ class Verdict:
         return f"**{self.verdict}**: {self.text(format='markdown')}"
 
 
+def _shown(value: Value) -> Term:
+    """A value, with its decimal where that helps and in its place where it is long."""
+    if not isinstance(value, Expr) or not value.is_number:
+        return write(value)
+    both = with_decimal(write(value), value)
+    is_long = value.has(asinh) or sum((part.p * part.q).bit_length() for part in value.atoms(Rational)) > 80
+    return both.terms[-1] if is_long and isinstance(both, Chain) else both
+
+
 def best(verdicts: Iterable[Verdict]) -> Verdict:
     return min(verdicts, key=lambda found: ORDER.index(found.verdict))
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
-    return max(verdicts, key=lambda found: ORDER.index(found.verdict))
+    """What claims nothing is `missing`, and counts only if all else does too."""
+    return max(verdicts, key=lambda found: ORDER.index(found.verdict), default=Verdict("missing"))
 
 
 def attempt(judge: Callable[[], Verdict], seconds: float = limits.SECONDS) -> Verdict:

@@ -10,7 +10,6 @@ from functools import partial
 
 from symbayes.check.answers import Question, check_text
 from symbayes.check.claims import Claims
-from symbayes.check.compare import shown_value
 from symbayes.check.meaning import meant
 from symbayes.check.problem import Problem, is_condition, is_op, is_question, is_statement, key
 from symbayes.check.prose import formulas
@@ -55,12 +54,16 @@ class Work:
         self.stated: dict[str, Verdict] = {}
         self.chains: list[Chain] = []
         self.so_far = Verdict("exact")  # on the last chain
+        self.answering = ""  # the line above, if it gave an answer
         self.pending = ""  # the sign that the line above ended with
 
     def line(self, text: str) -> Verdict | None:
         """The verdict on a line, unless it is an answer, or claims nothing."""
+        if self.answering and re.match(rf"[\s$&]*{_LINK}", text):
+            text = f"{self.answering} {text}"
+        self.answering = ""
         if (match := _LABEL.fullmatch(text)) and (label := self.label(match[1])):
-            find = self.problem.finds[label]
+            find, self.answering = self.problem.finds[label], text
             self.stated[label] = check_text(self.problem, find, match[2], self.problem.seconds, self.claims)
             return None
         if not text.strip():
@@ -69,12 +72,8 @@ class Work:
         return None if found.verdict == "missing" else found
 
     def label(self, word: str) -> str | None:
-        labels = self.problem.finds
-        alike = [
-            label
-            for label in labels
-            if word.casefold() in (label.casefold(), *["answer", "답", "정답"] * (len(labels) == 1))
-        ]
+        labels = list(self.problem.finds)
+        alike = [label for label in labels if word.casefold() in (label.casefold(), "answer", "답", "정답")]
         return word if word in labels else alike[0] if len(alike) == 1 else None
 
     def sentence(self, text: str) -> Verdict:
@@ -88,9 +87,9 @@ class Work:
                 stretch, self.pending = stretch[: end.start()], "" if words else end[0] + " "
             if re.search(r"\w", stretch) and (not words or _SIGN.search(stretch)):
                 found.append(attempt(partial(self.stretch, stretch, not at and bool(_SUPPOSING.search(text)))))
-        if found := [each for each in found if each.verdict != "missing"]:
+        if worst(found).verdict != "missing":
             self.claims.suppositions = before
-        return worst(found or [Verdict("missing")])
+        return worst(found)
 
     def stretch(self, text: str, supposes: bool) -> Verdict:
         try:
@@ -106,11 +105,11 @@ class Work:
             part for term in reading.read for part in (conjuncts(term) if _is_equation(conjuncts(term)[0]) else [term])
         ]
         if supposes and is_condition(claims[0]) and (self.is_range(claims[0]) or is_statement(claims[0])):
+            self.claims.learn(claims[0], "missing")
             self.claims.suppositions = [claims.pop(0)]
         elif claims[1:] and _is_equation(claims[-2]) and self.is_range(claims[-1]):
             self.claims.suppositions = [*self.claims.suppositions, claims.pop()]
-        verdicts = [verdict for claim in claims if (verdict := self.claim(claim)).verdict != "missing"]
-        return worst(verdicts or [Verdict("missing")])
+        return worst(map(self.claim, claims))
 
     def trial(self, terms: tuple[Term, ...]) -> Verdict:
         """The verdict on one reading, with nothing kept. `x = 0,5` does not fit as a claim and a bare 5."""
@@ -141,11 +140,10 @@ class Work:
         found = self.claims.judge(whole, len(above.links) or self.claims.defines(whole))
         if found.is_right and self.so_far.verdict in ("rounded", "follows", "wrong"):
             found = Verdict("rounded" if self.so_far.is_right else "follows")
-        if found.verdict != "missing":
-            self.so_far = worst([self.so_far, found])
-            with suppress(Error):
-                found = self.explained(found, whole) if found.verdict == "wrong" else found
-            self.claims.learn(whole, self.so_far.verdict)
+        self.so_far = worst([self.so_far, found])
+        with suppress(Error):
+            found = self.explained(found, whole) if found.verdict == "wrong" else found
+        self.claims.learn(whole, self.so_far.verdict)
         return found
 
     def explained(self, found: Verdict, whole: Chain) -> Verdict:
@@ -157,7 +155,7 @@ class Work:
         mistakes, reasons = question.mistakes(whole.terms[-1]), found.reasons
         if "evidence-assumed-independent" in mistakes and len(events := conjuncts(*head.args)) > 1:
             reasons += tuple(self.independence(events, head.given))
-        truth = Message("check.true-value", question=whole.terms[0], value=shown_value(question.value))
+        truth = Message("check.true-value", question=whole.terms[0], value=question.value)
         is_said = found.corrections and whole.terms[0] == getattr(found.reasons[0].values["link"], "terms", [0])[0]
         return Verdict("wrong", reasons, found.corrections if is_said else (*found.corrections, truth), mistakes)
 

@@ -68,6 +68,7 @@ COMMAND_NAMES = {rf"\{name}": name for name in (*UNBRACKETED, "Pr", "arctan")} |
     r"\infty": "inf",
     "∞": "inf",
     r"\ell": "ℓ",
+    "ℓ": "ℓ",
     "𝔼": "E",
     "ℙ": "P",
 }

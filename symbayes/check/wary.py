@@ -1,0 +1,67 @@
+"""Evaluation that no answer can hold up: sizes are smaller than the engine's, and the clock is always watched."""
+
+from collections.abc import Callable
+from itertools import product
+
+from sympy import Expr, S, asinh, log
+
+from symbayes import limits
+from symbayes.algebra.numbers.balls import ball
+from symbayes.algebra.values import Between, Value
+from symbayes.errors import CannotDerive
+from symbayes.model.scope import ModelScope
+from symbayes.notation.term import Call, Term, walk
+
+MOST_BITS = 150_000  # of one number
+MOST_FACTORIAL = 10_000
+MOST_PARTS = 600  # of what is differentiated
+
+
+class Wary(ModelScope):
+    def apply(self, function: Callable[..., Expr], values: list[Value], term: Term) -> Value:
+        limits.tick()
+        name = getattr(term, "name", None) or getattr(term, "head", "")
+
+        def checked(*numbers: Expr) -> Expr:
+            _require(
+                name not in ("factorial", "gamma", "B")
+                or all(abs(n) <= MOST_FACTORIAL for n in numbers if n.is_Rational)
+            )
+            value = function(*(map(_without_logs, numbers) if name == "exp" else numbers))
+            _require(_bits(value) <= MOST_BITS)
+            if name in ("^", "exp", "factorial", "gamma") and not value.is_Rational and value.is_number:
+                _require(not abs(ball(value, 32)).lower() > 2**MOST_BITS)
+            return value
+
+        return super().apply(checked, values, term)
+
+    def call(self, term: Call) -> Value:
+        _require(term.name != "diff" or (len(term.args) < 4 and len(list(walk(term))) < MOST_PARTS))
+        return super().call(term)
+
+    def power(self, base: Expr, exponent: Expr) -> Expr:
+        _require(not exponent.is_Rational or _bits(base) * max(abs(exponent), exponent.q**2 // 500) <= MOST_BITS)
+        return super().power(base, _without_logs(exponent) if base is S.Exp1 else exponent)
+
+    def compared(self, left: Value, op: str, right: Value, term: Term) -> Value:
+        """An inequality holds of a probability that is only bounded if it holds of both bounds."""
+        if isinstance(left, Between) or isinstance(right, Between):
+            ends = ([side.low, side.high] if isinstance(side, Between) else [side] for side in (left, right))
+            return all(self.compared(one, op, other, term) for one, other in product(*ends))
+        return super().compared(left, op, right, term)
+
+
+def _require(is_small: bool) -> None:
+    if not is_small:
+        raise CannotDerive("check.too-large")
+
+
+def _bits(value: Expr) -> int:
+    rational = value.as_coeff_Mul(rational=True)[0]
+    return max(abs(rational.p), rational.q).bit_length() - 1
+
+
+def _without_logs(exponent: Expr) -> Expr:
+    """SymPy works exp(k log x) out as x^k, however large that is. It leaves the same number as an asinh alone."""
+    logs = {each: each.args[0] for each in exponent.atoms(log) if each.is_number and each != exponent}
+    return exponent.xreplace({each: asinh((x - 1 / x) / 2, evaluate=False) for each, x in logs.items()})
