@@ -262,6 +262,13 @@ def test_the_error_of_an_estimator_by_enumeration():
         ("t ~ Beta(1/2, 1/2)", "MAP(t)", "[0, 1]"),
         ("X[i] ~ Laplace(m, 1) for i in 1..n", "MLE(m | X = [1, 2, 5, 9])", "2 <= m <= 5"),
         ("X[i] ~ Uniform(t, t + 1) for i in 1..n", "MLE(t | X = x)", "max(x) - 1 <= t <= min(x)"),
+        ("assume k in 0..inf", "argmin((k - 2)^2*(k - 3)^2*(k - 4)^2, k)", "[2, 3, 4]"),
+        (
+            "C ~ Multinomial(a + b + c, [t^2, 2t(1 - t), (1 - t)^2])",
+            "MLE(t | C = [a, b, c])",
+            "(2*a + b)/(2*(a + b + c))",
+        ),
+        ("X ~ Normal(t, 1)", "MLE(t | X = 3) if t < 1 else MLE(t | X = 2) + 1", "3"),
         ("X ~ Normal(a + b, 1)", "MLE(a, b | X = 3)", "a + b = 3"),
         ("X[i] ~ Poisson(l) for i in 1..n", "MLE(exp(-l) | X = x)", "exp(-mean(x))"),
         ("P(D) = 1%; P(T | D) = 90%; P(T | not D) = 10%", "[MLE(D | T), MAP(D | T)]", "[1, 0]"),

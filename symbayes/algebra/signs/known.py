@@ -20,7 +20,6 @@ from symbayes.algebra.signs.signset import ALLOWED, NEGATIVE, POSITIVE, ZERO, Si
 from symbayes.algebra.values import Interval, element
 from symbayes.errors import CannotDerive
 
-
 MOST_CHILDREN = 64
 
 

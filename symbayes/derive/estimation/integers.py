@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from sympy import Expr, binomial, factorial, gamma
+from sympy import Expr, binomial, factorial, fraction, gamma
 
+from symbayes import limits
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.polynomials import coefficients
@@ -13,6 +14,7 @@ from symbayes.algebra.solving.intervals import ask, floor, integers
 from symbayes.algebra.values import Interval, Range
 from symbayes.derive.estimation.objective import Objective, Peak
 from symbayes.derive.estimation.search import Search
+from symbayes.errors import CannotDerive
 from symbayes.notation.term import Term, chain, equation, joined, minus, op
 from symbayes.wording import Message
 
@@ -29,6 +31,9 @@ def successive(objective: Objective, ends: Range, search: Search) -> list[Peak]:
     search.say(reason, lambda: [equation(formula(*(inside.show(term) for term in terms)), inside.show(change))])
     test = chain(inside.show(change), ">=" if objective.sense > 0 else "<=", write(int(is_ratio)))
     gain = search.crux(objective.sense * (change - int(is_ratio)), later)
+
+    if fraction(gain)[1].has(t):  # a term may be zero, and the ratio says nothing of the next
+        raise CannotDerive("roots.unsolved", expression=write(gain), symbol=write(t))
 
     def conclude(peaks: list[Peak], runs: list[Term]) -> list[Peak]:
         reached = (place[t] for peak in peaks if peak.is_inside for place in peak.places())
@@ -51,9 +56,12 @@ def successive(objective: Objective, ends: Range, search: Search) -> list[Peak]:
     tops = [ends.low] * (not runs or runs[0].low != later.low) + [run.high for run in runs]
     peaks = []
     for top in tops:
-        is_level = top != ends.low and not top.is_infinite and ask(gain.xreplace({t: top}), "=", 0, search.known)
+        first = top
+        while first != ends.low and not top.is_infinite and ask(gain.xreplace({t: first}), "=", 0, search.known):
+            limits.within("cases", top - first)
+            first -= 1
         side = (1 if top == ends.low else -1) if top.is_infinite else 0
-        peaks.append(Peak(objective, t, Range(top - 1, top) if is_level else top, span, side))
+        peaks.append(Peak(objective, t, Range(first, top) if first != top else top, span, side))
     return conclude(peaks, [search.written(_closed(run)) for run in runs])
 
 

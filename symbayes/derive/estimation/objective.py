@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from sympy import Add, Expr, S, Symbol, beta, log
+from sympy import Abs, Add, Expr, S, Symbol, beta, log
 
 from symbayes.algebra.calculus.heuristics import limit
 from symbayes.algebra.forms.products import expand_log, merge_bases, positive_powers
@@ -37,9 +37,10 @@ class Objective:
     def logged(self, variables: Collection[Symbol], known: Known) -> Objective:
         """One term for each base. Exponentials stay apart and in order, as a textbook has them."""
         found, rest = positive_powers(self.weight, known)
+        found = [(tidy(base, known) if base.has(beta, Abs) else base, power) for base, power in found]
         plain = sorted(merge_bases([part for part in found if part[0] is not S.Exp1]), key=lambda part: part[0].is_Add)
         logs = [
-            power * expand_log(tidy(base, known) if base.has(beta) else base, known)
+            power * expand_log(base, known)
             for base, power in [*plain, (rest, S.One)]
             if base.has(*variables) or power.has(*variables)
         ]
@@ -88,7 +89,7 @@ class Peak:
         """Each variable's value; more than one place where integers tie."""
         places: list[dict[Symbol, Value]] = [{}]
         for t, value in reversed([*self.settled.place.items()]):
-            tied = [value.low, value.high] if isinstance(value, Range) else [value]
+            tied = [value.low + k for k in range(value.high - value.low + 1)] if isinstance(value, Range) else [value]
             places = [{**later, t: _at(one, later)} for later in places for one in tied]
         return places
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -29,6 +29,7 @@ from symbayes.model.scope import is_list
 from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, equation, joined, names, number, op, walk
 from symbayes.wording import Message
 
+Rule = Callable[[Call, Context], Answer]
 OWN_LAWS = ("pdf", "cdf", "kernel")
 
 
@@ -125,6 +126,23 @@ def invariance(question: Call, context: Context) -> Answer | None:
     return Answer(value, [*found.steps, *asked, last], edge=found.edge)
 
 
+def _over_whole_range(rule: Rule) -> Rule:
+    """A case that the question around this one puts on the parameter, as in P(MLE(θ | X) < s), is no bound on it."""
+
+    def afresh(question: Call, context: Context) -> Answer:
+        own, stated = set(names(*question.args)), context.model.known.relations
+        is_free = lambda r: own.isdisjoint(t.name.partition("[")[0] for t in r.expr.free_symbols)  # noqa: E731
+        kept = [relation for relation in context.known.relations if relation in stated or is_free(relation)]
+        is_whole = len(kept) == len(context.known.relations)
+        inner = context.knowing(context.known if is_whole else Known().given(*kept, integers=context.known.integers))
+        answer = rule(question, inner)
+        context.known = context.known.given(*inner.known.relations, integers=inner.known.integers)
+        return answer
+
+    return afresh
+
+
+@_over_whole_range
 def most_likely(question: Call, context: Context) -> Answer:
     subjects, given = question.args, evidence(question)
     measure, name = likelihood_of(subjects, given, context), replace(question, name="likelihood")
@@ -142,6 +160,7 @@ def most_likely(question: Call, context: Context) -> Answer:
     return _finished(question, [*laws(page), first], answer, context)
 
 
+@_over_whole_range
 def most_probable(question: Call, context: Context) -> Answer:
     subjects, given = components(question.args, context), evidence(question)
     for subject in subjects:

@@ -40,7 +40,7 @@ def at_worst(relation: Relation, moving: Collection[Symbol], known: Known) -> Re
     if not relation.expr.has(*moving):
         return relation
     totals = [total for total in relation.expr.atoms(Total) if total.has(*moving)]
-    for atom in totals or [name for name in moving if relation.expr.has(name)]:
+    for atom in totals or [name for name in moving if relation.expr.has(name) and not elements(name)]:
         lines = () if totals else filter(None, (coefficients(fact.expr, atom) for fact in known.relations))
         ends = [-line[0] / line[1] for line in lines if len(line) == 2 and line[1].is_Number]
         for end in ends or (S.Zero, *atom.args[1:]):

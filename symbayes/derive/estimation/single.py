@@ -22,7 +22,7 @@ from symbayes.derive.estimation.objective import Objective, Peak
 from symbayes.derive.estimation.search import Search
 from symbayes.derive.estimation.slope import Slope
 from symbayes.errors import CannotDerive
-from symbayes.notation.term import Term, chain
+from symbayes.notation.term import Term, joined
 from symbayes.wording import Message
 
 FEW = 12  # integers that are simply listed
@@ -61,13 +61,10 @@ def _on_span(objective: Objective, span: Interval, search: Search) -> list[Peak]
 
 def on_piece(where: Sequence[Term], peaks: Sequence[Peak], search: Search) -> list[Step]:
     """The steps on one of several pieces, folded if there is more than one."""
-    best = [peak for peak in peaks if peak.is_inside and isinstance(peak.value, Expr)]
-    lines = lambda: [chain(write(peak.t), "=", search.context.show(peak.value)) for peak in best]  # noqa: E731
-    return (
-        search.steps
-        if len(search.steps) < 2
-        else [Step(Message("estimation.on-piece", where=where), lines, search.steps)]
-    )
+    best = [search.context.show(peak.value) for peak in peaks if peak.is_inside and isinstance(peak.value, Expr)]
+    key = "estimation.on-piece" if best else "estimation.on-open-piece"
+    reason = Message(key, where=joined("and", where), best=best, variable=write(peaks[0].t if peaks else search.t))
+    return search.steps if len(search.steps) < 2 else [Step(reason, (), search.steps)]
 
 
 def _on_integers(objective: Objective, spans: list[Interval], search: Search) -> list[Peak]:

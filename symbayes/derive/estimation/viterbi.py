@@ -13,9 +13,12 @@ from symbayes.algebra.relation import Piece
 from symbayes.algebra.values import Value, symbol
 from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import arguments, components, evidence
-from symbayes.derive.context import Answer, Context
+from symbayes.derive.context import Answer, Context, impossible
+from symbayes.derive.estimation.estimator import is_variable
 from symbayes.derive.estimation.maximise import MOST_ROWS, highest
 from symbayes.measure.factors import Factor, multiplied
+from symbayes.measure.joint import _Query
+from symbayes.model.graph import Graph
 from symbayes.notation.term import Call, equation, op
 from symbayes.wording import Message
 
@@ -26,17 +29,19 @@ Column = dict[Value, tuple[Expr, list[Value]]]  # for each state, its best path'
 def viterbi(question: Call, context: Context) -> Answer | None:
     """δ(w) = max over v of δ(v) P(w | v) P(observation | w), and the path is read back from the end."""
     subjects, given = components(arguments(question, "MAP(theta | data)", None), context), evidence(question)
-    if len(subjects) < FEWEST or not all(isinstance(term, type(subjects[0])) and term.children for term in subjects):
+    if len(subjects) < FEWEST or context.model.events or not all(is_variable(term, context) for term in subjects):
         return None
-    measure = context.joint(subjects[-1:], given)
+    query = _Query(Graph(context.scope), (), {})  # the factors alone: their sum is not needed, and may be huge
+    query.restrict(subjects, given, (), None)
     keys = [str(subject) for subject in subjects]
-    stages = _stages(measure.factors, keys)
-    if not measure.pieces or stages is None or not all(map(measure.graph.is_enumerated, keys)):
+    stages = _stages(query.factors()[1], keys)
+    if stages is None or not all(map(query.graph.is_enumerated, keys)):
         return None
     states, columns = list(map(symbol, keys)), list[Column]()
     for at, factors in enumerate(stages):
         columns.append(_advance(multiplied(factors).pieces, states[max(at - 1, 0) : at + 1], columns[-1:], context))
-    ends = list(columns[-1])
+    if not (ends := list(columns[-1])):
+        raise impossible(given)
     paths = [[ends[at]] for at in highest([weight for weight, _ in columns[-1].values()], context.known)]
     for column in columns[:0:-1]:
         paths = [[before, *path] for path in paths for before in column[path[0]][1]]
