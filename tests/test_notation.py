@@ -93,7 +93,11 @@ def compounds(terms):
             st.builds(lambda a, b: Call("Normal", (a,), (), (("sd", b),)), terms, terms),
             calls("binomial B max", terms, terms),
             calls("sum prod", st.builds(op, st.just("for"), terms, st.just(k), ranges | names)),
-            calls("integral pdf", terms, st.builds(op, st.just("in"), st.sampled_from([k, t]), ops("()", 2, 2))),
+            calls(
+                "integral pdf",
+                terms,
+                st.builds(op, st.just("in"), st.sampled_from([k, t, Name("rate")]), ops("()", 2, 2)),
+            ),
             calls("diff", terms, st.just(t)),
             calls("limit", terms, st.just(op("->", k, Name("inf")))),
         ).map(lambda term: term),

@@ -65,9 +65,9 @@ class Latex(Textbook):
     def text(self, words: str) -> str:
         return r"\text{" + escape(words) + "}"
 
-    def small(self, term: Term) -> str:
+    def small(self, term: Term, level: int = Level.IF) -> str:
         outer, self.inline = self.inline, True
-        text = self.show(term).text
+        text = self.at(level, term)
         self.inline = outer
         return text
 
@@ -152,8 +152,8 @@ class Latex(Textbook):
         if self.inline:
             return super().choice(value, condition, other)
         cases, other = alternatives(Op("if", (value, condition, other)))
-        rows = [rf"{self.at(Level.OR, then)} & \text{{if }} {self.at(Level.OR, when)}" for then, when in cases]
-        body = r" \\ ".join([*rows, rf"{self.show(other).text} & \text{{otherwise}}"])
+        rows = [rf"{self.small(then, Level.OR)} & \text{{if }} {self.small(when, Level.OR)}" for then, when in cases]
+        body = r" \\ ".join([*rows, rf"{self.small(other)} & \text{{otherwise}}"])
         return Shown(rf"\begin{{cases}} {body} \end{{cases}}", Level.IF)
 
     def index(self, collection: Term, index: Term) -> Shown:

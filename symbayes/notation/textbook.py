@@ -151,10 +151,13 @@ class Textbook(Printer, ABC):
 
     def integral(self, body: Term, t: Name, low: Term, high: Term) -> Shown | None:
         letter = parts(t)
-        if not letter or letter[1] or any(DIFFERENTIAL.fullmatch(name) for name in names(body)):
+        if (letter and letter[1]) or any(DIFFERENTIAL.fullmatch(name) for name in names(body)):
             return None
         sign = self.limits("∫", self.small(low), self.small(high))
-        text = f"{sign}{self.at(Level.PRODUCT, body)}{self.sign(' ')}d{self.name(t).text}"
+        variable = self.name(t).text
+        if not letter and variable[0].isalpha():  # a bare word would run into the d
+            variable = f'"{t.name}"'
+        text = f"{sign}{self.at(Level.PRODUCT, body)}{self.sign(' ')}d{variable}"
         return Shown(text, Level.PRODUCT, open=True)
 
 

@@ -17,6 +17,7 @@ _HIDDEN = 0xF0000  # the converter knows no escapes, so a label's signs cross it
 DISPLAYED = '<math displaystyle="true"'
 _TIGHT = '<mo lspace="0" rspace="0"'
 _MENDS = {  # where a browser would space the converter's output otherwise than TeX does
+    r"<mo>([∞…])</mo>": r"<mi>\1</mi>",
     r"<mi>~</mi>": "<mo>∼</mo>",
     r"<mi>([:;])</mi>": r'<mo lspace="0" rspace="0.3em">\1</mo>',
     r"<msup>(<mi>.</mi>)<mi>([′″])</mi></msup>": r"\1<mi>\2</mi>",
