@@ -14,6 +14,7 @@ from symbayes.algebra.columns import statistics_of
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import power
 from symbayes.algebra.relation import Piece, Relation, settled, whole_value
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Element, Value, Vector, element
 from symbayes.errors import BadInput
 from symbayes.families.law import Law
@@ -145,7 +146,7 @@ def _by_statistics(rest: Rest, data: Mapping[Term, list[Value] | Vector], scope:
                 raise _NoFormula
             columns[x] = whole
     known = narrow(each.known, piece.region)
-    weight = statistics.product(piece.weight, size, known)
+    weight = _product(piece.weight, size, known)
     needed = [r for r in each.graph.requirements if r.expr.has(*columns)] if columns else []
     found = statistics_of(weight, columns)
     region = [_for_all(relation, size, columns, each.known) for relation in (*piece.region, *needed)]
@@ -160,6 +161,14 @@ def _by_statistics(rest: Rest, data: Mapping[Term, list[Value] | Vector], scope:
     found |= extremes if held else {}
     order = each.order * (int(size) if size.is_Integer else MANY)
     return Sample([Piece(weight.xreplace(found), held, order=order)], piece.weight, weight, size, columns, found)
+
+
+def _product(each: Expr, size: Expr, known: Known) -> Expr:
+    """SymPy holds 1/√8 as √2/4, and high powers of those take seconds to cancel. The square has no such parts."""
+    constant, rest = each.as_independent(*each.free_symbols, as_Add=False)
+    if size.is_Integer and constant.is_positive and not constant.is_Rational:
+        return power(constant**2, size // 2) * constant ** (size % 2) * statistics.product(rest, size, known)
+    return statistics.product(each, size, known)
 
 
 def _letter(rest: Rest, variable: Term, values: Sequence[Value], scope: ModelScope) -> str:

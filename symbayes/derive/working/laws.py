@@ -7,7 +7,6 @@ from functools import partial
 
 from symbayes.algebra.cases import narrow
 from symbayes.algebra.forms.write import write
-from symbayes.algebra.statistics import elements
 from symbayes.algebra.values import POSITION
 from symbayes.derivation import Step
 from symbayes.derive.working.page import SHOWN, Page
@@ -19,6 +18,8 @@ from symbayes.model.graph import OTHERWISE
 from symbayes.notation.statement import Distributed
 from symbayes.notation.term import Call, Name, Op, Term, call, chain, equation, names, op, substitute, walk
 from symbayes.wording import Message
+
+LONGEST = 1_000  # observations whose product is written out; beyond that, its constant fills pages
 
 
 def laws(page: Page, role: str = "working.law") -> list[Step]:
@@ -89,13 +90,26 @@ def _sample(page: Page, factor: Factor, sample: Sample) -> Iterator[Term]:
             yield equation(Name(x.name), given if is_written else write(list(column)))
     for statistic, value in sample.found.items():
         yield equation(write(statistic), write(value))
+    if (
+        sample.each is not None
+        and sample.length.is_Integer
+        and sample.length > LONGEST
+        and not any(p.region for p in factor.pieces)
+    ):
+        yield equation(page.name(factor), _product(sample, page.show(sample.each, known)))
+        return
     forms = [page.cases(factor.pieces, known)]
     if sample.each is not None and not _has_cases(forms[0]):
-        each = page.show(sample.each, known)
-        if not elements(sample.each) - {POSITION}:
-            each = op("for", each, write(POSITION), op("..", write(1), write(sample.length)))
-        forms = [call("prod", each), *([page.show(sample.formula)] if sample.found else []), *forms]
+        product = _product(sample, page.show(sample.each, known))
+        forms = [product, *([page.show(sample.formula)] if sample.found else []), *forms]
     yield equation(page.name(factor), *forms)
+
+
+def _product(sample: Sample, each: Term) -> Term:
+    has_data = any(isinstance(part, Name) and part.element for part in walk(each))
+    return call(
+        "prod", each if has_data else op("for", each, write(POSITION), op("..", write(1), write(sample.length)))
+    )
 
 
 def _has_cases(term: Term) -> bool:
