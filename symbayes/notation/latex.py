@@ -71,10 +71,6 @@ class Latex(Textbook):
         self.inline = outer
         return text
 
-    def call(self, term: Call) -> Shown:
-        """An event is not stacked: P(θ = 1/4)."""
-        return Shown(self.small(term)) if term.name in ("P", "density") and not self.inline else super().call(term)
-
     def brackets(self, text: str, pair: str = "()") -> str:
         left, right = _OPENERS.get(pair[0], pair[0]), _CLOSERS.get(pair[1], pair[1])
         is_tall = not self.inline and _TALL.search(text)
@@ -176,6 +172,8 @@ class Latex(Textbook):
 
     def special(self, term: Call) -> Shown | None:
         match term.name, term.args:
+            case "P" | "density", _ if not self.inline:  # an event is not stacked: P(θ = 1/4)
+                return Shown(self.small(term))
             case "sqrt", (Op("+", terms) as x,) if self.inline and len(terms) > 8:  # a line cannot break under a root
                 return self.power(x, number(Fraction(1, 2)))
             case "sqrt", (x,):

@@ -97,7 +97,8 @@ class Textbook(Printer, ABC):
         return super().applied(term, primes)
 
     def call(self, term: Call) -> Shown:
-        special = None if term.given or term.options else self.special(term)
+        has_extras = term.options or (term.given and term.name not in ("P", "density"))
+        special = None if has_extras else self.special(term)
         return special or self.applied(term)
 
     def special(self, term: Call) -> Shown | None:
