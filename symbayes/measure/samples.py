@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from sympy import Expr, Integer, S, Tuple
 
 from symbayes.algebra import statistics
-from symbayes.algebra.cases import Undecided, narrow
+from symbayes.algebra.cases import narrow
 from symbayes.algebra.columns import statistics_of
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import power
 from symbayes.algebra.relation import Piece, Relation, settled, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Element, Value, Vector, element
-from symbayes.errors import BadInput
+from symbayes.errors import BadInput, CannotDerive
 from symbayes.families.law import Law
 from symbayes.measure.plates import Rest
 from symbayes.model.ground import INDEX
@@ -122,10 +122,8 @@ def _by_statistics(rest: Rest, data: Mapping[Term, list[Value] | Vector], scope:
         each = rest.each(
             scope.binding(local), event=conditions, parameters=[Name(name) for name in local if name[1] == "x"]
         )
-    except Undecided as undecided:
-        if undecided.relation.expr.has(Element):
-            raise _NoFormula from None
-        raise
+    except CannotDerive as error:
+        raise _NoFormula if error.message.key == "signs.each-element" else error from None
     if len(each.pieces) != 1:
         raise _NoFormula
     (piece,) = each.pieces
