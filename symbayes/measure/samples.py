@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from sympy import Expr, Integer, S, Tuple
 
 from symbayes.algebra import statistics
-from symbayes.algebra.cases import narrow
+from symbayes.algebra.cases import Undecided, narrow
 from symbayes.algebra.columns import statistics_of
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import power
@@ -122,6 +122,8 @@ def _by_statistics(rest: Rest, data: Mapping[Term, list[Value] | Vector], scope:
         each = rest.each(
             scope.binding(local), event=conditions, parameters=[Name(name) for name in local if name[1] == "x"]
         )
+    except Undecided as undecided:
+        raise _NoFormula if undecided.relation.expr.has(Element) else undecided from None
     except CannotDerive as error:
         raise _NoFormula if error.message.key == "signs.each-element" else error from None
     if len(each.pieces) != 1:
