@@ -153,12 +153,14 @@ def symbolic_lists(parts: Sequence[Term], lengths: Mapping[str, Term], undefined
                     match inner:
                         case Op("index", (Name(name), position)) if index in names(position):
                             found.setdefault(name, high)
+    solved = (part for part in parts if isinstance(part, Call) and part.name in ("argmax", "argmin", "solve", "diff"))
+    unknowns = {name for part in solved for name in names(*part.args[1:])}
     for part in parts:
         match part:
             case Op("index", (Name(name), _)):
                 found.setdefault(name, Name("n"))
             case Call("sum" | "prod" | "mean" | "min" | "max" | "median", (argument,)):
-                inner = {name.name.removesuffix("bar") for name in free_names(argument)}
+                inner = {name.name.removesuffix("bar") for name in free_names(argument)} - unknowns
                 if len(inner) == 1 and not any(isinstance(p, Op) and p.head in COLLECTIONS for p in walk(argument)):
                     found.setdefault(inner.pop(), Name("n"))
     return {name: length for name, length in found.items() if name in undefined}
