@@ -131,8 +131,7 @@ def _over_whole_range(rule: Rule) -> Rule:
 
     def afresh(question: Call, context: Context) -> Answer:
         own, stated = set(names(*question.args)), context.model.known.relations
-        is_free = lambda r: own.isdisjoint(t.name.partition("[")[0] for t in r.expr.free_symbols)  # noqa: E731
-        kept = [relation for relation in context.known.relations if relation in stated or is_free(relation)]
+        kept = [r for r in context.known.relations if r in stated or own.isdisjoint(names(write(r.expr)))]
         is_whole = len(kept) == len(context.known.relations)
         inner = context.knowing(context.known if is_whole else Known().given(*kept, integers=context.known.integers))
         answer = rule(question, inner)
