@@ -103,7 +103,7 @@ def is_equation(line):
 
 
 def formula(random, depth):
-    """A random positive formula in a, b and n: its text, another text with the same value, and its value as a function."""
+    """A random positive formula in a, b and n: its text, another with the same value, and that value at a point."""
     if not depth:
         leaf = random.choice(["a", "b", "n", "2", "3"])
         return leaf, random.choice([leaf, f"sqrt({leaf}^2)", f"e^(ln {leaf})"]), lambda at: Fraction(at.get(leaf, leaf))

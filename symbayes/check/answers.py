@@ -31,7 +31,9 @@ def check_text(problem: Problem, find: Find, text: str, seconds: float, claims: 
         return Verdict("missing")
     if error := problem.derivation(find).error:
         return Verdict("undecided", (Message("check.no-answer", reason=error.message),))
-    return attempt(lambda: Question(problem, find, claims or Claims(problem)).typed(text), seconds)
+    question = partial(Question, problem, find, claims or Claims(problem))
+    found = attempt(lambda: question().typed(text), seconds)
+    return question().diagnosed(found) if found.verdict == "wrong" else found
 
 
 class Question:
@@ -49,7 +51,7 @@ class Question:
 
     def typed(self, text: str) -> Verdict:
         readings = read_answer(text, self.kind, self.claims)
-        return self.diagnosed(agreed([attempt(partial(self.parts, parts)) for parts in readings]))
+        return agreed([attempt(partial(self.parts, parts)) for parts in readings])
 
     def parts(self, parts: Sequence[Part]) -> Verdict:
         """Several values make one list or table."""
@@ -157,7 +159,8 @@ class Question:
         """A wrong answer, with every known slip that gives it."""
         if found.verdict != "wrong" or not found.read or self.is_chain(found.read[0]):
             return found
-        return replace(found, mistakes=self.mistakes(found.read[0]))
+        named = attempt(lambda: replace(found, mistakes=self.mistakes(found.read[0])))
+        return named if named.mistakes else found
 
     def mistakes(self, term: Term) -> tuple[str, ...]:
         mine, slips = self.own(term), replays(self.problem, self.find)

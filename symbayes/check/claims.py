@@ -23,7 +23,7 @@ from symbayes.check.verdict import Verdict, worst
 from symbayes.derivation import Grid, Step
 from symbayes.errors import Error
 from symbayes.notation.statement import Find
-from symbayes.notation.term import Call, Chain, Name, Term, call, chain, minus, names, number, op, substitute, walk
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, minus, names, number, op, substitute, walk
 from symbayes.wording import Message
 
 MOST_VARIANTS = 64
@@ -68,6 +68,8 @@ class Claims:
             case Chain((Call(name) as head, value, *_), ("=" | "≈", *_)) if len(name) == 1 and name not in "BEP":
                 self.functions[head] = self.plain(value)
                 return True
+            case Chain((Op("^", (letter, power)), value, *_), (sign, *_)) if power == number(2):  # σ² = 4
+                return self.defines(chain(letter, sign, call("sqrt", value)))
             case Chain((Name(name), value, *_), ("=" | "≈", *_)) if name not in self.problem.vocabulary.names:
                 problem, value = self.problem, substitute(value, self.definitions)
                 old = self.definitions.get(name)  # a number may be given anew, but s = np is a claim about s

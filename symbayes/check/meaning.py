@@ -10,6 +10,7 @@ from symbayes.check.densities import density
 from symbayes.check.problem import Problem, is_question, is_statement
 from symbayes.check.reading import LIKELIHOODS
 from symbayes.errors import BadInput
+from symbayes.model.scope import as_mean
 from symbayes.notation.statement import Distributed, Find
 from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, call, chain, conjuncts, joined, minus, names, op
 
@@ -25,9 +26,9 @@ def meant(term: Term, problem: Problem, pointwise: bool = False) -> Term:
         case Name(name) if name in LIKELIHOODS and name not in known and problem.parameters:
             return _derivative(term, problem, 0)
         case Name(name) if name.endswith("bar") or term.element:
-            return _capital(term, problem)
-        case Op("index", (Name(), _)) | Call("sum" | "prod" | "mean" | "min" | "max" | "median", (Name(),)):
-            return term.map(lambda part: _capital(part, problem) if part is term.children[0] else meant(part, problem))
+            return as_mean(named := _capital(term, problem), problem.model) or named
+        case Op("index", (Name() as data, _)) | Call("sum" | "prod" | "mean" | "min" | "max", (Name() as data,)):
+            return term.map(lambda part: _capital(data, problem) if part is data else meant(part, problem))
         case Op("+", (*parts, Name("C" | "c" | "constant" as name))) if name not in known and problem.parameters:
             return meant(op("+", *parts, Name("const")), problem, pointwise)
         case Call("P", (Chain(sides, links),), ()) if Name("Z") in sides and "Z" not in known:
@@ -44,10 +45,10 @@ def meant(term: Term, problem: Problem, pointwise: bool = False) -> Term:
     return term.map(lambda child: meant(child, problem, pointwise))
 
 
-def _capital(term: Term, problem: Problem) -> Term:
+def _capital(term: Name, problem: Problem) -> Name:
     """xᵢ and x̄ are Xᵢ and X̄, where the problem has no x."""
     base = str(term).removesuffix("bar")
-    is_twin = isinstance(term, Name) and base not in problem.vocabulary.names and base.upper() in problem.lengths
+    is_twin = base not in problem.vocabulary.names and base.upper() in problem.lengths
     return Name(str(term).replace(base, base.upper(), 1)) if is_twin else term
 
 

@@ -42,14 +42,14 @@ def formulas(line: str, vocabulary: Vocabulary) -> tuple[list[str], str]:
             depth += (piece[0] in "([{") - (piece[0] in ")]}")
     if words:  # less the punctuation of the sentence, and the words that only tie it together
         stretches = [re.sub(rf"^(?:[.,:;!?](?!\d)|{_JOINTS})+|(?:[,:?]|{_JOINTS})+$", "", part) for part in stretches]
-    stretches = [re.sub(r"(?<!\.)[.,;。]$", "", part.strip()).strip() for part in stretches]
+    stretches = [re.sub(r"(?<!\.)[.,;?。]$", "", part.strip()).strip() for part in stretches]
     return [part for part in stretches if part], " ".join(words)
 
 
 def _unwrapped(vocabulary: Vocabulary, text: re.Match[str]) -> str:
     word = text[1].strip()
     is_name = word in vocabulary.names or word in FUNCTION_WORDS or re.search(r'\\(?!%)|"', word)
-    return rf"\text{{{text[1]}}}" if is_name or "cases" in text.string else f" {word} "
+    return rf"\text{{{text[1]}}}" if is_name or "cases" in text.string else f" {word}" + " " * (len(word) > 1)
 
 
 def _is_prose(piece: re.Match[str], vocabulary: Vocabulary) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 from typing import ClassVar
 
 from symbayes.check.respelling import comma_readings
@@ -101,6 +102,8 @@ class WorkReader(Reader):
     def __init__(self, tokens: list[Token], vocabulary: Vocabulary, tight: bool) -> None:
         super().__init__(tokens, (), vocabulary.lists)
         self.vocabulary, self.tight, self.doubted = vocabulary, tight, False
+        self.locals = {token.text for token, after in pairwise(tokens) if after.kind == "in"}  # i in 1..n, and dx₁
+        self.locals |= {token.text[1:] for token in tokens if DIFFERENTIAL.fullmatch(token.text)}
 
     def parts(self) -> tuple[Term, ...]:
         found = [self.shallow(self.expression())]
@@ -159,7 +162,7 @@ class WorkReader(Reader):
 
     def subscripted(self, base: Term, index: Term) -> Term:
         """Under a Σ without limits, any letter is the index. x₁ is an element only of a list that is called x."""
-        known = self.vocabulary.names
+        known = {*self.vocabulary.names, *self.locals}
         match base, index:
             case Name(name), _ if f"{name}_{index}" in known or (isinstance(index, Number) and name not in known):
                 return Name(f"{name}_{index}")
@@ -197,10 +200,12 @@ class WorkReader(Reader):
             self.doubted |= is_own
             return "gamma" if self.tight or not is_own else None
         if re.fullmatch(r"[fp](_\w+)?|pi", name):
-            first = self.peek().text
-            is_variable = first != name and self.peek(2).kind == ")" and first in variables
+            first, is_single = self.peek().text, self.peek(2).kind == ")"
             is_value = first.upper() in variables or self.peek().kind == "number" or name != "f"
-            if given or is_variable or (is_value and not is_own and name != "pi"):
+            is_variable = is_single and first != name and first in variables
+            if given or is_variable or (is_single and is_value and not is_own and name != "pi"):
+                return "density"
+            if name != "pi" and {"=", ","} & self.inside(self.at).keys():
                 return "density"
         if is_own:
             return None if name in ("E", "P") and not variables else super().function(token)

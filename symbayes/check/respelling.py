@@ -32,6 +32,8 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"[$`✓✔∎□■]|\\[()]|(?<!\\)\\[\[\]]|\\(?:left|right)\.|\\\\\s*$|(?<!\S)\*\*(?=\S)|\*\*(?=[\s.]*$)", " "),
     (r"\\(?:boxed|fbox|underline|boldsymbol|bm|math(?:bf|rm)(?=\{[^a-zA-Z]))", ""),
     (r"\{,\}", ","),
+    (r"\*\*", "^"),
+    (r"\^(?:\*|\\ast|\\star|\{(?:\*|\\ast|\\star)\})|(?<=[^\W\d])\*(?= ?[=≈])", ""),  # x* is the x that is sought
     (r"(?<=\d)(?:\\,|[ \u2009\u202f])(?=\d{3}\b(?!\s*/))", ""),
     (r"(?<!\\)\\[,;:! ]|\\q?quad\b", " "),
     (r"&(?!.*cases)(?=\s*(?:[=<>≈∝\\]|$))|^\s*&|(?<==)&", ""),
@@ -66,8 +68,11 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # Counting
     (r"[₀-₉ₙ]+C[₀-₉ₖᵣₓ]+", lambda match: " " + match[0].translate(_SMALL)),
     (rf"(?:(?:\{{\}})?[_^]|(?<![\w.])){_COUNT}(?:\\mathrm\{{C\}}|C)_?{_COUNT}(?![\d(])", r" binomial(\1, \2)"),
-    (r"\bC_\{?(\d+)\}?\^\{?(\d+)\}?", lambda match: "binomial({1}, {0})".format(*sorted(match.groups(), key=float))),
-    (r"(?<![\w.])(\d+) choose (\d+)|\((\w+) choose (\w+)\)", r"binomial(\1\3, \2\4)"),
+    (
+        r"\bC[_^]\{?(\d+)\}?[_^]\{?(\d+)\}?",
+        lambda match: "binomial({1}, {0})".format(*sorted(match.groups(), key=float)),
+    ),
+    (r"(?<![\w.])(\d+) (?:choose|C) (\d+)|\((\w+) choose (\w+)\)", r"binomial(\1\3, \2\4)"),
     (r"(?:\{\}_)?\{?(?<![a-zA-Z\d.])(\d+)\}?P_?(?:\{(\d+)\}|(\d+))", r"(\1!/(\1 - \2\3)!)"),
     (r"\{([^{}]+)\\over\b([^{}]+)\}", r"\\frac{\1}{\2}"),
     # Data
@@ -89,7 +94,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"((?<![a-zA-Z])[fpLlℓ]'*|\\ell'*)\(([^();|]+);", r"\1(\2|"),
     # Derivatives
     (r"\\(?:mathrm|rm)\s*\{d\}", "d"),
-    (r"\\frac\{d(\^\{?\d\}?|²)?([^{}]*)\}\{d\s?(?=[^\s}_])(?<!\{d\}\{d(?= [-+]))", r"\\frac{∂\1 \2}{∂"),
+    (r"\\frac\{d(\^\{?\d\}?|²)?([^{}]*)\}\{d\s?(?=[^\W\d_]|\\)", r"\\frac{∂\1 \2}{∂"),
     (r"(?<![\w\\])d(\^\d|²)?((?: ?log | ?ln )?(?:[Llℓ]|\\ell)(?:\([^()]*\))?)?\s?/\s?d(?=[\w\\])", r"∂\1 \2/∂"),
     (r"(?<==)[^=]*(?:\]|\|)_(?:\{[^{}]*\}|\w)\^[^=]*(?==)", " ... "),  # [F] between two limits is stepped over
     # Cases

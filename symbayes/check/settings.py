@@ -36,19 +36,16 @@ class Setting:
     def naming(self, free: Sequence[str]) -> dict[str, Term]:
         """The values, also by the student's letters: x for X, and any one letter for a threshold."""
         strangers = [name for name in free if name not in self.problem.vocabulary.names]
-        values = {
-            **self.values,
-            **{name: self.values[name.upper()] for name in strangers if name.upper() in self.values},
-        }
         if self.region is not None:
-            return dict(
-                zip(
-                    strangers, filter(self.problem.is_variable, map(Name, self.problem.free(self.region))), strict=False
-                )
-            )
+            variables = [Name(name) for name in self.problem.free(self.region) if name in self.problem.model.random]
+            return dict(zip(strangers, variables, strict=False))
+        values = {name: self.values[name.upper()] for name in strangers if name.upper() in self.values}
         if self.question in UNNAMED and len(strangers) == len(self.values) == 1:
             values |= dict.fromkeys(strangers, *self.values.values())
-        return values
+        return {**self.values, **values}
+
+    def giving(self, names: Sequence[str], values: Sequence[Term]) -> Setting:
+        return replace(self, values={**self.values, **dict(zip(names, values, strict=False))})
 
 
 def settings(problem: Problem) -> list[Setting]:
@@ -79,10 +76,9 @@ def _settings(problem: Problem) -> Iterator[Setting]:
     for question in problem.questions:
         stated = (part.children for part in conjuncts(*question.given) if is_statement(part))
         if observed := {str(name): value for name, value in stated if str(name) in problem.model.random}:
-            lengths = {
-                len(value.children) for name in observed if is_op(value := problem.formula(observed[name]).term, "list")
-            }
-            observed |= {"n": write(size) for size in lengths if "n" not in problem.vocabulary.names}
+            for value in [problem.formula(value).term for value in observed.values()]:
+                if is_op(value, "list") and "n" not in problem.vocabulary.names:
+                    observed["n"] = write(len(value.children))
             yield Setting(problem, observed)
         is_rule = question.name in ("decide", "threshold", "risk")
         for name in ("threshold", "decide") if is_rule else (question.name,):
@@ -100,9 +96,7 @@ def unknowns(question: Term, problem: Problem) -> tuple[Term, ...]:
             return tuple(args)
         case Call("threshold" | "decide", _, given, options):
             losses = problem.model.losses(str(dict(options).get("loss")))
-            actions = [
-                loss.action for loss in losses if loss.action in walk(loss.cost) and isinstance(loss.action, Name)
-            ]
+            actions = [loss.action for loss in losses if str(loss.action) in problem.free(loss.cost)]
             return tuple(filter(problem.is_variable, conjuncts(*given))) or tuple(actions[:1])
     return ()
 
@@ -115,15 +109,11 @@ def _at_answer(start: Setting, wanted: Sequence[str], answer: Term) -> Iterator[
         case Op("table", rows):
             yield from (replace(start, region=row.children[1]) for row in rows)
         case Op("list", items) if len(wanted) > 1:
-            yield replace(start, values={**start.values, **dict(zip(wanted, items, strict=False))})
+            yield start.giving(wanted, items)
         case Op("list", items) if wanted[0] not in start.problem.lengths:
-            yield from (replace(start, values={**start.values, wanted[0]: item}) for item in items)
+            yield from (start.giving(wanted, [item]) for item in items)
         case _:
-            yield (
-                replace(start, region=answer)
-                if is_condition(answer)
-                else replace(start, values={**start.values, wanted[0]: answer})
-            )
+            yield replace(start, region=answer) if is_condition(answer) else start.giving(wanted, [answer])
 
 
 def at_roots(problem: Problem, zero: Term) -> Iterator[Setting]:

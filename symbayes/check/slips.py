@@ -18,7 +18,7 @@ from symbayes.notation.reader import read
 from symbayes.notation.statement import Distributed, Fact, Find, Loss, Statement
 from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, conjuncts, joined, names, op, substitute
 
-SECONDS = 2.0  # for one replay
+ONE_SECONDS, ALL_SECONDS = 2.0, 10.0  # for the replays of one question
 
 # A slip is given a question, and yields what the student worked out in its place: another term, or other statements.
 Replay = Term | list[Statement]
@@ -132,9 +132,8 @@ def _no_loss(question: Call, problem: Problem) -> Iterator[Replay]:
 
 @slip("loss-swapped", "decide", "threshold", "risk")
 def _swapped(question: Call, problem: Problem) -> Iterator[Replay]:
-    entries = [
-        entry for entry in problem.model.losses(str(dict(question.options).get("loss"))) if str(entry.cost) != "0"
-    ]
+    losses = problem.model.losses(str(dict(question.options).get("loss")))
+    entries = [entry for entry in losses if str(entry.cost) != "0"]
     for first, second in combinations(entries[:4], 2):
         costs: dict[Statement, Term] = {first: second.cost, second: first.cost}
         yield [replace(s, cost=costs[s]) if isinstance(s, Loss) and s in costs else s for s in problem.model.statements]
@@ -181,20 +180,19 @@ def _rivals(question: Call, problem: Problem) -> list[Term]:
 def replays(problem: Problem, find: Find) -> list[tuple[str, Formula]]:
     """What each slip makes of this question."""
 
-    def work() -> Iterator[tuple[str, Formula]]:
-        for name, statements, question in _misworked(problem, find):
-            with suppress(Error, Undecided), limits.deadline(SECONDS):
-                on = Problem(build(statements, model.data, model.network)) if statements else problem
-                yield name, on.answer(replace(find, question=question))
-        for text in ("100*Q", "Q/100"):
-            yield "percent-slip", replace(true, term=substitute(read(text), {"Q": true.term}))
-        for name, *how in MISREADINGS:
-            yield name, replace(true, term=_misread(true.term, *how))
+    def work() -> list[tuple[str, Formula]]:
+        model, true, found = problem.model, problem.answer(find), []
+        with limits.deadline(ALL_SECONDS):
+            for name, statements, question in _misworked(problem, find):
+                with suppress(Error, Undecided), limits.deadline(ONE_SECONDS):
+                    on = Problem(build(statements, model.data, model.network)) if statements else problem
+                    found.append((name, on.answer(replace(find, question=question))))
+        changed = [("percent-slip", substitute(read(text), {"Q": true.term})) for text in ("100*Q", "Q/100")]
+        changed += [(name, _misread(true.term, *how)) for name, *how in MISREADINGS]
+        found += [(name, replace(true, term=term)) for name, term in changed]
+        return [pair for pair in dict.fromkeys(found) if pair[1].term != true.term]
 
-    model, true = problem.model, problem.answer(find)
-    return problem.once(
-        ("replays", find), lambda: [pair for pair in dict.fromkeys(work()) if pair[1].term != true.term]
-    )
+    return problem.once(("replays", find), work)
 
 
 def _misworked(problem: Problem, find: Find) -> Iterator[tuple[str, list[Statement] | None, Term]]:
@@ -218,22 +216,15 @@ def _anywhere(term: Term, slip: Slip, problem: Problem) -> Iterator[Replay]:
             for new in _anywhere(child, slip, problem):
                 yield new if isinstance(new, list) else term.map(partial(_exchanged, child, new))
         return
-    variable = term.args[0]
-    is_table = (
-        term.name == "P" and len(term.args) == 1 and problem.is_variable(variable) and not problem.is_event(variable)
-    )
+    variable, *others = term.args
+    is_table = term.name == "P" and not others and problem.is_variable(variable) and not problem.is_event(variable)
     values = [write(value) for value in problem.values(variable) or ()] if is_table else []
     if not 0 < len(values) < 13:
         yield from slip(term, problem)
         return
-    for row in zip(
-        *(slip(replace(term, args=(chain(variable, "=", value),)), problem) for value in values), strict=False
-    ):
-        yield (
-            row[0]
-            if isinstance(row[0], list)
-            else op("table", *(op(":", *pair) for pair in zip(values, row, strict=True)))
-        )
+    entries = [slip(replace(term, args=(chain(variable, "=", value),)), problem) for value in values]
+    for row in zip(*entries, strict=False):
+        yield row[0] if isinstance(row[0], list) else op("table", *map(partial(op, ":"), values, row))
 
 
 def _exchanged(old: Term, new: Term, child: Term) -> Term:

@@ -19,7 +19,7 @@ from symbayes.notation.tokens import CLOSERS, NAMES, OPENERS, Token, tokens
 _LABEL = "label "  # opens the quoted name that takes the place of a term which only names a value
 _NO = re.compile(r"\b(no|not|false|dependent)\b|n't|아니|않|거짓|종속", re.IGNORECASE)
 _YES = re.compile(r"\b(yes|true|independent)\b|^\W*[예네참]|독립", re.IGNORECASE)
-_SCRIPTS = r"(?:[_^](?:[a1*]|\{\})|[*'])*"
+_SCRIPTS = r"(?:[_^](?:[a1]|\{\})|')*"
 _NAMING = re.compile(rf"(?:\\hat|\\bar)(?:a|\{{\}}){_SCRIPTS}|a{_SCRIPTS}(?:\(\)|\[\])?{_SCRIPTS}")
 
 
@@ -50,7 +50,7 @@ def read_answer(text: str, kind: str, claims: Claims) -> list[list[Part]]:
 
 
 def _only_names(part: Sequence[Token]) -> bool:
-    """P(D | +), θ̂_MAP, E[X], x^* and (μ̂, σ̂) only say what the answer is of."""
+    """P(D | +), θ̂_MAP, E[X] and (μ̂, σ̂) only say what the answer is of."""
     shape, depth = "", 0
     for token in part:
         depth -= token.kind in CLOSERS
