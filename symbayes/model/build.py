@@ -234,13 +234,13 @@ def _lengths(model: Model) -> Model:
         match part:
             case Op("for", (_, _, Op("..", (low, Name(name))) as span)) if low == number(1) and name in model.symbols:
                 sizes.append((span, Name(name)))
-    for name, term in sizes:
+    for subject, term in sizes:
         if not Graph(_scope(model)).is_random(term):
             with located(term.place):
                 size = _scope(model).number(term)
                 limits.within("list-length", size if size.is_Integer else 0)
                 region = () if size is S.Infinity else (whole(size), compare(size, ">=", 1))
-                model = _narrowed(model, region, BadInput("model.length", name=name, length=write(size)))
+                model = _narrowed(model, region, BadInput("model.length", name=subject, length=write(size)))
     return model
 
 

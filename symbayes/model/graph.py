@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import product, repeat
+from itertools import product
 from math import prod
 from typing import Generic, TypeVar
 
 from sympy import Expr, S
 
 from symbayes import limits
-from symbayes.algebra.cases import narrow, split, unsettled
+from symbayes.algebra.cases import decide, narrow, split, unsettled
 from symbayes.algebra.evaluate import membership
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import ascending
@@ -31,6 +31,7 @@ from symbayes.notation.term import Name, Term, substitute
 T = TypeVar("T")
 OTHERWISE = Name("otherwise")
 BINARY = (S.Zero, S.One)
+MOST_IN_HULL = 200  # supports that are worth going through for their common bounds
 
 
 @dataclass(frozen=True)
@@ -102,8 +103,8 @@ class Graph(Grounding):
         covering = [(line, {}) for line in lines] if index is None else self._covering(name, index)
         keys = [self.ground(substitute(target, covering[0][1])) for target in targets(covering[0][0])]
         node = self._with_cases({part.name: at for at, part in enumerate(keys) if isinstance(part, Name)}, covering)
-        earlier = [at for other, at in map(self.elements.get, node.parents, repeat(("", S.One))) if other == name]
-        if any(not at.is_number and not at.has(POSITION) for at in earlier):
+        earlier = [self.elements[parent][1] for parent in node.parents if self.elements.get(parent, ("",))[0] == name]
+        if any(not at.is_number and not at.has(POSITION) for at in earlier):  # a chain, at a symbolic time
             raise CannotDerive("model.symbolic-index", term=self.terms[key])
         return node
 
@@ -128,25 +129,25 @@ class Graph(Grounding):
 
     def _covering(self, name: str, index: Expr) -> list[tuple[Distributed, dict[str, Term]]]:
         """The lines that define this element, each with its loop's index."""
-        sure: list[tuple[Distributed, dict[str, Term]]] = []
-        unsure = sure.copy()
+        candidates: list[tuple[Distributed, dict[str, Term], Region]] = []
         for line in self.model.clauses[name]:
             (position,) = (target.children[1] for target in targets(line) if base(target) == name)
             if not line.loop:
-                sure += [(line, {})] if self.scope.number(position) == index else []
+                candidates += [(line, {}, ())] if self.scope.number(position) == index else []
                 continue
             at = self._loop_index(line.loop[0], position, index)
-            found = line, {line.loop[0]: INDEX if at == POSITION else write(at)}
-            span = self.scope.value(line.loop[1])
-            region = () if at == POSITION else settled(membership(at, span))
+            region = () if at == POSITION else settled(membership(at, self.scope.value(line.loop[1])))
             if region is not None and (region := unsettled(region, self.scope.known)) is not None:
-                (unsure if region else sure).append(found)
-        if not sure and not unsure:
+                candidates.append((line, {line.loop[0]: INDEX if at == POSITION else write(at)}, region))
+        regions = {region for _, _, region in candidates}
+        if len(regions) == 1:
+            self.requirements += regions.pop()  # to speak of X[3] is to say that n is at least 3
+        else:
+            is_sure = () in regions
+            candidates = [one for one in candidates if not one[2] or (not is_sure and decide(one[2], self.scope.known))]
+        if not candidates:
             raise BadInput("values.no-such-index", term=Name(name), index=write(index))
-        for line, found_index in [] if sure else unsure:
-            assert line.loop
-            self._require_index(name, self.scope.number(found_index[line.loop[0]]), self.scope.value(line.loop[1]))
-        return sure or unsure
+        return [(line, at) for line, at, _ in candidates]
 
     def _loop_index(self, name: str, position: Term, index: Expr) -> Expr:
         """The t at which X[t + 1] is this element."""
@@ -197,10 +198,8 @@ class Graph(Grounding):
                 limits.within("variables", len(order) + len(path))
                 path[key] = None
                 stack.append((key, True))
-                stack += [
-                    (parent, False)
-                    for parent in reversed(() if key in stop or key in self.fixed else self.node(key).parents)
-                ]
+                parents = () if key in stop or key in self.fixed else self.node(key).parents
+                stack += [(parent, False) for parent in reversed(parents)]
         return list(order)
 
     def domain(self, key: str) -> tuple[Value, ...] | None:
@@ -236,15 +235,8 @@ class Graph(Grounding):
                 region = piece.region if law.discrete else tuple(map(_strict, piece.region))
                 regions.append((*region, *[whole(value)] * self.is_counted(key, law)))
         shared = [relation for relation in (regions or [()])[0] if all(relation in region for region in regions)]
-        if len(regions) > 1 and value.is_Symbol:
-            spans = [
-                narrow(self.known(node.parents), region).bounds(value) for region in regions[: limits.SIZES["cases"]]
-            ]
-            low, high = (
-                min(spans, key=lambda s: (s.low, not s.low_closed)),
-                max(spans, key=lambda s: (s.high, s.high_closed)),
-            )
-            shared += inside(value, Interval(low.low, high.high, low.low_closed, high.high_closed))
+        if 1 < len(regions) <= MOST_IN_HULL and value.is_Symbol:
+            shared += inside(value, _hull([narrow(self.known(node.parents), some).bounds(value) for some in regions]))
         mentioned = set().union(*(relation.expr.free_symbols for relation in shared))
         node.supports[key] = (*(self.supports(node.parents) if mentioned - {value} else ()), *shared)
         if all(not row.result.discrete for row in node.rows or ()) and len(regions) == 1:
@@ -289,17 +281,23 @@ class Graph(Grounding):
         self.enumerated += self.size(finite)
         limits.within("enumerated-rows", self.enumerated)
         outer = self.scope.binding({key: self.value(key) for key in parents if key not in finite})
-        rows = []
-        for values in product(*(self.domain(key) or () for key in finite)):
+
+        def rows(values: tuple[Value, ...]) -> list[Row[T]]:
             point = dict(zip(finite, values, strict=True))
             scope = outer.binding(point)
-            cases = split(lambda known, scope=scope: work(scope.knowing(known)), known)  # type: ignore[misc]
-            rows += [Row(point, region, result) for region, result in cases]
-        return rows
+            return [Row(point, *case) for case in split(lambda narrowed: work(scope.knowing(narrowed)), known)]
+
+        return [row for values in product(*(self.domain(key) or () for key in finite)) for row in rows(values)]
 
 
 def _distinct(rows: Iterable[Row[Law]]) -> Iterable[Row[Law]]:
     return {id(row.result): row for row in rows}.values()
+
+
+def _hull(spans: Sequence[Interval]) -> Interval:
+    first = min(spans, key=lambda span: (span.low, not span.low_closed))
+    last = max(spans, key=lambda span: (span.high, span.high_closed))
+    return Interval(first.low, last.high, first.low_closed, last.high_closed)
 
 
 def _strict(relation: Relation) -> Relation:

@@ -43,6 +43,7 @@ def work_out(graph: Graph, node: Node) -> None:
 
 def _tabulated(graph: Graph, node: Node) -> tuple[list[Row[Value]], list[Relation]]:
     known = graph.known(node.parents)
+    rows: list[Row[Value]]
     if node.is_definition:
         definition, point_mass = node.cases[0][1], cache(lambda value: Finite({value: S.One}))
         rows = graph.tabulate(node.parents, lambda scope: _attempt(lambda: point_mass(scope.key(definition))), known)

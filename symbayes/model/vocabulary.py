@@ -160,9 +160,9 @@ def symbolic_lists(parts: Sequence[Term], lengths: Mapping[str, Term], undefined
             case Op("index", (Name(name), _)):
                 found.setdefault(name, Name("n"))
             case Call("sum" | "prod" | "mean" | "min" | "max" | "median", (argument,)):
-                inner = {name.name.removesuffix("bar") for name in free_names(argument)} - unknowns
-                if len(inner) == 1 and not any(isinstance(p, Op) and p.head in COLLECTIONS for p in walk(argument)):
-                    found.setdefault(inner.pop(), Name("n"))
+                others = {name.name.removesuffix("bar") for name in free_names(argument)} - unknowns
+                if len(others) == 1 and not any(isinstance(p, Op) and p.head in COLLECTIONS for p in walk(argument)):
+                    found.setdefault(others.pop(), Name("n"))
     return {name: length for name, length in found.items() if name in undefined}
 
 

@@ -26,7 +26,7 @@ def read_data(text: str, wanted: Collection[str]) -> dict[str, list[Value]]:
         if len(sheet.rows[at]) > width and any(map(str.strip, sheet.rows[at][width:])):
             raise BadInput("files.wide-row", Place(sheet.lines[at], 1), count=len(sheet.rows[at]), width=width)
     exact = set(sheet.rows[sheet.header])
-    places = {name: at for name in wanted if (at := sheet.column(name)) is not None}
+    places = {name: place for name in wanted if (place := sheet.column(name)) is not None}
     places = {n: at for n, at in places.items() if n in exact or sheet.rows[sheet.header][at] not in wanted}
     return {name: _column(name, at, body, sheet) for name, at in places.items()}
 

@@ -202,7 +202,7 @@ def exact(value: Any) -> sympy.Expr:
     if not isinstance(value, numbers.Real | Decimal) or math.isnan(value):
         raise BadInput("files.missing-value", value=repr(value))
     return (
-        sympy.oo * (1 if value > 0 else -1)
+        sympy.oo * int(math.copysign(1, value))
         if math.isinf(value)
         else sympy.Rational(*Decimal(str(value)).as_integer_ratio())
     )
