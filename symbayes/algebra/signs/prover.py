@@ -321,6 +321,12 @@ class Prover:
                 signs &= signset.of_union(outcomes[sign] for sign in signset.members(self.signs(simpler)))
         return signs
 
+    def _by_groups(self, expr: Expr) -> Signs:
+        """The terms that grow with a list are signed apart from the rest: b + (Σ log x - n log m)."""
+        lengths = [total.args[1] for total in expr.atoms(Total)]
+        rest = Add(*(term for term in Add.make_args(expr) if not term.has(*lengths)))
+        return signset.of_sum(map(self.signs, (rest, expr - rest))) if lengths and rest != 0 else ANY
+
     def _by_elements(self, expr: Expr) -> Signs:
         """What is linear in sums over a list is the mean of something about each element."""
         totals = [atom for atom in atoms_in([linear(expr)]) if isinstance(atom, Total)]
@@ -391,6 +397,7 @@ WAYS = (
     Prover._by_roots,
     Prover._by_factors,
     Prover._by_inverses,
+    Prover._by_groups,
     Prover._by_slack,
     Prover._by_elements,
     Prover._by_cases,

@@ -86,17 +86,20 @@ def _on_integers(objective: Objective, spans: list[Interval], search: Search) ->
 def unpassed(peaks: list[Peak], known: Known) -> list[Peak]:
     """An end of one piece is no peak where the next goes on from the same height and gets better, or holds that end."""
 
-    def is_passed(peak: Peak, other: Peak) -> bool:
+    def is_passed(peak: Peak, side: int, other: Peak) -> bool:
         span = other.span
         if not span or span.low == span.high or (other.t, other.objective.place) != (peak.t, peak.objective.place):
             return False
-        if (span.high if peak.side > 0 else span.low) != peak.value:
+        if (span.high if side > 0 else span.low) != peak.value:
             return False
-        there = replace(other, value=peak.value, side=-peak.side)
+        there = replace(other, value=peak.value, side=-side)
         is_peak = any(one.span == span and one.value in (peak.value, span) for one in peaks)
         if is_peak and (peak.is_inside or not there.is_inside):
             return False
         is_kink = other.objective.weight == peak.objective.weight and (peak.is_inside or there.is_inside)
         return is_kink or is_zero(there.height(known) - peak.height(known))
 
-    return [peak for peak in peaks if not (peak.side and any(is_passed(peak, other) for other in peaks))]
+    def sides(peak: Peak) -> list[int]:
+        return [1, -1] if peak.span and peak.span.low == peak.span.high else [peak.side] * bool(peak.side)
+
+    return [peak for peak in peaks if not any(is_passed(peak, side, other) for side in sides(peak) for other in peaks)]
