@@ -78,7 +78,7 @@ def joint(
     symbols, are kept like variables but have no prior, so the measure is their likelihood. `fixed` variables have a
     value and no prior.
     """
-    query = _Query(Graph(scope), parameters, fixed or {})
+    query = Restriction(Graph(scope), parameters, fixed or {})
     graph = query.graph
     query.restrict(variables, evidence, event, weight)
     keys, factors = query.factors()
@@ -97,7 +97,7 @@ def joint(
     return Measure(kept, pieces, order, known, confined, graph, factors, *working)
 
 
-class _Query:
+class Restriction:
     """The part of the model that a question needs, with the evidence's plain values put in."""
 
     def __init__(self, graph: Graph, parameters: Sequence[Term], fixed: Mapping[Term, Value]) -> None:

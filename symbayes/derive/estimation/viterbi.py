@@ -17,7 +17,7 @@ from symbayes.derive.context import Answer, Context, impossible
 from symbayes.derive.estimation.estimator import is_variable
 from symbayes.derive.estimation.maximise import MOST_ROWS, highest
 from symbayes.measure.factors import Factor, multiplied
-from symbayes.measure.joint import _Query
+from symbayes.measure.joint import Restriction
 from symbayes.model.graph import Graph
 from symbayes.notation.term import Call, equation, op
 from symbayes.wording import Message
@@ -31,7 +31,7 @@ def viterbi(question: Call, context: Context) -> Answer | None:
     subjects, given = components(arguments(question, "MAP(theta | data)", None), context), evidence(question)
     if len(subjects) < FEWEST or context.model.events or not all(is_variable(term, context) for term in subjects):
         return None
-    query = _Query(Graph(context.scope), (), {})  # the factors alone: their sum is not needed, and may be huge
+    query = Restriction(Graph(context.scope), (), {})  # the factors alone: their sum is not needed, and may be huge
     query.restrict(subjects, given, (), None)
     keys = [str(subject) for subject in subjects]
     stages = _stages(query.factors()[1], keys)
