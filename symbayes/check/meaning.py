@@ -116,6 +116,8 @@ def _event(term: Term, problem: Problem) -> Term:
             return joined(head.replace("*", "and"), _events(parts, problem))
         case Name(name) if name.removesuffix("bar") in events - {name}:
             return op("not", Name(name.removesuffix("bar")))
+        case Chain((Name(name), Name() as data), ("=",)) if data != _capital(data, problem) == Name(name):
+            return Name(name)
         case Name() | Number() if not problem.is_variable(term):
             if len(found := list(dict.fromkeys(_stated_by(term, problem)))) > 1:
                 raise BadInput("check.whose-value", value=term, choices=found[:4])

@@ -13,7 +13,8 @@ from symbayes.model.scope import ModelScope
 from symbayes.notation.term import Call, Term, walk
 
 MOST_BITS = 150_000  # of one number
-MOST_FACTORIAL = 10_000
+LARGEST = dict.fromkeys(("factorial", "gamma", "B"), 10_000)  # the argument of each, and then the exponent
+LARGEST |= dict.fromkeys(("^", "exp", "floor", "ceil", "mod", "sin", "cos", "tan", "Phi", "erf"), 10**300)
 MOST_PARTS = 600  # of what is differentiated
 
 
@@ -23,14 +24,12 @@ class Wary(ModelScope):
         name = getattr(term, "name", None) or getattr(term, "head", "")
 
         def checked(*numbers: Expr) -> Expr:
-            _require(
-                name not in ("factorial", "gamma", "B")
-                or all(abs(n) <= MOST_FACTORIAL for n in numbers if n.is_Rational)
-            )
+            if isinstance(term, Call) or (name == "^" and not numbers[1].is_Integer):  # SymPy may test for a prime
+                _require(max(map(_bits, numbers)) <= MOST_BITS // 15)
+            if name in LARGEST and numbers[-1].is_number:
+                _require(not any(abs(ball(each, 32)) > LARGEST[name] for each in numbers[name == "^" :]))
             value = function(*(map(_without_logs, numbers) if name == "exp" else numbers))
             _require(_bits(value) <= MOST_BITS)
-            if name in ("^", "exp", "factorial", "gamma") and not value.is_Rational and value.is_number:
-                _require(not abs(ball(value, 32)).lower() > 2**MOST_BITS)
             return value
 
         return super().apply(checked, values, term)
