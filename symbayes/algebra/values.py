@@ -13,7 +13,7 @@ from functools import cache
 from typing import Any, TypeAlias
 
 import sympy
-from sympy import Expr, Function, Symbol
+from sympy import Dummy, Expr, Function, Symbol
 
 from symbayes import limits
 
@@ -63,6 +63,23 @@ class Between:
 
     low: Expr
     high: Expr
+
+
+class Undefined(Dummy):
+    """The weight of an outcome at which a term has no value. It is an error only if the evidence leaves it in."""
+
+    error: Exception
+
+    @classmethod
+    def because(cls, error: Exception) -> Undefined:
+        weight = cls("undefined", positive=True)
+        weight.error = error
+        return weight
+
+
+def check_defined(weight: Expr) -> None:
+    for undefined in () if weight.is_Rational else weight.atoms(Undefined):
+        raise undefined.error
 
 
 class Element(Symbol):

@@ -40,11 +40,10 @@ def is_event(term: Term, context: Context) -> bool:
             return True
         case Name(name) if name in model.events:
             return True
+        case Op("for", (Op("index", (collection, _)), _, _)):
+            return is_event(collection, context)
         case Op("for", (body, _, _)):
-            return isinstance(body, Chain | Call | Op) and (
-                (isinstance(body, Op) and body.head == "index" and is_event(body.args[0], context))
-                or ((not isinstance(body, Op) or body.head != "index") and is_event(body, context))
-            )
+            return is_event(body, context)
         case Name(name) if name in model.lets and is_event(model.lets[name], context):
             return True
         case Name(name) | Op("index", (Name(name), _)) if name in model.random:
@@ -53,9 +52,8 @@ def is_event(term: Term, context: Context) -> bool:
             lines = model.clauses.get(name, ())
             if lines and all(isinstance(line.law, Call) and line.law.name == "Bernoulli" for line in lines):
                 return True
-            return _is_binary(
-                op("index", Name(name), number(1)) if is_list(name, model) and not _is_element(term) else term, context
-            )
+            is_whole_list = is_list(name, model) and not _is_element(term)
+            return _is_binary(op("index", Name(name), number(1)) if is_whole_list else term, context)
     return False
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import product, takewhile
+from math import prod
 
 from sympy import Expr
 
@@ -22,8 +23,7 @@ from symbayes.families.family import Named
 from symbayes.model.build import bind
 from symbayes.model.scope import ModelScope
 from symbayes.model.vocabulary import free_names, terms_of
-from symbayes.notation.statement import Find
-from symbayes.notation.term import Name, Term, chain, equation, op, substitute
+from symbayes.notation.term import Chain, Name, Term, chain, equation, op, substitute
 from symbayes.wording import Message
 
 FORMULA_SECONDS = 3  # how long a formula is sought before the numbers are put in first
@@ -31,31 +31,28 @@ FORMULA_SECONDS = 3  # how long a formula is sought before the numbers are put i
 
 def answer_at(question: Term, values: Mapping[str, Value], context: Context) -> Gathered:
     model = context.model
-    mentioned = {
-        name.name
-        for s in (*model.statements, Find(question))
-        for term in terms_of(replace(s, at=()) if isinstance(s, Find) else s)
-        for name in free_names(term)
-    }
-    for name in values.keys() - mentioned:
+    stated = [term for statement in model.statements for term in terms_of(statement)]
+    for name in values.keys() - {name.name for term in (question, *stated) for name in free_names(term)}:
         raise unknown("derive.unknown-symbol", name, sorted(model.symbols))
-    formulas = [] if values.keys() & {*model.lets, *model.data} else _formulas(question, context)
-    is_list = {*model.lists, *model.lets, *model.data}
-    swept = {name: value for name, value in values.items() if isinstance(value, list) and name not in is_list}
+    constants = {*model.lets, *model.data}
+    formulas = [] if values.keys() & constants else _formulas(question, context)
+    lists = {name: value for name, value in values.items() if isinstance(value, list)}
+    swept = {name: value for name, value in lists.items() if name not in model.lists and name not in constants}
+    limits.within("cases", prod(map(len, swept.values())))
     points = [dict(zip(swept, row, strict=True)) for row in product(*swept.values())]
-    limits.within("cases", len(points))
+    for name in (name for name, value in swept.items() if not value):
+        raise BadInput("values.empty-list", term=Name(name))
     results = [_at_point(question, {**values, **point}, formulas, context) for point in points]
-    if not swept:
-        return results[0]
+    return _tabulated(question, points, results) if swept else results[0]
+
+
+def _tabulated(question: Term, points: Sequence[Mapping[str, Value]], results: Sequence[Gathered]) -> Gathered:
     rows = [[*map(write, point.values()), result.term] for point, result in zip(points, results, strict=True)]
-    shared = [step for step in results[0].steps if step.rule not in ("put-in", "put-in-first")]
+    table = Step(Message("derive.tabulate"), [Grid([*map(Name, points[0]), question], rows)])
+    formula = takewhile(lambda step: step.rule not in ("put-in", "put-in-first"), results[0].steps)
     conditions = list(dict.fromkeys(condition for result in results for condition in result.conditions))
-    return Gathered(
-        [r.value for r in results],
-        op("list", *(r.term for r in results)),
-        conditions,
-        [*shared, Step(Message("derive.tabulate"), [Grid([*map(Name, swept), question], rows)])],
-    )
+    term = op("list", *(result.term for result in results))
+    return Gathered([result.value for result in results], term, conditions, [*formula, table])
 
 
 def _formulas(question: Term, context: Context) -> list[Branch]:
@@ -76,12 +73,11 @@ def _is_formula(value: Value) -> bool:
 def _at_point(question: Term, values: Mapping[str, Value], formulas: Sequence[Branch], context: Context) -> Gathered:
     variables = {name: value for name, value in values.items() if name in context.model.random}
     model = bind(context.model, {name: value for name, value in values.items() if name not in variables})
-    written = {name: write(value) for name, value in values.items()}
-    settings = [chain(Name(name), "=", term) for name, term in written.items()]
+    settings = [chain(Name(name), "=", write(value)) for name, value in values.items()]
 
     def work(fresh: Context) -> Answer:
         for branch in formulas:
-            if answer := _put_in(question, branch, fresh, variables, written, settings):
+            if answer := _put_in(branch, fresh, variables, settings):
                 return answer
         answer = fresh.ask(question)
         value = fresh.tidy(fresh.scope.binding(variables).value(write(answer.value))) if variables else answer.value
@@ -90,14 +86,7 @@ def _at_point(question: Term, values: Mapping[str, Value], formulas: Sequence[Br
     return gather(question, branches(work, replace(context, model=model, known=model.known)), model.known)
 
 
-def _put_in(
-    question: Term,
-    branch: Branch,
-    context: Context,
-    variables: Mapping[str, Value],
-    written: Mapping[str, Term],
-    settings: Sequence[Term],
-) -> Answer | None:
+def _put_in(branch: Branch, context: Context, variables: Mapping[str, Value], settings: list[Chain]) -> Answer | None:
     """The branch's formula at the values, if all that it took for granted holds there."""
     scope, before, after = context.scope.binding(variables), branch.context.model.known, branch.context.known
     taken = [*(r for r in after.relations if r not in before.relations), *map(whole, after.integers - before.integers)]
@@ -116,15 +105,14 @@ def _put_in(
     context.known = known
     context.conditions += [r for r in _relations(branch.context.conditions, scope) or () if not verdict(r, scope.known)]
     value = context.tidy(value)
-    numbers = substitute(
-        formula, {name: term for name, term in written.items() if name not in branch.context.model.lists}
+    scalars = {
+        str(name): term for name, term in (one.terms for one in settings) if str(name) not in branch.context.model.lists
+    }
+    step = Step(
+        Message("derive.put-in", values=settings),
+        lambda: [equation(formula, substitute(formula, scalars), context.show(value))],
     )
-    line = lambda: [equation(formula, numbers, context.show(value))]  # noqa: E731
-    return Answer(
-        value,
-        [*branch.answer.steps, Step(Message("derive.put-in", values=list(settings)), line)],
-        edge=branch.answer.edge,
-    )
+    return Answer(value, [*branch.answer.steps, step], edge=branch.answer.edge)
 
 
 def _relations(relations: Sequence[Relation], scope: ModelScope) -> tuple[Relation, ...] | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from sympy import Expr, Mul, Symbol, ceiling, floor, oo
+from sympy import Expr, Mul, S, Symbol, ceiling, floor, oo
 
 from symbayes.algebra.cases import Cases, narrow, split
 from symbayes.algebra.forms.tidy import tidy
@@ -25,7 +25,6 @@ from symbayes.notation.term import Call, Term, equation, joined, names, op, walk
 from symbayes.wording import Message
 
 FEW = 12
-INTEGERS = write(Range(-oo, oo))
 
 
 @dataclass(frozen=True)
@@ -120,10 +119,12 @@ def _conditions(main: Sequence[Branch], others: Sequence[Branch], shared: Region
     required = [r for r in main[0].context.conditions if all(r in branch.context.conditions for branch in main)]
     within = narrow(known, shared)
     essential = known.essential((*dict.fromkeys(required), *shared)) if required or shared else ()
-    conditions = write_region(
-        tuple(_simplest(relation, known) for relation in essential if whole_value(relation) is None)
-    )
-    conditions += [op("in", write(value), INTEGERS) for value in map(whole_value, essential) if value is not None]
+    wholes = [value for value in map(whole_value, essential) if value is not None]
+    bounds = [r for r in essential if whole_value(r) is None and not (r.expr in wholes and r.op == ">=")]
+    conditions = write_region(tuple(_simplest(relation, known) for relation in bounds))
+    conditions += [
+        op("in", write(k), write(Range(S.Zero if within.holds(Relation(k, ">=")) else -oo, oo))) for k in wholes
+    ]
     for branch in others:
         if not narrow(within, branch.region).is_empty():
             conditions.append(write(_outside(within.essential(branch.region), within)))

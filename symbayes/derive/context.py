@@ -16,7 +16,7 @@ from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Relation, compare
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.statistics import textbook
-from symbayes.algebra.values import Statistic, Value
+from symbayes.algebra.values import Statistic, Value, check_defined
 from symbayes.derivation import Step
 from symbayes.derive.rules import RULES
 from symbayes.errors import BadInput, CannotDerive, Error, located
@@ -76,6 +76,8 @@ class Context:
         for path in RULES[question.name]:
             module, _, name = path.partition(":")
             if answer := getattr(import_module(f"symbayes.derive.{module}"), name)(question, self):
+                if isinstance(answer.value, Expr):
+                    check_defined(answer.value)
                 return answer
         raise CannotDerive("derive.no-rule", question=question)
 

@@ -77,7 +77,9 @@ class Finite(Law):
         return self.also or tuple(compare(mass, ">=", 0) for mass in self.table.values())
 
     def outcomes(self) -> list[tuple[tuple[Value, ...], Expr]]:
-        return [(key if isinstance(key, tuple) else (key,), mass) for key, mass in self.table.items() if mass != 0]
+        return [
+            (key if isinstance(key, tuple) else (key,), mass) for key, mass in self.table.items() if mass is not S.Zero
+        ]
 
     def values(self, component: int = 0) -> tuple[Value, ...] | None:
         values = tuple(dict.fromkeys(key[component] for key, _ in self.outcomes()))

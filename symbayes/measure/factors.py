@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
-from sympy import Add, S, Symbol
+from sympy import Add, Expr, S, Symbol
 
 from symbayes import limits
 from symbayes.algebra.cases import narrow
@@ -18,6 +18,8 @@ from symbayes.families.law import Finite, Law
 from symbayes.measure.tables import Table
 from symbayes.model.graph import BINARY, Graph, Node, Row
 from symbayes.model.ground import bare_conditions
+from symbayes.model.laws import undefined
+from symbayes.model.scope import ModelScope
 from symbayes.notation.term import Name, Term, names
 
 
@@ -106,12 +108,14 @@ def term_factor(graph: Graph, term: Term, is_condition: bool) -> Factor:
     known = narrow(
         graph.scope.known, [relation for relation in graph.supports(parents) if whole_value(relation) is not None]
     )
-    try:
-        rows = graph.tabulate(
-            parents, lambda scope: S(int(scope.holds(term))) if is_condition else scope.number(term), known
-        )
-    except BadInput as error:
-        raise graph.rewritten(error) from None
+
+    def weight(scope: ModelScope) -> Expr:
+        try:
+            return S(int(scope.holds(term))) if is_condition else scope.number(term)
+        except BadInput as error:
+            return undefined(error, graph)
+
+    rows = graph.tabulate(parents, weight, known)
     rows = rows if is_condition else _as_tests(rows, graph, parents)
     scope = tuple(key for key in parents if graph.is_enumerated(key))
     return Factor((), tuple(parents), scope, [_at(row, Piece(row.result)) for row in rows if row.result != 0])

@@ -11,7 +11,7 @@ from symbayes.algebra.calculus.iterated import Record
 from symbayes.algebra.cases import unsettled
 from symbayes.algebra.relation import Piece, Region
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.values import Value, symbol
+from symbayes.algebra.values import Value, check_defined, symbol
 from symbayes.derivation import Step
 from symbayes.families.law import Law
 from symbayes.measure.eliminate import Eliminator
@@ -92,6 +92,8 @@ def joint(
         eliminator.add(factor)
     pieces = eliminator.eliminate([symbol(key) for key in moving if key not in query.kept], finite)
     order, pieces = lowest_order(pieces, [symbol(key) for key in query.kept if key not in finite])
+    for piece in pieces:
+        check_defined(piece.weight)
     kept = (*map(symbol, query.kept), *query.parameters)
     working = query.steps, eliminator.eliminations, eliminator.record
     return Measure(kept, pieces, order, known, confined, graph, factors, *working)

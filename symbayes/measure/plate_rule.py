@@ -59,10 +59,13 @@ def rule_rows(rest: Rest, rule: Callable[[Rest, Law, ModelScope], Value]) -> lis
     items = list(dict.fromkeys(reduction.item for reduction in rest.reductions))
 
     def work(scope: ModelScope) -> Value:
-        try:
-            return rule(rest, normalise(rest.each(scope, items)).law, scope)
-        except NoMass:
-            return None
+        case = (*map(scope.values.get, rest.parents), scope.known.relations)
+        if case not in rest.typical:
+            try:
+                rest.typical[case] = normalise(rest.each(scope, items)).law
+            except NoMass:
+                rest.typical[case] = None
+        return (law := rest.typical[case]) and rule(rest, law, scope)
 
     return [row for row in rest.tabulate(work) if row.result]
 

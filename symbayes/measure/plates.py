@@ -44,6 +44,7 @@ class Rest:
 
     def __post_init__(self) -> None:
         self.reductions = [self.graph.reductions[key] for key in self.keys]
+        self.typical: dict[tuple[Value, ...], Law | None] = {}  # one element's law, which every rule asks for
 
     @cached_property
     def parents(self) -> list[str]:

@@ -1,6 +1,7 @@
 """Naming the parts of a ground term, so that no table is needlessly wide and nothing continuous is rounded."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from sympy import S
 
@@ -8,10 +9,11 @@ from symbayes.algebra.relation import Piece, compare
 from symbayes.algebra.values import Range, symbol
 from symbayes.errors import located
 from symbayes.families.density import Density
+from symbayes.families.law import Law
 from symbayes.families.reading import LAWS
-from symbayes.model.graph import Graph, Node, Row
+from symbayes.model.graph import Graph, Node
 from symbayes.model.laws import work_out
-from symbayes.model.scope import NeedsAnswer
+from symbayes.model.scope import ModelScope, NeedsAnswer
 from symbayes.model.vocabulary import COLLECTIONS
 from symbayes.notation.term import Call, Chain, Op, Term, bound, call, joined, minus, number, op
 
@@ -53,24 +55,23 @@ def compact(term: Term, graph: Graph) -> Term:
             return compact(op("/", joined("+", items), number(len(items))), graph)
         case Call("max" | "min", (Op("list", items),)) if len(items) > 1 and not is_narrow:
             return compact(Call(term.name, items), graph)
-        case Op("+" | "*" | "and" | "or", parts) | Call("max" | "min", (_, _, *_) as parts) if is_finite and _numbers(
-            parts
-        ):
-            running = _named(parts[0], graph)
-            for at, part in enumerate(parts[1:], 2):
-                step = _like(term, (running, _named(part, graph)))
-                running = step if at == len(parts) else _prepared(graph, step, graph.written(_like(term, parts[:at])))
-            return running
+        case Op("+" | "*" | "and" | "or") | Call("max" | "min", (_, _, *_)) if is_finite and _numbers(term.children):
+            return _running(term, graph)
         case Chain(parts) | Op("/" | "^" | "mod", parts) if is_finite and _numbers(parts):
             return term.map(lambda part: _named(part, graph))
     return term.map(lambda part: compact(part, graph))
 
 
-def _like(term: Term, parts: tuple[Term, ...]) -> Term:
-    return Op(term.head, parts) if isinstance(term, Op) else Call(getattr(term, "name", ""), parts)
+def _running(term: Op | Call, graph: Graph) -> Term:
+    """a + b + c is (a + b) + c, with a variable for a + b."""
+    running, *others = (_named(part, graph) for part in term.args)
+    for count, part in enumerate(others[:-1], 2):
+        so_far = graph.written(replace(term, args=term.args[:count]))
+        running = _prepared(graph, replace(term, args=(running, part)), so_far)
+    return replace(term, args=(running, others[-1]))
 
 
-def _numbers(parts: tuple[Term, ...] | list[Term]) -> bool:
+def _numbers(parts: Sequence[Term]) -> bool:
     """Whether none of these is a collection, which no variable can stand for."""
     return not any(
         (isinstance(part, Op) and (part.head in COLLECTIONS or (part.head != "index" and not _numbers(part.args))))
@@ -94,13 +95,11 @@ def _floor(term: Term, graph: Graph) -> Term:
     """⌊X⌋ is the one integer k with k ≤ X < k + 1."""
     key, k, parents = graph.key(graph.written(call("floor", term))), symbol("k_"), graph.variables(term)
     if key.name not in graph.nodes or graph.nodes[key.name].rows is None:
-        rows = graph.tabulate(parents, lambda scope: scope.number(term), graph.known(parents))
-        integers = {k: Range(-S.Infinity, S.Infinity)}
-        laws = [
-            Density(integers, [Piece(S.One, (compare(k, "<=", row.result), compare(row.result, "<", k + 1)))])
-            for row in rows
-        ]
-        graph.nodes[key.name] = Node(
-            {key.name: 0}, parents, rows=[Row(r.point, r.region, law) for r, law in zip(rows, laws, strict=True)]
-        )
+
+        def law(scope: ModelScope) -> Law:
+            value = scope.number(term)
+            region = compare(k, "<=", value), compare(value, "<", k + 1)
+            return Density({k: Range(-S.Infinity, S.Infinity)}, [Piece(S.One, region)])
+
+        graph.nodes[key.name] = Node({key.name: 0}, parents, rows=graph.tabulate(parents, law, graph.known(parents)))
     return key

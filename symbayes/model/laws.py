@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 
 from sympy import S
@@ -11,7 +11,7 @@ from symbayes import limits
 from symbayes.algebra.cases import unsettled
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Relation, settled
-from symbayes.algebra.values import Value
+from symbayes.algebra.values import Undefined, Value
 from symbayes.errors import BadInput
 from symbayes.families.law import Finite, Law
 from symbayes.families.reading import as_law
@@ -43,17 +43,22 @@ def work_out(graph: Graph, node: Node) -> None:
 
 def _tabulated(graph: Graph, node: Node) -> tuple[list[Row[Value]], list[Relation]]:
     known = graph.known(node.parents)
-    rows: list[Row[Value]]
     if node.is_definition:
-        definition, point_mass = node.cases[0][1], cache(lambda value: Finite({value: S.One}))
-        rows = graph.tabulate(node.parents, lambda scope: _attempt(lambda: point_mass(scope.key(definition))), known)
-    else:
-        rows = graph.tabulate(node.parents, lambda scope: _attempt(lambda: _law(graph, node, scope)), known)
+        point_mass = cache(lambda value: Finite({value: S.One}))
+
+        def law(scope: ModelScope) -> Law:
+            try:
+                return point_mass(scope.key(node.cases[0][1]))
+            except BadInput as error:
+                return Finite({S.Zero: undefined(error, graph)})
+
+        return graph.tabulate(node.parents, law, known), []
+    rows: list[Row[Value]] = graph.tabulate(node.parents, lambda scope: _attempt(graph, node, scope), known)
     requirements: list[Relation] = []
     observed = {key: graph.observed[key] for key in node.parents if key in graph.observed}
     for row in rows:
         if not isinstance(row.result, BadInput):
-            requirements += () if node.is_definition else ranges(graph, node, row, known)
+            requirements += ranges(graph, node, row, known)
         elif (excuse := excused(graph, row, rows)) is not None:
             requirements += excuse
         elif _is_possible(graph, {**row.point, **observed}):
@@ -61,10 +66,17 @@ def _tabulated(graph: Graph, node: Node) -> tuple[list[Row[Value]], list[Relatio
     return rows, list(dict.fromkeys(requirements))
 
 
-def _attempt(work: Callable[[], Law]) -> Law | BadInput:
+def undefined(error: BadInput, graph: Graph) -> Undefined:
+    """1/N has no value at N = 0, which the evidence may yet rule out. Any other fault is raised at once."""
+    if error.message.key not in ("values.undefined", "values.no-such-index", "values.empty-list"):
+        raise graph.rewritten(error) from None
+    return Undefined.because(graph.rewritten(error))
+
+
+def _attempt(graph: Graph, node: Node, scope: ModelScope) -> Law | BadInput:
     """An error is kept for later, since these values of the parents may never occur together."""
     try:
-        return work()
+        return _law(graph, node, scope)
     except BadInput as error:
         return error
 

@@ -33,6 +33,10 @@ class ModelScope(Scope):
     model: Model
     ask: Callable[[Term], Value] = _cannot_ask
 
+    @classmethod
+    def of(cls, model: Model) -> ModelScope:
+        return cls(model.known, {}, model=model)
+
     def name(self, term: Name) -> Value:
         model, name = self.model, term.name
         if name in model.data:
@@ -56,7 +60,7 @@ class ModelScope(Scope):
         model = self.model
         if ("let", name) not in model.memo and name not in model.asking:
             with suppress(Undecided):
-                model.memo["let", name] = value = ModelScope(model.known, {}, model=model).value(model.lets[name])
+                model.memo["let", name] = value = ModelScope.of(model).value(model.lets[name])
                 if isinstance(value, Expr):
                     limits.within("expansions", sum(1 for _ in preorder_traversal(value)))
         if ("let", name) in model.memo:
