@@ -12,7 +12,7 @@ from symbayes.derivation import Derivation, Grid, Line, Step
 from symbayes.model.model import Model
 from symbayes.notation.spellings import FAMILIES
 from symbayes.notation.statement import Assume, Distributed, Fact, Independent, Let, Loss, Statement
-from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, conjuncts, equation, op
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, conjuncts, op
 from symbayes.render.decimals import DOTS, MANY, abbreviated, is_huge, with_decimal
 from symbayes.render.headline import SEARCHES, asked, both, conditioned, headline, settings, stated
 from symbayes.render.names import Naming
@@ -103,7 +103,7 @@ class Editor:
         return derivation
 
     def unrepeated(self, label: str, items: Sequence[Item]) -> tuple[Item, ...]:
-        """A run of steps that an earlier page shows is a reference to them, with the line that they arrive at."""
+        """A run of steps that an earlier page shows is a reference to them."""
 
         def origin(numbered: tuple[int, Item]) -> tuple[str, int] | None:
             other, number = self.earlier.get(numbered[1], (None, 0))
@@ -115,7 +115,7 @@ class Editor:
             if source and len(run) > 1:
                 other, shift = source
                 words = Message("page.as-before", label=other, first=run[0][0] + shift, last=run[-1][0] + shift)
-                kept.append(Item(self.phrase(words), _outcome(run[-1][1])))
+                kept.append(Item(self.phrase(words), ()))
             else:
                 kept += [item for _, item in run]
         for number, item in enumerate(kept, 1):
@@ -171,13 +171,6 @@ class Editor:
 def _is_short(steps: Sequence[Step]) -> bool:
     size = sum(1 + len(line.rows) if isinstance(line, Grid) else 1 for step in steps[:SHORT] for line in step.math)
     return len(steps) + size <= 2 * SHORT and size <= SHORT
-
-
-def _outcome(item: Item) -> tuple[Term, ...]:
-    match item.body:
-        case (Chain(terms, links) as line,):
-            return (equation(terms[0], terms[-1]) if set(links) == {"="} else line,)
-    return ()
 
 
 def _repeats(conclusion: Step, last: Step) -> bool:
