@@ -13,7 +13,8 @@ from symbayes.algebra.values import symbol
 from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import arguments, evidence, probability_of
 from symbayes.derive.context import Answer, Context, impossible
-from symbayes.derive.solve import rounded, solutions, unused
+from symbayes.derive.solve import rounded, solutions
+from symbayes.derive.unseen import unused
 from symbayes.errors import BadInput
 from symbayes.notation.term import Call, Term, chain, equation
 from symbayes.wording import Message

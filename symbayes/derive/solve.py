@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain as chained
-from itertools import count, pairwise
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 from sympy import Expr, Symbol, oo
@@ -214,12 +213,3 @@ def _system(condition: Term, unknowns: Sequence[Symbol], context: Context) -> tu
         tidied = (form._replace(left=context.tidy(form.left), right=context.tidy(form.right)) for form in forms)
         steps += [*case.result.steps, *(_form_step(form, unknowns[0]) for form in tidied)]
     return found, steps
-
-
-def unused(wanted: Iterable[str], context: Context, *terms: Term) -> Name:
-    """The first of these letters that neither the model nor the terms have."""
-    model = context.model
-    taken = {*names(*terms), *model.symbols, *model.labels, *model.lists, "e", "i", "pi"}
-    taken |= {str(name) for relation in context.known.relations for name in relation.expr.free_symbols}
-    letters = chained(wanted, (f"t_{at}" for at in count(1)))
-    return Name(next(name for name in letters if name not in taken and not model.defines(name)))

@@ -12,10 +12,11 @@ from symbayes.algebra.relation import Piece, Region, Relation, compare, whole_va
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Value, symbol
 from symbayes.derivation import Step
+from symbayes.derive import unseen
 from symbayes.derive.asked import probability_of
 from symbayes.derive.context import Context, impossible
-from symbayes.derive.decisions import features
 from symbayes.derive.decisions.choice import MOST_ROWS
+from symbayes.derive.decisions.features import singles
 from symbayes.derive.decisions.losses import ONE, Problem, State, Table, times
 from symbayes.errors import CannotDerive
 from symbayes.families.family import Named
@@ -64,7 +65,8 @@ class _Class:
 
 
 def weigh(problem: Problem, table: Table, context: Context) -> Weighing:
-    letters = {symbol(x.name): feature for x, feature in features.letters(problem, context).items()}
+    spelled = unseen.letters(singles(problem, context), context, problem.question)
+    letters = {symbol(x.name): feature for feature, x in spelled.items()}
     priors = [probability_of(*state.event, given=problem.given) if state.event else ONE for state in table.states]
     classes = [_class(*pair, letters, problem, context) for pair in zip(table.states, priors, strict=True)]
     if not (pieces := [piece for each in classes for piece in each.pieces]):

@@ -12,7 +12,7 @@ from symbayes.derivation import Step
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.decisions.features import at_each_value
 from symbayes.derive.decisions.losses import ONE, Problem, State, event_of
-from symbayes.derive.solve import unused
+from symbayes.derive.unseen import unused
 from symbayes.model.scope import is_list
 from symbayes.model.vocabulary import terms_of
 from symbayes.notation.statement import Distributed

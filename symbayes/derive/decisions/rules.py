@@ -18,7 +18,8 @@ from symbayes.derive.decisions.choice import average, expected_losses, least
 from symbayes.derive.decisions.features import at_each_value, is_sample
 from symbayes.derive.decisions.losses import ONE, ZERO, Problem, State, Table, times
 from symbayes.derive.decisions.regions import Comparer
-from symbayes.derive.solve import rounded, unused
+from symbayes.derive.solve import rounded
+from symbayes.derive.unseen import unused
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.notation.term import Term, equation, joined, minus, op
 from symbayes.wording import Message
@@ -45,7 +46,7 @@ class Rule:
 
 
 def _rule(problem: Problem, table: Table, context: Context) -> Rule:
-    if is_sample(problem, context):
+    if any(is_sample(feature, context) for feature in problem.features):
         return _on_sample(problem, context)
     regions: dict[Value, list[Region]] = {}
     weighing = weigh(problem, table, context)
