@@ -1,15 +1,16 @@
 """One `find`, from the question to its derivation."""
 
 from symbayes import limits
+from symbayes.algebra.evaluate import unknown
 from symbayes.derivation import Derivation
 from symbayes.derive.branches import Gathered, branches, gather
 from symbayes.derive.context import Context, Override
 from symbayes.errors import BadInput, Error, located
 from symbayes.model.build import bind, implied_lengths, including
 from symbayes.model.model import Model
-from symbayes.model.vocabulary import QUESTIONS, free_names
+from symbayes.model.vocabulary import QUESTIONS, free_names, terms_of
 from symbayes.notation.statement import Find
-from symbayes.notation.term import Call, Term, walk
+from symbayes.notation.term import Call, Term, names, walk
 
 
 def derive(
@@ -30,6 +31,7 @@ def derive(
 def _answer(model: Model, find: Find, override: Override | None) -> Gathered:
     question, context = find.question, Context(model, model.known, override)
     _check_not_random(question, model)
+    _check_random(question, model)
     values = {name: context.scope.value(term) for name, term in find.at}
     lengths = implied_lengths(model, [question], values)
     if values:
@@ -41,6 +43,18 @@ def _answer(model: Model, find: Find, override: Override | None) -> Gathered:
     return gather(
         question, branches(lambda fresh: fresh.ask(question), Context(model, model.known, override)), model.known
     )
+
+
+def _check_random(question: Term, model: Model) -> None:
+    """P(Z > 0), where the problem has no Z, is a slip of the pen."""
+    for part in walk(question):
+        if isinstance(part, Call) and part.name in ("P", "density", "E", "Var", "SD"):
+            mentioned = [name for term in part.args for name in free_names(term)]
+            if mentioned and all(name.name in model.symbols for name in mentioned):
+                stated = [term for s in model.statements if not isinstance(s, Find) for term in terms_of(s)]
+                if mentioned[0].name not in names(*stated):
+                    with located(mentioned[0].place):
+                        raise unknown("model.unknown-event", mentioned[0].name, sorted(model.random))
 
 
 def _check_not_random(question: Term, model: Model) -> None:

@@ -6,12 +6,35 @@ from sympy import Expr, S, Symbol
 
 from symbayes.algebra.cases import narrow, unsettled
 from symbayes.algebra.evaluate import as_key
+from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.relation import Region, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Element, Value, symbol
 from symbayes.measure.factors import Factor
 from symbayes.model.graph import Graph
-from symbayes.notation.term import Call, Chain, Name, Op, Term
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, names, walk
+
+
+def as_bounds(
+    graph: Graph, evidence: Sequence[Term], event: Sequence[Term], others: Sequence[Term]
+) -> tuple[Sequence[Term], Sequence[Term]]:
+    """max(X) <= t says all(X <= t), which is far less work, unless some other reduction is needed too."""
+
+    def rewritten(term: Term) -> Term:
+        match term:
+            case Chain((Call("max" | "min" as kind, (items,)), end), ("<" | "<=" | ">" | ">=" as link,)):
+                if not graph.is_random(end) and graph.reduction(kind, items) and not isinstance(items, Op):
+                    return call("all" if (kind == "max") == ("<" in link) else "any", chain(items, link, end))
+            case Op("and" | "or" | "not"):
+                return term.map(rewritten)
+        return term
+
+    found = [rewritten(term) for term in evidence], [rewritten(term) for term in event]
+    if found == (list(evidence), list(event)):
+        return evidence, event
+    parts = [part for term in (*found[0], *found[1], *others) for part in walk(term)]
+    is_plain = not any(isinstance(part, Call) and part.name in set(REDUCERS) - {"all", "any"} for part in parts)
+    return found if is_plain and graph.model.lets.keys().isdisjoint(names(*parts)) else (evidence, event)
 
 
 def observe(graph: Graph, conditions: Sequence[Term], held: Collection[str]) -> list[Term]:

@@ -15,7 +15,7 @@ from symbayes.algebra.values import Value, check_defined, symbol
 from symbayes.derivation import Step
 from symbayes.families.law import Law
 from symbayes.measure.eliminate import Eliminator
-from symbayes.measure.evidence import confine, observe
+from symbayes.measure.evidence import as_bounds, confine, observe
 from symbayes.measure.factors import Factor, given_tables, law_factor, term_factor
 from symbayes.measure.tables import Elimination
 from symbayes.model.compact import compact, prepare
@@ -123,6 +123,7 @@ class Restriction:
         from symbayes.measure.plates import resolve
 
         graph = self.graph
+        evidence, event = as_bounds(graph, evidence, event, [*variables, *([weight] if weight else [])])
         self.kept = [graph.define(graph.ground(term)).name for term in variables]
         self.weights = [] if weight is None else [graph.ground(weight)]
         self.seen: set[str] = set()  # the variables that the evidence observes

@@ -212,7 +212,9 @@ class Grounding:
         def position(low: Term, high: Term) -> Term:
             sizes = [self.scope.number(b) - self.scope.number(a) + 1 for a, b in (span, (low, high))]
             if sizes[0] != sizes[1]:
-                raise BadInput("values.lengths-differ", term.place, term=term, lengths=list(map(write, sizes)))
+                raise BadInput(
+                    "model.wrong-length", term.place, term=term, needed=write(sizes[0]), length=write(sizes[1])
+                )
             shift = self.scope.number(low) - self.scope.number(span[0])
             return op("+", INDEX, write(shift)) if shift != 0 else INDEX
 

@@ -46,7 +46,7 @@ def plate_of(reduction: Reduction, graph: Graph) -> Plate | None:
         return None
     lists = frozenset(inside.values())
     urns = [name for name in lists if graph.model.clauses[name][0].loop is None]
-    if not lists or any(graph.elements.get(key, (key,))[0] in lists for key in outside) or (urns and len(lists) > 1):
+    if not lists or (urns and len(lists) > 1):
         return None
     laws = [term for key in inside for case in graph.node(key).cases for term in case if term]
     partners = {graph.elements[other][0] for key in inside for other in graph.node(key).keys}

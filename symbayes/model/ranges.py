@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sympy import Expr, Symbol
 
 from symbayes.algebra.cases import narrow, split, unsettled
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.relation import Region, Relation, compare, settled, whole_value
 from symbayes.algebra.signs.known import Known
@@ -13,13 +14,15 @@ from symbayes.algebra.solving import inequalities
 from symbayes.algebra.values import POSITION, Value, symbol
 from symbayes.errors import BadInput, Place
 from symbayes.families.family import Named
-from symbayes.families.law import Law
+from symbayes.families.law import Finite, Law
 from symbayes.model.graph import Graph, Node, Row
 
 
 def illegal(law: Law, relation: Relation, place: Place | None) -> BadInput:
     if isinstance(law, Named) and (condition := dict(reversed(law.explained)).get(relation)):
         return BadInput("families.illegal", place, law=law.term, condition=condition)
+    if isinstance(law, Finite) and relation.op == "=":
+        return BadInput("families.table-total", place, term=law.term, total=write(relation.expr + 1))
     return BadInput(f"families.illegal-{type(law).__name__.lower()}", place, law=law.term)
 
 
