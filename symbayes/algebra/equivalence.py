@@ -23,12 +23,13 @@ from symbayes.algebra.solving.roots import roots
 from symbayes.algebra.special import Phi
 from symbayes.algebra.values import Element, Largest, Smallest, Statistic, Value, element, symbol
 from symbayes.errors import BadInput, CannotDerive, Error
-from symbayes.notation.term import Call, Chain, Name, Op, Term, minus, names, number, op, walk
+from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, minus, names, number, op, walk
 
 Point = dict[str, Value]
 POINTS = 8
 MOST_POINTS = 64
 MOST_BITS = 20_000
+FARTHEST = 301  # of a whole number, which may be the length of a sum
 
 
 def same_number(left: Expr, right: Expr) -> bool:
@@ -145,12 +146,26 @@ class Domain:
                 margins = [zero + (abs(zero) or 1) * Rational(sign, 100) for zero in zeros for sign in (-1, 1)]
                 values = [*(_simplest(a, b) for a, b in pairwise(zeros)), *margins]
                 values += [zero for zero in zeros if exactly and zero.q < 10**30]
-            for value in values:
-                point = base | {name: value}
-                if name in names(*self.lengths.values()):
-                    point |= self._lists(point, Random(0))
-                if self.admits(point):
-                    yield point
+            yield from self._moved(base, name, values)
+
+    def far_out(self, terms: Sequence[Term]) -> Iterator[Point]:
+        """Points past every number in these terms, at fractions that none of those numbers can clear."""
+        written = [part.value for term in terms for part in walk(term) if isinstance(part, Number)]
+        far, prime = 2 * int(max(written, default=0)) + 11, 17
+        while any(value and value.numerator * value.denominator % prime == 0 for value in written):
+            prime = sympy.nextprime(prime)
+        for base, name in product(self.points[:1], sorted(self.scalars - self.choices.keys())):
+            is_whole = self.known.is_integer(symbol(name))
+            end = Rational(min(far, FARTHEST)) if is_whole else far + Rational(1, prime)
+            yield from self._moved(base, name, [end, -end, *([] if is_whole else [base[name] + Rational(1, prime)])])
+
+    def _moved(self, base: Point, name: str, values: Iterable[Rational]) -> Iterator[Point]:
+        for value in values:
+            point = base | {name: value}
+            if name in names(*self.lengths.values()):
+                point |= self._lists(point, Random(0))
+            if self.admits(point):
+                yield point
 
     def is_corner(self, terms: Sequence[Term], point: Point) -> bool:
         """Whether a name that ranges over an interval sits just where these terms change their formula."""
@@ -191,7 +206,7 @@ def _corners(term: Term) -> list[Term]:
             return [minus(*pair) for pair in pairwise(sides)]
         case Op("in", (item, Op(_, ends))):
             return [minus(item, end) for end in ends[:20]]
-        case Call("abs", (inner,)):
+        case Call("abs", (inner,)) | Call("sqrt", (Op("^", (inner, _)),)) | Op("^", (Op("^", (inner, _)), _)):
             return [inner]
         case Call("floor" | "ceil", (inner,)):
             return [minus(inner, number(level)) for level in (-1, 0, 1)]

@@ -22,7 +22,7 @@ from symbayes.check.typed import Part, read_answer
 from symbayes.check.verdict import Verdict, agreed, attempt, best, worst
 from symbayes.errors import BadInput
 from symbayes.notation.statement import Find
-from symbayes.notation.term import Chain, Name, Number, Term, chain, names, op, substitute, walk
+from symbayes.notation.term import Call, Chain, Name, Number, Term, chain, joined, names, op, substitute, walk
 from symbayes.wording import Message
 
 
@@ -89,6 +89,7 @@ class Question:
             terms = [op("list", *term.terms[:: 2 if "<" in term.links[0] else -2])]
         elif self.is_chain(term) and isinstance(term, Chain):
             terms = [each for link, each in zip(("=", *term.links), term.terms, strict=True) if link in EQUATIONS]
+        terms = [each for each in terms if op("...") not in walk(each)]
         forms = [form for form in terms[::-1] if not self.problem.asks(meant(self.claims.plain(form), self.problem))]
         if not forms:
             raise BadInput("check.only-a-question")
@@ -112,6 +113,8 @@ class Question:
             if not self.problem.vocabulary.knows(name):
                 raise BadInput("check.unknown-word", name=name)
         found = replace(self.against(mine, self.true), read=(term,))
+        if found.verdict == "wrong" and attempt(partial(self.tied, mine)).is_right:
+            return Verdict("exact", read=(term,))
         if found.verdict == "wrong" and strangers and self.kind == "number":
             return replace(found, reasons=(Message("check.undefined-name", name=Name(strangers[0])),))
         return found
@@ -133,9 +136,7 @@ class Question:
             return compare_laws(problem, mine, true.term, true.conditions, self.asked.children[:1])
         if is_law(mine):
             return MISFIT
-        if is_op(mine, "if") and mine.children[2] is ELSEWHERE and not is_op(true.term, "if"):
-            others = [key for key in self.keys if key != mine.children[0]]  # of two actions, the other goes unsaid
-            mine = op("if", *mine.children[:2], *others) if len(others) == 1 else mine.children[0]
+        mine = self.completed(mine)
         ties = name not in ("decide", "density")
         judge = partial(compare, problem, true=true.term, conditions=true.conditions, ties=ties, strict=True)
         if (found := judge(mine)).verdict != "wrong":
@@ -148,6 +149,38 @@ class Question:
         if ends and any(judge(each).is_right for each in variants(mine, partial(self.rounded_ends, ends))):
             return Verdict("rounded")
         return found
+
+    def completed(self, mine: Term) -> Term:
+        """Of two actions, the other goes unsaid."""
+        if not is_op(mine, "if") or mine.children[2] is not ELSEWHERE or is_op(self.true.term, "if"):
+            return mine
+        others = [key for key in self.keys if key != mine.children[0]]
+        return op("if", *mine.children[:2], *others) if len(others) == 1 else mine.children[0]
+
+    def tied(self, mine: Term) -> Verdict:
+        """A decision is right if it always takes an action, and never one that another beats."""
+        problem, asked = self.problem, self.asked
+        if not isinstance(asked, Call) or asked.name != "decide" or not (risks := problem.risks(asked, asked.given)):
+            return MISFIT
+
+        def taking(rule: Term) -> dict[Term, Term]:
+            if is_op(rule, "table"):
+                return {row.children[0]: row.children[1] for row in rule.children}
+            return {action: op("in", rule, op("set", action)) for action in risks}
+
+        taken = taking(self.completed(mine))
+        if not taken.keys() <= risks.keys():
+            return MISFIT
+        sound = [
+            op("or", op("not", where), chain(risks[action], "<=", risk))
+            for action, where in taken.items()
+            for risk in risks.values()
+            if risk != risks[action]
+        ]
+        claim = problem.formula(meant(joined("and", [joined("or", taken.values()), *sound]), problem))
+        always = op("or", Name("true"), *taking(self.true.term).values())  # it brings the true rule's boundaries
+        conditions = [*self.true.conditions, *claim.conditions]
+        return compare(problem, substitute(claim.term, dict(self.find.at)), always, conditions, ties=True)
 
     def rounded_ends(self, ends: Sequence[Term], part: Term) -> list[Term]:
         """The boundaries that a decimal in a condition is a rounding of."""

@@ -27,6 +27,7 @@ from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, min
 from symbayes.wording import Message
 
 MOST_VARIANTS = 64
+ESTIMATES = {"MLE", "MAP"}
 
 
 def variants(term: Term, stand_ins: Callable[[Term], list[Term]]) -> list[Term]:
@@ -66,8 +67,9 @@ class Claims:
         """Whether a chain opens by giving a new name its value. The name is then kept."""
         match claim:
             case Chain((Call(name) as head, value, *_), ("=" | "≈", *_)) if len(name) == 1 and name not in "BEP":
-                self.functions[head] = self.plain(value)
-                return True
+                if is_new := not self.problem.asks(meant(head, self.problem)):
+                    self.functions[head] = self.plain(value)
+                return is_new
             case Chain((Op("^", (letter, power)), value, *_), (sign, *_)) if power == number(2):  # σ² = 4
                 return self.defines(chain(letter, sign, call("sqrt", value)))
             case Chain((Name(name), value, *_), ("=" | "≈", *_)) if name not in self.problem.vocabulary.names:
@@ -130,19 +132,11 @@ class Claims:
         """The verdict on one more link of a chain."""
         left, problem = before[-1], self.problem
         link = Link(problem, self.plain(left), sign, self.plain(right), self.plain(before[0]), self.suppositions)
-        hats = [
-            str(part.children[1]).upper()
-            for part in walk(minus(left, right))
-            if is_op(part, "hat") and part.children[1:]
+        hats = {str(part.children[-1]).upper() for part in walk(minus(left, right)) if is_op(part, "hat")}
+        kinds = {"MLE" if hat == "ML" else hat for hat in hats} & ESTIMATES  # θ̂_MAP says nothing of the MLE
+        where = [
+            each for each in (*settings(problem), *self.solved) if each.question not in ESTIMATES - (kinds or ESTIMATES)
         ]
-        other = (
-            {"MAP"}
-            if "MAP" not in hats and any(hat.startswith("ML") for hat in hats)
-            else {"MLE"}
-            if hats == ["MAP"]
-            else set()
-        )
-        where = [setting for setting in (*settings(problem), *self.solved) if setting.question not in other]
         literal = link.holds(where)
         if literal.verdict != "wrong":
             return literal
@@ -222,6 +216,7 @@ class Claims:
                 self.carried += [(term, head, how) for term in rest if not self.problem.asks(term)]
             self.beliefs.pop(key(asked := self.question(claim)), None)
             if verdict in ("follows", "wrong"):
+                self.carried += [(head, rest[-1], "follows")] * isinstance(head, Call)
                 self.believe(asked, self.formula(claim.terms[-2]), self.formula(rest[-1]))
 
     def believe(self, asked: Term, previous: Term, last: Term) -> None:

@@ -65,39 +65,45 @@ def compare(
 ) -> Verdict:
     """Decimals in `mine` may be roundings. With `ties`, a boundary's own side matters; with `strict`, so does a
     logarithm or a root that is not real where the true value is."""
-    shown, free = margins(mine), problem.free(mine, true)
-    if free and _is_identity(problem, mine, true):
-        return Verdict("exact")
+    shown, free, terms = margins(mine), problem.free(mine, true), [mine, true]
     domain = problem.domain(free, conditions) if free else None
-    points = chained(domain.points, domain.near_corners([mine, true], ties)) if domain else [Point()]
-    verdicts, faults = [], []
-    for point in points:
-        scope = problem.scope.binding(point)
+    verdicts, faults = list[str](), list[Term]()
+
+    def refutation(point: Point) -> Verdict | None:
+        right = None
         try:
-            right = scope.value(true)
+            right = problem.value(true, point)
+            verdict = _verdict(left := problem.value(mine, point), right, shown)
         except BadInput as error:
-            _undefined(error)
-            continue
-        try:
-            verdicts.append(_verdict(left := scope.value(mine), right, shown))
-        except BadInput as error:
-            faults.append(_undefined(error))
-            continue
+            faults.extend([_undefined(error)] * (right is not None))
+            return None
         except Misfit:
             return MISFIT
-        if verdicts[-1] == "wrong" and domain and not ties and domain.is_corner([mine, true], point):
-            verdicts.pop()
-        elif verdicts[-1] == "wrong":
+        if verdict != "wrong":
+            verdicts.append(verdict)
+        elif ties or not domain or not domain.is_corner(terms, point):
             at = [chain(Name(name), "=", write(point[name])) for name in sorted(free)]
-            return Verdict(
-                "wrong", (), (Message("check.counterexample" if at else "check.values", at=at, mine=left, true=right),)
-            )
+            told = Message("check.counterexample" if at else "check.values", at=at, mine=left, true=right)
+            return Verdict("wrong", (), (told,))
+        return None
+
+    for at, point in enumerate(chained(domain.points, domain.near_corners(terms, ties)) if domain else [Point()]):
+        if found := refutation(point):
+            return found
+        if free and not at and _is_identity(problem, mine, true):
+            return Verdict("exact")
+    for point in domain.far_out(terms) if domain and strict and mine != true else ():
+        with suppress(CannotDerive):  # the numbers may be too large out there
+            if found := refutation(point):
+                return found
     unreal = [term for term in faults if strict and isinstance(term, Call) and term.name in ("log", "sqrt")]
     if len(unreal) > 2 or (faults and not verdicts):
         return Verdict("wrong", (Message("check.undefined", term=(unreal or faults)[0]),))
-    if not verdicts or (domain and len(verdicts) < min(3, len(domain.points))):
-        raise CannotDerive("check.no-points")
-    return Verdict(max(verdicts, key=ORDER.index))
+    if verdicts and (not domain or len(verdicts) >= min(3, len(domain.points))):
+        return Verdict(max(verdicts, key=ORDER.index))
+    if mine == true or _is_identity(problem, mine, true):
+        return Verdict("exact")
+    raise CannotDerive("check.no-points")
 
 
 def _is_identity(problem: Problem, mine: Term, true: Term) -> bool:

@@ -35,6 +35,10 @@ def meant(term: Term, problem: Problem, pointwise: bool = False) -> Term:
             ends = [op("neg", Name("inf")), *(sides if "<" in links[0] else sides[::-1]), Name("inf")]
             low, _, high = ends[ends.index(Name("Z")) - 1 :][:3]  # Z is standard normal
             return meant(minus(call("Phi", high), call("Phi", low)), problem)
+        case Call("R", (action,), given):  # the conditional risk
+            for question in problem.questions:
+                if risk := problem.risks(question, given or question.given).get(action):
+                    return meant(risk, problem)
         case Call("P" | "density" | "odds" as name, args, given):
             question = call(name, *(_event(part, problem) for part in args), given=_events(given, problem))
             return _at_each(question, problem, pointwise or name == "density")
@@ -114,6 +118,8 @@ def _event(term: Term, problem: Problem) -> Term:
             return inner.args[0] if isinstance(inner, Op) and inner.head == "not" else op("not", inner)
         case Op("and" | "or" | "*" as head, parts) if head != "*" or set(names(term)) - {"c"} <= events:
             return joined(head.replace("*", "and"), _events(parts, problem))
+        case Op("+", (first, Op("neg", (second,)))) if set(names(term)) <= events and names(first) and names(second):
+            return op("and", _event(first, problem), _event(op("not", second), problem))
         case Name(name) if name.removesuffix("bar") in events - {name}:
             return op("not", Name(name.removesuffix("bar")))
         case Chain((Name(name), Name() as data), ("=",)) if data != _capital(data, problem) == Name(name):
@@ -135,14 +141,18 @@ def _stated_by(value: Term, problem: Problem) -> list[Term]:
         variables = map(Name, sorted({*model.clauses, *model.network.variables} - problem.lengths.keys()))
         if owners := [each for each in variables if problem.scope.value(value) in (problem.values(each) or ())]:
             return [chain(owner, "=", value) for owner in owners]
-    if observed := [part for part in evidence if is_statement(part) and part.children[1] == value]:
+    statements = list(dict.fromkeys(filter(is_statement, evidence)))
+    if observed := [part for part in statements if part.children[1] == value]:
         return observed
+    if isinstance(value, Name) and (data := _capital(value, problem)) != value:  # x, for the list that was observed
+        observed = [part for part in statements if part.children[0] == data]
+        return observed if len(observed) == 1 else [data]
     if name in ("+", "-"):  # a test's result
         starts = ("pos", "양성") if name == "+" else ("neg", "음성")
         labels = [Name(label) for label in model.labels if label.lower().startswith(starts)]
         tests: list[Term] = [part if name == "+" else op("not", part) for part in evidence if isinstance(part, Name)]
         return [event for label in labels for event in _stated_by(label, problem)] or tests
     if name.upper() in model.random and name not in model.labels:
-        return [Name(name.upper()) if name.upper() in problem.lengths else chain(Name(name.upper()), "=", value)]
+        return [chain(Name(name.upper()), "=", value)]
     is_data = name in ("data", "D", "자료", "데이터") and name not in problem.vocabulary.names
     return [joined("and", question.given) for question in problem.questions if question.given and is_data]

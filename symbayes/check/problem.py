@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from sympy import Expr, S
 
 from symbayes import limits
 from symbayes.algebra.cases import Cases, Undecided, split
-from symbayes.algebra.equivalence import Domain
+from symbayes.algebra.equivalence import Domain, Point
 from symbayes.algebra.evaluate import CONSTANTS
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Relation, whole_value
@@ -22,6 +22,9 @@ from symbayes.check.wary import Wary
 from symbayes.derivation import Derivation
 from symbayes.derive.asked import is_event
 from symbayes.derive.context import Answer, Context
+from symbayes.derive.decisions.choice import average
+from symbayes.derive.decisions.losses import Problem as Decision
+from symbayes.derive.decisions.losses import Table, loss_table
 from symbayes.derive.question import derive
 from symbayes.errors import CannotDerive, Error
 from symbayes.model.compact import prepare
@@ -30,23 +33,11 @@ from symbayes.model.model import Model
 from symbayes.model.scope import NeedsAnswer, as_mean, is_list, length
 from symbayes.model.vocabulary import QUESTIONS, free_names
 from symbayes.notation.statement import Find
-from symbayes.notation.term import (
-    Call,
-    Chain,
-    Name,
-    Op,
-    Term,
-    bound,
-    conjuncts,
-    names,
-    number,
-    op,
-    substitute,
-    walk,
-)
+from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, conjuncts, names, number, op, substitute, walk
 
 T = TypeVar("T")
 Beliefs = Mapping[object, Term]  # a student's own values of questions, by `key`
+MOST_VALUES = 2_000  # that are remembered
 INTEGERS = op("..", op("neg", Name("inf")), Name("inf"))
 
 
@@ -91,6 +82,7 @@ class Problem:
         self.finds = {find.label or str(at): find for at, find in enumerate(model.finds, 1)}
         self.lengths = {name: length(name, model) for name in model.clauses if is_list(name, model)} | {**model.lists}
         self._memo: dict[object, Any] = {}
+        self._values = lru_cache(MOST_VALUES)(self._value)
 
     def once(self, name: object, work: Callable[[], T]) -> T:
         if name not in self._memo:
@@ -124,6 +116,15 @@ class Problem:
     def evidence(self, subjects: Sequence[Term]) -> tuple[Term, ...]:
         """What the problem observes when it asks about these."""
         return next((q.given for q in self.questions if q.given and set(q.args) & set(subjects)), ())
+
+    def value(self, term: Term, point: Point) -> Value:
+        """The true answer and its slips meet every student's answer at the same points, so values are kept."""
+        if any(isinstance(value, list) for value in point.values()):
+            return self.scope.binding(point).value(term)
+        return self._values(term, tuple(point.items()))
+
+    def _value(self, term: Term, point: tuple[tuple[str, Value], ...]) -> Value:
+        return self.scope.binding(dict(point)).value(term)
 
     def constant(self, term: Term) -> Expr | None:
         """The value of arithmetic on numbers alone."""
@@ -173,6 +174,22 @@ class Problem:
             return None, []
 
         return self.once(("range", variable), work)
+
+    # Decisions
+
+    def losses(self, question: Call) -> Table | None:
+        """The loss of a question about a decision, if its actions are finitely many."""
+        if question.name not in ("decide", "threshold", "risk"):
+            return None
+        context, decision = Context(self.model, self.model.known), Decision(question, question.args[0], (), ())
+        return self.once(("losses", question), lambda: loss_table(decision, context))
+
+    def risks(self, question: Call, given: Sequence[Term]) -> dict[Term, Term]:
+        """Each action's expected loss, given this evidence."""
+        if (table := self.losses(question)) is None:
+            return {}
+        weights = [average(state, given) for state in table.states]
+        return {write(action): table.expected(action, weights) for action in table.actions}
 
     # From questions to formulas
 

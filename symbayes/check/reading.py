@@ -13,7 +13,7 @@ from symbayes.check.respelling import comma_readings
 from symbayes.errors import BadInput
 from symbayes.notation.reader import Reader
 from symbayes.notation.spellings import CALLS, FAMILIES, GREEK, KEYWORDS, UNBRACKETED, Level
-from symbayes.notation.term import Chain, Name, Number, Op, Term, call, op
+from symbayes.notation.term import Chain, Name, Number, Op, Term, call, names, op
 from symbayes.notation.tokens import CLOSERS, DIFFERENTIAL, NAMES, OPENERS, Token, tokens
 
 EQUATIONS = ("=", "≈", "∝", "~")
@@ -85,6 +85,8 @@ def _spelled_out(found: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
             yield token._replace(kind="quoted", text=token.kind)
         elif token.kind in ("~", "!") and opens and after.kind in NAMES:
             yield token._replace(kind="not")
+        elif before.kind == "number" and re.fullmatch(r"x\d+", word) and not {"x", "X", word} & {*vocabulary.names}:
+            yield from (token._replace(kind="*"), token._replace(kind="number", text=word[1:]))  # 2x4
         elif token.kind not in ("name", "letter") or is_known or re.search(r"_\d\d", word):
             yield token
         else:
@@ -154,6 +156,19 @@ class WorkReader(Reader):
             case Op("list" | "set", (only,)) if not is_collection:
                 return only
         return term
+
+    def postfix(self, term: Term, sign: Token) -> Term:
+        """[F]_a^b is the integral of F's derivative. It is stepped over if its variable is in doubt."""
+        if sign.kind != "_" or self.peek(-2).kind != "]":
+            return super().postfix(term, sign)
+        low = self.script()
+        self.expect("^")
+        ends, known = op("()", low, self.script()), self.vocabulary
+        own = [name for name in names(term) if name not in (*known.names, "e", "pi") or name in known.variables]
+        match [name for name in own if name in self.locals] or own:
+            case [name]:
+                return call("integral", call("diff", term, Name(name)), op("in", Name(name), ends))
+        return op("...")
 
     def accented(self, accent: Token) -> Term:
         if accent.kind == r"\bar" and self.token.kind == "{" and {"and", "or"} & self.inside(self.at).keys():

@@ -55,10 +55,12 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"^([^:,{{]*?){_DECIMAL}(?::| : | to | 대 ){_DECIMAL}(?=[^:,}}]*$)", r"\1(\2/\3)"),  # odds
     (r"\bbetween (\S+) and (\S*[^\s.])", r"between(\1, \2)"),
     (r"(?<=\d)\s*[xX]\s*(?=10[\^⁻])|(?<=[\d)%]) x (?=\d)", "*"),
+    (r"(?<![\w.])0·(?=\d+(?![\d.]))", "0."),
     (rf"(?<=10)⁻?[{SUPERSCRIPTS}]+", lambda match: "^" + match[0].translate(_SMALL)),
     (rf"{_ALONE}{_DECIMAL}\s*(?:[*×·⋅]|\\times|\\cdot)\s*10\^(?:([{{(])|)(-?\d+)(?(2)[}})])(?![\d^!]|\.\d)", r"\1e\3"),
-    (r"\\[cdt]frac\b", r"\\frac"),
-    (r"\\(frac|binom)\s*(\d)\s*(\d)", r"\\\1{\2}{\3}"),
+    (r"\\(?:[cdst]|nice)frac(?![a-z])", r"\\frac"),
+    (r"\\(frac|binom)(?:\s+|(?=\d))([a-zA-Z\d])\s*([a-zA-Z\d])", r"\\\1{\2}{\3}"),
+    (rf"[{SUPERSCRIPTS}]+[⁄/][{SUBSCRIPTS}]+", lambda match: f" {match[0].translate(_SMALL)}".replace("⁄", "/")),
     (rf"{_ALONE}(\d+)\s*([¼-¾⅐-⅞]|\\frac\{{\d+\}}\{{\d+\}}(?!\^)|(?<= )\d+/\d+(?![\d^!/]|\.\d))", _mixed),
     (r"(\d{1,9})\.(\d{0,9}?)(\\overline\{\d{1,9}\}|\\(?:dot|bar)\{\d\}|\(\d{1,9}\)(?<!\d\(\d\)))", _repeating),
     (rf"(\d{{1,9}})\.(\d{{0,9}}?)(\d)\3\3+{_DOTS}", _repeating),
@@ -92,11 +94,12 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\\mathcal\s?\{?([LNU])\}?", r"\1"),
     (r"\b(?:Log|Ln|LN|LOG|Sqrt|SQRT|EXP|Exp(?=\(-))\b", lambda match: match[0].lower()),
     (r"((?<![a-zA-Z])[fpLlℓ]'*|\\ell'*)\(([^();|]+);", r"\1(\2|"),
-    # Derivatives
+    (r"\\?\btan\^(?:\{-1\}|-1)|\\?\barctan\b", " atan"),
+    # Calculus
     (r"\\(?:mathrm|rm)\s*\{d\}", "d"),
     (r"\\frac\{d(\^\{?\d\}?|²)?([^{}]*)\}\{d\s?(?=[^\W\d_]|\\)", r"\\frac{∂\1 \2}{∂"),
     (r"(?<![\w\\])d(\^\d|²)?((?: ?log | ?ln )?(?:[Llℓ]|\\ell)(?:\([^()]*\))?)?\s?/\s?d(?=[\w\\])", r"∂\1 \2/∂"),
-    (r"(?<==)[^=]*(?:\]|\|)_(?:\{[^{}]*\}|\w)\^[^=]*(?==)", " ... "),  # [F] between two limits is stepped over
+    (r"(?<==)([^=|]*?)(?:\\left)?(?:\\(?:[bB]igg?r?|right))?\|(?=_(?:\{[^{}]*\}|\w)\^)", r" [\1]"),  # F|_a^b is [F]_a^b
     # Cases
     (r"\b[Ii]f\s+(.+?),?\s+then\s+(.+?),?\s+(?=else|otherwise)", r"\2 if \1 "),
     (

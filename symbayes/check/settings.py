@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import combinations
 
 from sympy import Expr
 
@@ -14,12 +15,13 @@ from symbayes.algebra.forms.write import write, write_region
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.roots import roots
 from symbayes.algebra.values import symbol
-from symbayes.check.problem import Problem, is_condition, is_op, is_statement
+from symbayes.check.problem import Formula, Problem, is_condition, is_op, is_statement
 from symbayes.errors import Error
-from symbayes.model.build import bind, implied_lengths
-from symbayes.notation.statement import Find
+from symbayes.model.build import bind, build, implied_lengths
+from symbayes.notation.statement import Find, Loss
 from symbayes.notation.term import Call, Name, Op, Term, conjuncts, op, substitute, walk
 
+MOST_ACTIONS = 4  # for every pair of them to be compared
 UNNAMED = ("threshold", "quantile")  # these find a value that the problem has no letter for
 
 
@@ -84,9 +86,21 @@ def _settings(problem: Problem) -> Iterator[Setting]:
         for name in ("threshold", "decide") if is_rule else (question.name,):
             with suppress(Error):
                 if (wanted := unknowns(replace(question, name=name), problem)) or name == question.name == "threshold":
-                    answer = problem.answer(Find(replace(question, name=name)))
-                    start = Setting(problem, observed if name in ("MLE", "MAP") else {}, answer.conditions, name)
-                    yield from _at_answer(start, list(map(str, wanted)) or [""], answer.term)
+                    for answer in _answers(replace(question, name=name), problem):
+                        start = Setting(problem, observed if name in ("MLE", "MAP") else {}, answer.conditions, name)
+                        yield from _at_answer(start, list(map(str, wanted)) or [""], answer.term)
+
+
+def _answers(question: Call, problem: Problem) -> Iterator[Formula]:
+    """A rule among several actions is found by comparing them in pairs, so each pair's own rule counts too."""
+    yield problem.answer(Find(question))
+    model, table = problem.model, problem.losses(question)
+    if table is None or not 2 < len(table.actions) <= MOST_ACTIONS:
+        return
+    for pair in combinations(table.actions, 2):
+        loss = [Loss("pair_", write(a), s.term, table.cost(a, s)) for a in pair for s in table.states]
+        between = Problem(build([*model.statements, *loss], model.data, model.network), problem.seconds)
+        yield between.answer(Find(replace(question, options=(("loss", Name("pair_")),))))
 
 
 def unknowns(question: Term, problem: Problem) -> tuple[Term, ...]:
@@ -110,6 +124,7 @@ def _at_answer(start: Setting, wanted: Sequence[str], answer: Term) -> Iterator[
             yield from (replace(start, region=row.children[1]) for row in rows)
         case Op("list", items) if len(wanted) > 1:
             yield start.giving(wanted, items)
+            yield from (start.giving([name], [item]) for name, item in zip(wanted, items, strict=False))  # a profile
         case Op("list", items) if wanted[0] not in start.problem.lengths:
             yield from (start.giving(wanted, [item]) for item in items)
         case _:

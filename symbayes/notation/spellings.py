@@ -38,7 +38,7 @@ FAMILIES = frozenset(
 )
 ALIASES = {"ln": "log", "Pr": "P", "arctan": "atan", "ℓ": "loglikelihood"}
 CALLS = FUNCTIONS | FAMILIES | set(ALIASES)
-UNBRACKETED = frozenset(_words("log ln exp sin cos tan max min"))  # these may go without brackets: log θ
+UNBRACKETED = frozenset(_words("log ln exp sin cos tan atan max min"))  # these may go without brackets: log θ
 
 GREEK = dict(
     zip(
