@@ -122,6 +122,7 @@ WEATHER = "W[1] ~ {sun: 1}\nW[t] ~ {sun: 4/5, rain: 1/5} if W[t - 1] = sun else 
 MOVES = [[F(4, 5), F(1, 5)], [F(2, 5), F(3, 5)]]
 RING = "X[1] ~ Choice(1..3)\nX[t] ~ Choice({1, 2, 3} - {X[t - 1] + 1}) for t in 2..30"
 TURNS = [[F(1, 2), 0, F(1, 2)], [F(1, 2), F(1, 2), 0], [F(1, 3)] * 3]
+SIX = "p ~ Draw(1..6, 6)"
 TEXTBOOK = [
     (DECK, "P(distinct(c mod 5) = 3)", lambda: share(HANDS, lambda h: shape(h) == [1, 1, 2])),
     (DECK, "P(max(count(c mod 5 = r) for r in 0..4) = 3)", lambda: share(HANDS, lambda h: shape(h) == [1, 3])),
@@ -214,12 +215,53 @@ TEXTBOOK = [
         "P(N = 2 | not any(X[1..N]))",
         lambda: F(4, 9) / sum(F(2, 3) ** n for n in (1, 2, 3)),
     ),
+    (
+        SIX,
+        "P(p[4] = max(p[1..4]) | p[1] < p[6])",
+        lambda: share(ORDERS, lambda p: p[3] > max(p[:3]), lambda p: p[0] < p[5]),
+    ),
+    (
+        SIX,
+        "P(count(p[1..3] < 3) = 1, any(p[3..5] = 6))",
+        lambda: share(ORDERS, lambda p: sum(k < 3 for k in p[:3]) == 1 and 6 in p[2:5]),
+    ),
+    ("P(A or B) = 0.7\nP(A and B) = 0.2", "P(A + B = 1)", lambda: F(1, 2)),
 ]
 
 
 @pytest.mark.parametrize(("problem", "asked", "expected"), TEXTBOOK, ids=[asked for _, asked, _ in TEXTBOOK])
 def test_textbook_problems(problem, asked, expected):
     assert value(problem, asked) == expected()
+
+
+@pytest.mark.parametrize(
+    ("event", "holds"),
+    [
+        ("X + Y > 2", lambda x, y: x + y > 2),
+        ("X + 2Y >= 4", lambda x, y: x + 2 * y >= 4),
+        ("min(X, Y) >= 2", lambda x, y: min(x, y) >= 2),
+        ("max(X, Y) = 2", lambda x, y: max(x, y) == 2),
+    ],
+)
+def test_two_endless_counts(event, holds):
+    expected = sum(2**x * 3**y / (factorial(x) * factorial(y)) for x in range(40) for y in range(40) if holds(x, y))
+    assert float(value("X ~ Poisson(2)\nY ~ Poisson(3)", f"P({event})")) == pytest.approx(expected * exp(-5))
+
+
+@pytest.mark.parametrize("time", [1, 2, 9])
+def test_a_chain_of_three_states_at_a_symbolic_time(time):
+    formula = value(RING.replace("30", "n"), "P(X[n] = 2)")
+    row = [F(1, 3)] * 3
+    for _ in range(time - 1):
+        row = [sum(row[old] * TURNS[old][new] for old in range(3)) for new in range(3)]
+    assert float(formula.xreplace(dict.fromkeys(formula.free_symbols, time))) == pytest.approx(float(row[1]))
+
+
+def test_a_continuous_posterior_is_carried_only_where_it_says_all():
+    coin = "t ~ Beta(2, 2)\nX ~ Bernoulli(t)\nY ~ Bernoulli(t)\nZ ~ Bernoulli(t if X else 1 - t)"
+    for evidence, rule in (("X, not Y", "update-next"), ("X, not Z", "after")):
+        found = derived(coin, f"update(t | {evidence})")
+        assert (str(found.value[-1]), found.steps[-1].rule) == ("Beta(3, 3)", rule)
 
 
 def test_an_endless_support_is_summed_from_its_short_side():

@@ -126,6 +126,22 @@ def test_counts_and_covariances(model, text, functions):
     assert find(model[0], text, n=4, N=6) == brute(model[1], text.partition("(")[0], *functions)
 
 
+def test_the_mean_of_a_list_that_may_be_empty():
+    space = sb.Space("N ~ Poisson(3)\nX[i] ~ Choice(1..6) for i in 1..N")
+    assert space.find("E(mean(X) | N > 0)").value == F(7, 2)
+    with pytest.raises(BadInput, match="no elements"):
+        space.find("E(mean(X))")
+
+
+def test_a_sum_over_a_chain_of_symbolic_length():
+    space = sb.Space("X[1] ~ Bernoulli(1/2)\nX[t] ~ Bernoulli(7/10 if X[t - 1] else 2/5) for t in 2..n")
+    chances = [F(1, 2)]
+    while len(chances) < 12:
+        chances.append(chances[-1] * F(7, 10) + (1 - chances[-1]) * F(2, 5))
+    formula = space.find("E(sum(X))").value
+    assert formula.subs(*formula.free_symbols, 12) == sum(chances)
+
+
 def test_an_item_is_not_typical_where_something_else_depends_on_it():
     problem = "X[i] ~ Bernoulli(1/2) for i in 1..12;; Z ~ Bernoulli(X[1])"
     law = independent(*[coin(F(1, 2))] * 12)

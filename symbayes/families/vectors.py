@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 import sympy
-from sympy import Add, Expr, Mul, S
+from sympy import Add, Expr, Integer, Mul, S
 
 from symbayes.algebra.evaluate import membership
 from symbayes.algebra.forms.write import write
@@ -47,7 +47,7 @@ class Multinomial(VectorLaw):
 
     @property
     def size(self) -> Expr:
-        return sympy.Integer(len(self.probabilities))
+        return Integer(len(self.probabilities))
 
     @property
     def requirements(self) -> Region:
@@ -78,7 +78,7 @@ class MultivariateHypergeometric(VectorLaw):
 
     @property
     def size(self) -> Expr:
-        return sympy.Integer(len(self.sizes))
+        return Integer(len(self.sizes))
 
     def values(self, component: int = 0) -> tuple[Value, ...] | None:
         most = [end for end in (self.draws, self.sizes[component]) if end.is_Integer and end < LISTED]
@@ -107,7 +107,7 @@ class Dirichlet(VectorLaw):
 
     @property
     def size(self) -> Expr:
-        return sympy.Integer(len(self.concentrations))
+        return Integer(len(self.concentrations))
 
     @property
     def requirements(self) -> Region:
@@ -119,9 +119,7 @@ class Dirichlet(VectorLaw):
         rest, is_partial = 1 - Add(*(share for share, _ in cells)), len(cells) < len(point)
         if is_partial:
             cells.append((rest, whole - Add(*(alpha for _, alpha in cells))))
-        region = settled(
-            [*(compare(share, ">", 0) for share, _ in cells), *([] if is_partial else [compare(rest, "=", 0)])]
-        )
+        region = settled([*(compare(share, ">", 0) for share, _ in cells), *[compare(rest, "=", 0)] * (not is_partial)])
         if region is None:
             return []
         weight = gamma(whole) * Mul(*(power(share, alpha - 1) / gamma(alpha) for share, alpha in cells))
@@ -135,7 +133,7 @@ class MultivariateNormal(VectorLaw):
 
     @property
     def size(self) -> Expr:
-        return sympy.Integer(len(self.mean))
+        return Integer(len(self.mean))
 
     @property
     def requirements(self) -> Region:
@@ -167,6 +165,10 @@ class Draw(VectorLaw):
     def population(self) -> Expr:
         return self.urn.high - self.urn.low + 1 if isinstance(self.urn, Range) else Add(*self.urn.values())
 
+    def stock(self, values: Collection[Value]) -> Expr:
+        """How many items in the urn have one of these values, which are among its own."""
+        return S(len(values)) if isinstance(self.urn, Range) else Add(*(self.urn[value] for value in values))
+
     @property
     def requirements(self) -> Region:
         counts = [self.population] if isinstance(self.urn, Range) else self.urn.values()
@@ -183,6 +185,9 @@ class Draw(VectorLaw):
         drawn = [value for value in point if value is not None]
         orders = falling(self.population, len(drawn))
         if isinstance(self.urn, Range):
+            if all(isinstance(value, Integer) for value in (*drawn, self.urn.low, self.urn.high)):
+                places = {value.p for value in drawn if self.urn.low.p <= value.p <= self.urn.high.p}
+                return [Piece(1 / orders)] if len(places) == len(drawn) else []
             within = [relation for value in drawn for relation in membership(value, self.urn)]
             region = settled([*within, *(compare(a, "!=", b) for a, b in combinations(drawn, 2))])
             return [] if region is None else [Piece(1 / orders, region)]

@@ -31,7 +31,7 @@ from symbayes.measure.distribution import NoMass, normalise
 from symbayes.measure.plate_rule import DoesNotApply, is_alike, plate_rule, rule_rows, stated
 from symbayes.measure.plates import Rest
 from symbayes.model.graph import OTHERWISE, Row
-from symbayes.model.ground import INDEX
+from symbayes.model.ground import INDEX, Reduction
 from symbayes.model.scope import ModelScope
 from symbayes.notation.reader import read
 from symbayes.notation.term import Chain, Name, Term, call, chain, joined, number, op, substitute
@@ -44,6 +44,7 @@ FEW_TERMS = 4
 MOST_SYMBOLIC = 60  # the degree of a generating function with symbols in its coefficients
 MOST_COUPONS = 60
 MOST_MATCHED = 200
+MOST_MOVES = 1_000_000
 
 # Each reduction's result with no elements, and once k more have the value v. `distinct` remembers its latest value.
 _START = {"sum": 0, "count": 0, "max": -inf, "min": inf, "all": 1, "any": 0, "distinct": (0, 0)}
@@ -70,13 +71,8 @@ def _cells(rest: Rest, law: Law) -> Cells:
 
 
 def _draw(rest: Rest, scope: ModelScope) -> Draw:
-    cases = rest.graph.node(rest.plate.urn or "").cases
-    holding = (
-        law
-        for case, law in sorted(cases, key=lambda line: line[0] == OTHERWISE)
-        if case in (None, OTHERWISE) or scope.holds(case)
-    )
-    return scope.value(next(holding))
+    cases = sorted(rest.graph.node(rest.plate.urn or "").cases, key=lambda line: line[0] == OTHERWISE)
+    return scope.value(next(law for case, law in cases if case in (None, OTHERWISE) or scope.holds(case)))
 
 
 def _population(rest: Rest, scope: ModelScope) -> Expr:
@@ -223,7 +219,6 @@ def different_values(rest: Rest, law: Law, scope: ModelScope) -> Law:
 
 def _explain(rest: Rest, key: str, value: str, formula: str, **parameters: Expr | Term) -> None:
     """Say the formula behind a reduction's law, where there is one for all cases."""
-
     event = rest.name(0) if rest.reductions[0].kind in ("all", "any") else chain(rest.name(0), "=", Name(value))
 
     def line() -> list[Term]:
@@ -262,11 +257,8 @@ def matches(rest: Rest) -> list[Term] | None:
 def serial_numbers(rest: Rest, law: Law, scope: ModelScope) -> Law:
     """The largest of n draws from a range is k when the other n - 1 are among the numbers below k."""
     name, (reduction,), k = rest.plate.urn, rest.reductions, Dummy("k", real=True)
-    if (
-        not name
-        or reduction.item != op("index", Name(name), INDEX)
-        or not isinstance(urn := _draw(rest, scope).urn, Range)
-    ):
+    urn = name and reduction.item == op("index", Name(name), INDEX) and _draw(rest, scope).urn
+    if not isinstance(urn, Range):
         raise DoesNotApply
     size, population = rest.size(scope), urn.high - urn.low + 1
     if _population(rest, scope) != population or scope.known.sign(size) != 1:
@@ -301,52 +293,49 @@ def kind_by_kind(rest: Rest, law: Law, scope: ModelScope) -> Law:
     numbers = [value for cell in cells for value, kind in zip(cell, kinds, strict=True) if kind != "distinct"]
     if not all(getattr(value, "is_Integer", False) for value in (size, *numbers, *(p * whole for p in cells.values()))):
         raise DoesNotApply
-    if (
-        not 0 < size <= MOST_MATCHED
-        or kinds.count("distinct") > 1
-        or (set(kinds) == {"count"} and len(cells) <= MOST_CELLS)
-    ):
+    is_multinomial = set(kinds) == {"count"} and len(cells) <= MOST_CELLS
+    if not 0 < size <= MOST_MATCHED or kinds.count("distinct") > 1 or is_multinomial:
         raise DoesNotApply
-    at, steps, work = kinds.index("distinct") if "distinct" in kinds else 0, [_STEP[kind] for kind in kinds], 0
+    at = kinds.index("distinct") if "distinct" in kinds else 0
     labels = {value: rank for rank, value in enumerate(dict.fromkeys(cell[at] for cell in cells), 1)}
-    ways: dict[tuple[int, tuple[Value, ...]], int] = {(0, tuple(_START[kind] for kind in kinds)): 1}
-    for cell in sorted(cells, key=lambda cell: labels[cell[at]]):
-        values = [labels[v] if kind == "distinct" else int(v) for v, kind in zip(cell, kinds, strict=True)]
-        weight, before, ways = int(cells[cell] * whole), ways, dict(ways)
-        for (used, results), count in before.items():
-            most = min(int(size) - used, weight) if rest.plate.urn else int(size) - used
-            if (work := work + most) > limits.SIZES["enumerated-rows"]:
-                raise DoesNotApply
-            for k in range(1, most + 1):
-                state = used + k, tuple([step(r, v, k) for step, r, v in zip(steps, results, values, strict=True)])
-                ways[state] = ways.get(state, 0) + count * (
-                    comb(weight, k) if rest.plate.urn else comb(used + k, k) * weight**k
-                )
+    stock = [
+        ([labels[v] if kind == "distinct" else int(v) for v, kind in zip(cell, kinds, strict=True)], int(p * whole))
+        for cell, p in sorted(cells.items(), key=lambda entry: labels[entry[0][at]])
+    ]
     totals: Counter[Value] = Counter()
-    for (used, results), count in ways.items():
-        key = (
-            tuple(Integer(r[0] if kind == "distinct" else r) for r, kind in zip(results, kinds, strict=True))
-            if used == size
-            else None
-        )
-        totals[key if not key or key[1:] else key[0]] += count if key else 0
+    for results, count in _ways(kinds, stock, int(size), bool(rest.plate.urn)).items():
+        key = tuple(Integer(r[0] if kind == "distinct" else r) for r, kind in zip(results, kinds, strict=True))
+        totals[key if key[1:] else key[0]] += count
     return _shares(totals)
+
+
+def _ways(kinds: list[str], stock: list[tuple[list[int], int]], size: int, is_urn: bool) -> dict[Value, int]:
+    """The number of ways to each result, from so many items with each cell's values."""
+    steps, work = [_STEP[kind] for kind in kinds], 0
+    ways: dict[tuple[int, tuple[Value, ...]], int] = {(0, tuple(_START[kind] for kind in kinds)): 1}
+    for done, (values, items) in enumerate(stock):
+        most = items if is_urn else size
+        cost = sum(min(size - used, most) for used, _ in ways)
+        if work + cost * (len(stock) - done) > MOST_MOVES:  # the later cells cost more
+            raise DoesNotApply
+        work += cost
+        for (used, results), count in list(ways.items()):
+            for k in range(1, min(size - used, most) + 1):
+                state = used + k, tuple([step(r, v, k) for step, r, v in zip(steps, results, values, strict=True)])
+                ways[state] = ways.get(state, 0) + count * (comb(items, k) if is_urn else comb(used + k, k) * items**k)
+    return {results: count for (used, results), count in ways.items() if used == size}
 
 
 def cell_counts(rest: Rest) -> list[Term] | None:
     """How many elements fall in each cell is multinomial, or hypergeometric, and settles every reduction."""
     if not is_alike(rest) or any(reduction.kind in ("median", "prod") for reduction in rest.reductions):
         return None
+
+    def parts(rest: Rest, law: Law, scope: ModelScope) -> Value:
+        return _cells(rest, law), rest.size(scope), rest.plate.urn and _population(rest, scope), scope.known
+
     try:
-        rows = rule_rows(
-            rest,
-            lambda rest, law, scope: (
-                _cells(rest, law),
-                rest.size(scope),
-                rest.plate.urn and _population(rest, scope),
-                scope.known,
-            ),
-        )
+        rows = rule_rows(rest, parts)
     except (DoesNotApply, CannotDerive):
         return None
     cells = list(dict.fromkeys(cell for row in rows for cell in row.result[0]))
@@ -356,9 +345,8 @@ def cell_counts(rest: Rest) -> list[Term] | None:
     for row in rows:
         table, size, population, known = row.result
         shares = [tidy(table.get(cell, S.Zero) * (population or 1), known) for cell in cells]
-        laws.append(
-            Row(row.point, row.region, (MultivariateHypergeometric if population else Multinomial)(size, shares))
-        )
+        family = MultivariateHypergeometric if population else Multinomial
+        laws.append(Row(row.point, row.region, family(size, shares)))
     counts = stated(rest, "cell-counts", [_cell_name(rest, cell, cells) for cell in cells], laws)
     return [
         _from_counts(reduction.kind, [(cell[at], count) for cell, count in zip(cells, counts, strict=True)])
@@ -372,15 +360,14 @@ def _cell_name(rest: Rest, cell: tuple[Value, ...], cells: Sequence[tuple[Value,
         if reduction.kind == "count" and [other for other in cells if other[at] == 1] == [cell]:
             return rest.name(at)
     index, first = Name("i"), rest.reductions[0]
-    tests = [
-        chain(reduction.at(index), "=", write(value))
-        if reduction.kind not in ("count", "all", "any")
-        else reduction.at(index)
-        if value == 1
-        else op("not", reduction.at(index))
-        for reduction, value in zip(rest.reductions, cell, strict=True)
-    ]
+    tests = (_test(reduction, index, value) for reduction, value in zip(rest.reductions, cell, strict=True))
     return call("count", op("for", joined("and", dict.fromkeys(tests)), index, op("..", first.low, first.high)))
+
+
+def _test(reduction: Reduction, index: Term, value: Value) -> Term:
+    if reduction.kind not in ("count", "all", "any"):
+        return chain(reduction.at(index), "=", write(value))
+    return reduction.at(index) if value == 1 else op("not", reduction.at(index))
 
 
 def _from_counts(kind: str, cells: Sequence[tuple[Value, Term]]) -> Term:

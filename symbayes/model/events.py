@@ -163,9 +163,7 @@ def peel(constraints: Sequence[Constraint], asked: Iterable[str]) -> tuple[list[
     count = None
     while count != (count := len(holders)):
         # Dropping goes first, since it never brings more events into the question.
-        for name in [name for name in (*reversed(holders),) if name not in needed] + [
-            n for n in needed if n in holders
-        ]:
+        for name in [*(n for n in reversed(holders) if n not in needed), *(n for n in needed if n in holders)]:
             limits.tick()
             about = {at: left[at] for at in holders[name] if at in left}
             if not (leaf := _leaf(name, about.values())):
@@ -212,14 +210,9 @@ def _leaf(name: str, about: Iterable[Constraint]) -> Leaf | None:
 def _screens(leaf: Leaf, about: Iterable[Constraint], needed: Iterable[str]) -> bool:
     """Whether the leaf's table is whole, and holds whatever the other needed events do."""
     others = set(needed).difference(leaf.parents, [leaf.name])
-    return len(leaf.chances) == 2 ** len(leaf.parents) and (
-        not others
-        or any(
-            others.issubset(literal[0] for literal in map(_literal, fact.events) if literal)
-            for fact in about
-            if isinstance(fact, Independence) and fact.given is True and set(fact.each) == set(leaf.parents)
-        )
-    )
+    stated = (fact for fact in about if isinstance(fact, Independence) and fact.given is True)
+    apart = (dict(filter(None, map(_literal, fact.events))) for fact in stated if set(fact.each) == set(leaf.parents))
+    return len(leaf.chances) == 2 ** len(leaf.parents) and (not others or any(map(others.issubset, apart)))
 
 
 def _without(constraint: Constraint, leaf: str) -> Constraint | None:
@@ -229,14 +222,3 @@ def _without(constraint: Constraint, leaf: str) -> Constraint | None:
     literals = constraint.literals if isinstance(constraint, Possible) else _literals(constraint.given)
     rest = (literals or frozenset()) - {(leaf, False), (leaf, True)}
     return Possible(rest) if rest else None
-
-
-def groups(constraints: Sequence[Constraint]) -> list[tuple[set[str], list[Constraint]]]:
-    """The constraints that share events, each group with its events."""
-    found: list[tuple[set[str], list[Constraint]]] = []
-    for constraint in constraints:
-        own = set(constraint.names)
-        tied = [group for group in found if own & group[0]]
-        found = [group for group in found if not own & group[0]]
-        found.append((own.union(*(names for names, _ in tied)), [*(c for _, group in tied for c in group), constraint]))
-    return found

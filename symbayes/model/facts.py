@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations, islice
+from operator import attrgetter
 
 from sympy import Add, Dummy, Expr, S, Symbol
 
@@ -19,6 +20,7 @@ from symbayes.algebra.values import Between
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.model import events
 from symbayes.model.events import Constraint, Formula, Independence, Leaf, Mixture, Probability, connect, formula
+from symbayes.model.groups import groups
 from symbayes.model.outcomes import Solution, is_false, solve
 from symbayes.notation.statement import Fact, Independent
 from symbayes.notation.term import Call, Name, Op, Term, call, chain, conjuncts, joined, names, op
@@ -26,6 +28,7 @@ from symbayes.wording import Message
 
 MOST_SUGGESTIONS = 16
 SECONDS_TO_SUGGEST = 2.0
+_mentions = attrgetter("names")
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,8 @@ class Facts:
         self.givens, self.independences = tuple(givens), tuple(independences)
         stated: list[Given | Independent] = [*givens, *independences]
         constraints = [_constraint(statement) for statement in stated]
-        self.events = tuple(dict.fromkeys(name for constraint in constraints for name in constraint.names))
+        self.events = tuple(_names(constraints))
+        self.linked = [own for own, _ in groups(constraints, _mentions)]  # the events that facts tie together
         solved = _solve_symbols(constraints, known)
         if solved is None:
             raise _contradiction([stated[at] for at in _clash(constraints, known)])
@@ -78,9 +82,7 @@ class Facts:
         entries = []
         for outcome in events.outcomes(core):
             if (entry := self._knowledge.value(events.conjunction(outcome), True)) is None:
-                cell = joined(
-                    "and", [Name(name) if (name, True) in outcome else op("not", Name(name)) for name in core]
-                )
+                cell = joined("and", (Name(e) if (e, True) in outcome else op("not", Name(e)) for e in core))
                 raise CannotDerive("facts.no-joint", events=[*map(Name, asked)], missing=self.missing(cell))
             entries.append(entry)
         return [(tuple(core), entries), *factors]
@@ -142,7 +144,7 @@ class _Knowledge:
         """The leaves to sum out, the solutions for the core, and the core's events that are asked about."""
         if (key := frozenset(asked)) not in self._reduced:
             leaves, left, needed = events.peel(self.constraints, asked)
-            core = [part for own, group in events.groups(left) if not own.isdisjoint(needed) for part in group]
+            core = [part for own, group in groups(left, _mentions) if own & set(needed) for part in group]
             self._reduced[key] = leaves, solve(_names(core, needed), core) if needed else [], needed
         return self._reduced[key]
 
@@ -225,7 +227,7 @@ def _solve_symbols(constraints: Sequence[Constraint], known: Known) -> dict[Symb
     informative, equations = _less_checks(constraints)
     if any(map(is_false, equations)):
         return None
-    for _, group in events.groups(events.peel(informative, [])[1]):
+    for _, group in groups(events.peel(informative, [])[1], _mentions):
         if not (solutions := solve(_names(group), group)):
             return None
         equations += solutions[0].equations if len(solutions) == 1 else []
@@ -275,9 +277,7 @@ def _contradiction(clashing: Sequence[Given | Independent]) -> BadInput:
     statements = [part.statement if isinstance(part, Given) else part for part in clashing]
     statements.sort(key=lambda statement: statement.place or (0, 0))
     written = [_written(statement) for statement in statements]
-    conditions = list(
-        dict.fromkeys(joined("and", part.given) for part in clashing if isinstance(part, Given) and part.given)
-    )
+    conditions = [*{joined("and", part.given): None for part in clashing if isinstance(part, Given) and part.given}]
     key = "facts.contradiction-given" if conditions else "facts.contradiction"
     return BadInput(key, statements[-1].place, facts=written, conditions=conditions)
 

@@ -12,8 +12,9 @@ from sympy import Add
 from symbayes.derivation import Grid
 from symbayes.derive.asked import probability_of
 from symbayes.derive.context import Answer, impossible
-from symbayes.derive.discrete.query import LONGEST, Query
+from symbayes.derive.discrete.query import Query
 from symbayes.derive.discrete.structure import Dependence
+from symbayes.derive.terms import FEW
 from symbayes.notation.term import Call, Chain, Term, joined, op
 from symbayes.wording import Message
 
@@ -30,7 +31,7 @@ def total_probability(query: Query) -> Answer | None:
     parents = [key for key in parents if query.dependence.ancestors([key]).isdisjoint(own)]
     keys = [key for key in parents if key not in own] or parents or (own[:1] if len(own) == 2 else [])
     keys = [key for key in keys if graph.values(key) and key not in dict(filter(None, map(graph.stated, query.parts)))]
-    keys = keys if prod(len(graph.values(key)) for key in keys) <= LONGEST else keys[:1]
+    keys = keys if prod(len(graph.values(key)) for key in keys) <= FEW else keys[:1]
     return total_over(keys, query) if keys else None
 
 

@@ -4,53 +4,54 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise, product
 from math import lcm, log10
 
 from flint import fmpq, fmpq_mat
-from sympy import Add, Expr, Rational, S
+from sympy import Add, Dummy, Expr, Poly, S, arg, cos, expand, im, radsimp, roots, sin
 
 from symbayes import limits
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import compare, inside
+from symbayes.algebra.signs.linear import rational
 from symbayes.algebra.values import Range, Value
 from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import probability_of
 from symbayes.derive.context import Answer
 from symbayes.derive.discrete.bayes import invert
 from symbayes.derive.discrete.laws import definition
-from symbayes.derive.discrete.query import Query, table
+from symbayes.derive.discrete.query import Query
 from symbayes.derive.discrete.structure import Structure
+from symbayes.derive.terms import complement, replaced, table
 from symbayes.errors import BadInput, CannotDerive
-from symbayes.notation.term import Call, Name, Op, Term, chain, equation, joined, minus, names, number, op, walk
+from symbayes.notation.term import Call, Name, Term, chain, equation, joined, minus, names, number, op, walk
 from symbayes.wording import Message
 
 LONG = 6  # steps, from which a recurrence is shorter than a table
 MOST_ENTRIES = 300  # transitions looked up for one running table
 
 
-def steady_chain(graph: Structure, key: str) -> tuple[Expr, tuple[Value, ...]] | None:
-    """When an element's chain starts, and its states, if one rule takes each element to the next."""
+def steady_chain(graph: Structure, key: str) -> tuple[Expr, dict[Value, Expr]] | None:
+    """When an element's chain starts, and a time for each state, if one rule takes each element to the next."""
     lines = graph.model.clauses[name] if (name := graph.list_of(key)) else ()
     if not name or len(loops := {line.loop for line in lines if line.loop}) != 1:
         return None
     (index, span), looped = loops.pop(), [line for line in lines if line.loop]
     previous, now = (op("index", Name(name), time) for time in (minus(Name(index), number(1)), Name(index)))
-
-    def others(term: Term) -> Term:
-        return number(0) if term == previous else term.map(others)
-
     rule = op("list", *(term for line in looped for term in (line.law, line.case) if term))
     if getattr(span, "head", "") != ".." or previous not in walk(rule) or any(line.target != now for line in looped):
         return None
-    if graph.is_random(op("list", others(rule), span)) or index in names(others(rule)):
+    if graph.is_random(op("list", others := replaced(rule, {previous: number(0)}), span)) or index in names(others):
         return None
     start, end = graph.scope.number(span.children[0]) - 1, graph.scope.number(span.children[1])
     if {graph.scope.number(line.target.children[1]) for line in lines if not line.loop} != {start}:
         return None
     if not start.is_Integer or graph.scope.known.holds(compare(end, "<", start + LONG)):
         return None
-    first, states, after = (graph.values(graph.element(name, start + gap).name) for gap in (0, LONG - 1, LONG))
-    return (start, states) if first and after and {*first, *after} <= set(states) else None
+    *early, last = (graph.values(graph.element(name, start + gap).name) for gap in range(LONG + 1))
+    states = {state: start + gap for gap, some in enumerate(early) for state in some}
+    states = dict(sorted(states.items(), key=lambda pair: getattr(pair[0], "p", 0)))  # whole numbers in order
+    return (start, states) if all(early) and last and states.keys() >= set(last) else None
 
 
 def long_chain(query: Query) -> Answer | None:
@@ -75,15 +76,14 @@ def long_chain(query: Query) -> Answer | None:
     if query.given and (times[0] == start or not query.context.known.decide(compare(gap, ">=", 0))):
         return invert(query.given, query)
 
-    def at(time: int, value: Value) -> Term:
-        return graph.statement(graph.element(name, start + time).name, value)
+    def at(time: Expr, value: Value) -> Term:
+        return graph.statement(graph.element(name, time).name, value)
 
     moves = {
-        (old, new): query.ask(probability_of(at(LONG, new), given=[at(LONG - 1, old)]))
-        for old in states
-        for new in states
+        (old, new): query.ask(probability_of(at(time + 1, new), given=[at(time, old)]))
+        for (old, time), new in product(states.items(), states)
     }
-    initial = {v: number(int([v] == values[1])) if query.given else probability_of(at(0, v)) for v in states}
+    initial = {v: number(int([v] == values[1])) if query.given else probability_of(at(start, v)) for v in states}
     (goal,), others = values[0], [value for value in states if [value] != values[0]]
     if len(others) == 1:
         return _recurrence(query, moves[others[0], goal], moves[goal, others[0]], initial[goal], gap)
@@ -92,15 +92,17 @@ def long_chain(query: Query) -> Answer | None:
 
 def _recurrence(query: Query, a: Answer, b: Answer, initial: Term, steps: Expr) -> Answer | None:
     """If a state is entered with probability a and left with b, p' = a + (1 - a - b) p closes in on a/(a + b)."""
-    context, one = query.context, number(1)
+    context = query.context
     if query.is_zero(a.value + b.value):
         return None
     context.require(compare(a.value + b.value, ">", 0), CannotDerive("derive.no-rule", question=query.term))
     values = (a, b, *(query.like(v, [a.term, b.term]) for v in (1 - a.value - b.value, a.value / (a.value + b.value))))
     enter, leave, ratio, limit = map(context.written, values)
-    time = Name("t_0" if "t" in context.model.symbols else "t")
-    now, before = (replace(query.term, args=(_at_time(query.event[0], t),)) for t in (time, minus(time, one)))
-    total = op("+", op("*", minus(one, leave), before), op("*", enter, minus(one, before)))
+    earlier = minus(time := Name("t_0" if "t" in context.model.symbols else "t"), number(1))
+    state = next(part for part in walk(query.event[0]) if getattr(part, "head", "") == "index")
+    events = (replaced(query.event[0], {state: op("index", state.children[0], t)}) for t in (time, earlier))
+    now, before = (probability_of(event, given=query.given) for event in events)
+    total = op("+", op("*", complement(leave), before), op("*", enter, complement(before)))
     step = equation(now, total, op("+", enter, op("*", ratio, before)))
     closing = equation(minus(now, limit), op("*", ratio, minus(before, limit)))
     formula = op("+", limit, op("*", minus(initial, limit), op("^", ratio, write(steps))))
@@ -113,34 +115,41 @@ def _matrix_power(
     query: Query, moves: dict[tuple[Value, Value], Answer], initial: dict[Value, Term], goal: Value, steps: Expr
 ) -> Answer | None:
     states, written = list(initial), query.context.written
-    shares = [
-        query.ask(term).value if isinstance(term, Call) else query.scope.number(term) for term in initial.values()
-    ]
-    if not steps.is_Integer or not all(move.value.is_Rational for move in moves.values()):
+    shares = [query.ask(p).value if isinstance(p, Call) else query.scope.number(p) for p in initial.values()]
+    if not all(move.value.is_Rational for move in moves.values()):
         return None
-    limits.within("digits", steps * log10(lcm(*(move.value.q for move in moves.values()))))
-    power = fmpq_mat(
-        [[fmpq(moves[old, new].value.p, moves[old, new].value.q) for new in states] for old in states]
-    ) ** int(steps)
-    column = [
-        Rational.from_coprime_ints(int(row[states.index(goal)].p), int(row[states.index(goal)].q))
-        for row in power.tolist()
-    ]
-    terms = [(share, entry) for share, entry in zip(shares, column, strict=True) if share != 0]
+    matrix = fmpq_mat([[fmpq(moves[old, new].value.p, moves[old, new].value.q) for new in states] for old in states])
+
+    def chance(count: int) -> Expr:
+        limits.within("digits", count * log10(lcm(*(move.value.q for move in moves.values()))))
+        column = (row[states.index(goal)] for row in (matrix**count).tolist())
+        return Add(*(share * rational(entry) for share, entry in zip(shares, column, strict=True)))
 
     def grid() -> Grid:
         rows = [[write(old), *(written(moves[old, new]) for new in states)] for old in states]
         return Grid([Message("discrete.from-to"), *map(write, states)], rows)
 
-    forms = lambda: [joined("+", (op("*", *map(write, term)) for term in terms))] if terms[1:] else []  # noqa: E731
-    answer = query.like(Add(*(share * entry for share, entry in terms)), [])
-    return query.conclude(Message("discrete.matrix-power", steps=write(steps)), answer, forms, grid)
+    if steps.is_Integer:
+        reason = Message("discrete.matrix-power", steps=write(steps))
+        return query.conclude(reason, query.like(chance(int(steps)), []), list, grid)
+    polynomial = Poly([*map(rational, matrix.minpoly().coeffs()[::-1])], Dummy())
+    if len(rates := list(roots(polynomial, cubics=False, quartics=False))) < polynomial.degree():
+        return None
+    first = [*map(chance, range(len(rates)))]
+    terms = (_mode(query, rate, rates, first, steps) for rate in rates if im(rate) >= 0)
+    reason = Message("discrete.eigenvalues", values=[write(rate) for rate in rates if rate.is_real])
+    return query.conclude(reason, query.like(Add(*terms), []), list, grid)
 
 
-def _at_time(condition: Term, time: Term) -> Term:
-    if isinstance(condition, Op) and condition.head == "index":
-        return op("index", condition.args[0], time)
-    return condition.map(lambda part: _at_time(part, time))
+def _mode(query: Query, rate: Expr, rates: Sequence[Expr], first: Sequence[Expr], steps: Expr) -> Expr:
+    """One eigenvalue's term of Σ c λⁿ, whose first values are given. A complex one has its conjugate's with it."""
+    for other in set(rates) - {rate}:
+        first = [expand((after - other * now) * radsimp(1 / (rate - other))) for now, after in pairwise(first)]
+    real, imaginary = first[0].as_real_imag()
+    if rate.is_real:
+        return real * query.scope.power(rate, steps)
+    angle = arg(rate) * steps
+    return 2 * query.scope.power(abs(rate), steps) * (real * cos(angle) - imaginary * sin(angle))
 
 
 def _states(query: Query) -> list[str]:
@@ -160,12 +169,10 @@ def filtered(query: Query) -> Answer | None:
 
 def _by_time(query: Query, keys: Sequence[str]) -> dict[str, list[Term]] | None:
     """The event's conditions by the state that each depends on, if each depends on one alone."""
-    graph, seen = query.graph, {key: list[Term]() for key in keys}
+    graph, parents, seen = query.graph, query.dependence.parents, {key: list[Term]() for key in keys}
     for part in query.parts:
         own = [key for key in graph.keys(part) if key not in query.stated]
-        homes = {
-            frozenset([key] if key in seen else set(query.dependence.parents[key]) - query.stated.keys()) for key in own
-        }
+        homes = {frozenset({key} if key in seen else parents[key] - query.stated.keys()) for key in own}
         if len(homes) != 1 or len(home := homes.pop()) != 1 or not home <= seen.keys():
             return None
         if any(key in graph.reductions or graph.node(key).is_vector or len(graph.node(key).keys) > 1 for key in own):
@@ -178,12 +185,8 @@ def running_table(query: Query) -> Answer | None:
     """The forward algorithm: at each time, the probability of each state together with the event so far."""
     graph, written, keys = query.graph, query.context.written, _states(query)
     sizes = [len(graph.values(key)) for key in keys]
-    if (
-        not keys
-        or not all(sizes)
-        or sum(size**2 for size in sizes) > MOST_ENTRIES
-        or not (seen := _by_time(query, keys))
-    ):
+    is_small = keys and all(sizes) and sum(size**2 for size in sizes) <= MOST_ENTRIES
+    if not is_small or not (seen := _by_time(query, keys)):
         return None
     asked = [part for part in seen[keys[-1]] if graph.keys(part) == keys[-1:]]  # picks from the last row
     seen[keys[-1]] = [part for part in seen[keys[-1]] if part not in asked]
@@ -203,10 +206,8 @@ def running_table(query: Query) -> Answer | None:
             worked = op("*", total, written(emitted)) if emitted.value != 1 else total
             if not query.is_zero(entry.value):
                 is_short = len(moves) < 4 and len(str(entry.value)) < 16 and worked != written(entry)
-                row[state,], cells[key, value] = (
-                    entry,
-                    chain(worked, "=", written(entry)) if is_short else written(entry),
-                )
+                row[state,] = entry
+                cells[key, value] = chain(worked, "=", written(entry)) if is_short else written(entry)
     others, picked = [part for part in query.term.args if part not in asked], list[Answer]()
     for value in graph.values(keys[-1]):
         entry = row.get((state := graph.statement(keys[-1], value),), Answer(S.Zero))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise, permutations, product
 from math import prod
 
 from sympy import Add, Expr, Rational, S, flatten
@@ -14,13 +14,30 @@ from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.values import Range, Value
 from symbayes.derivation import Step
 from symbayes.derive.context import Answer
-from symbayes.derive.discrete.query import LONGEST, Query, folded, table
-from symbayes.derive.discrete.stated import MOST_OUTCOMES, plate_in, stated_law, together
+from symbayes.derive.discrete.query import Query
+from symbayes.derive.discrete.stated import MOST_OUTCOMES, plate_in, stated_law
+from symbayes.derive.terms import FEW, complement, folded, table, together
 from symbayes.families.law import LISTED, Law, is_plain
 from symbayes.families.vectors import Draw
-from symbayes.model.ground import INDEX
-from symbayes.notation.term import Call, Chain, Name, Term, bound, call, chain, joined, minus, names, number, op
+from symbayes.model.ground import INDEX, Reduction
+from symbayes.notation.term import (
+    Call,
+    Chain,
+    Name,
+    Op,
+    Term,
+    bound,
+    call,
+    chain,
+    joined,
+    names,
+    number,
+    op,
+    substitute,
+)
 from symbayes.wording import Message
+
+MOST_HANDS, MOST_RANKED = 600, 6
 
 
 def outcomes(query: Query, only_equal: bool = False) -> Answer | None:
@@ -39,10 +56,10 @@ def outcomes(query: Query, only_equal: bool = False) -> Answer | None:
         return query.by(Message("discrete.no-outcome"), number(0))
     if all(uniform):
         subject = together([graph.terms[key] for key in keys])
-        listed = folded(op("set", *(together([*map(write, point)]) for point in inside)))
+        listed = folded(op("set", *map(_written, inside)))
         reason = Message("discrete.equally-likely", count=count, variables=subject, favourable=listed)
         return query.by(reason, op("/", number(len(inside)), number(count)))
-    if len(inside) > LONGEST or (len(inside) == 1 and all(map(graph.stated, query.parts))):
+    if len(inside) > FEW or (len(inside) == 1 and all(map(graph.stated, query.parts))):
         return None
     cells = [query.about(*map(graph.statement, keys, point)) for point in inside]
     return query.by(Message("discrete.add-outcomes"), joined("+", cells))
@@ -60,26 +77,24 @@ def each_value(query: Query, variables: Sequence[Term]) -> Answer | None:
     groups: dict[Value, list[Term]] = {}
     for point in product(*domains):
         if free.holds(query.given, values := dict(zip(keys, point, strict=True))):
-            groups.setdefault(as_key(free.scope.binding(values).value(ground)), []).append(
-                together([*map(write, point)])
-            )
+            groups.setdefault(as_key(free.scope.binding(values).value(ground)), []).append(_written(point))
     if not groups or not all(map(is_plain, flatten(groups))):
         return None
-    count, order = (
-        sum(map(len, groups.values())),
-        sorted(groups) if all(isinstance(v, Expr) for v in groups) else [*groups],
-    )
+    count = sum(map(len, groups.values()))
+    order = sorted(groups) if all(isinstance(value, Expr) for value in groups) else [*groups]
 
     def row(value: Value) -> list[Term]:
         return [write(value), folded(op("set", *groups[value]), 6), op("/", number(len(groups[value])), number(count))]
 
-    subject, key = (
-        together([graph.terms[key] for key in keys]),
-        "discrete.sort-given" if query.given else "discrete.sort",
-    )
+    subject = together([graph.terms[key] for key in keys])
+    reason = Message("discrete.sort-given" if query.given else "discrete.sort", count=count, variables=subject)
     header: list[Term | Message] = [together(variables), subject, Message("discrete.probability")]
-    step = Step(Message(key, count=count, variables=subject), lambda: [table(header, order, row)])
+    step = Step(reason, lambda: [table(header, order, row)])
     return Answer({value: Rational(len(groups[value]), count) for value in order}, [step])
+
+
+def _written(point: Sequence[Value]) -> Term:
+    return together([*map(write, point)])
 
 
 def _if_uniform(law: Law) -> Sequence[Value] | None:
@@ -89,22 +104,14 @@ def _if_uniform(law: Law) -> Sequence[Value] | None:
     return values
 
 
-def _urn(query: Query) -> tuple[str, Draw, dict[Value, Expr]] | None:
-    """The one list that the event is about, its law, and what is in its urn."""
-    graph = query.graph
-    lists = {
-        graph.list_of(key) or getattr(graph.plates.get(key), "urn", None)
-        for key in query.dependence.hidden(query.event)
-    }
-    if len(lists) != 1 or not (name := lists.pop()) or query.is_symbolic:
+def _urn(query: Query) -> tuple[str, Draw] | None:
+    """The one list of draws that the event is about, and its law."""
+    graph, hidden = query.graph, query.dependence.hidden(query.event)
+    lists = {graph.list_of(key) or getattr(graph.plates.get(key), "urn", None) for key in hidden}
+    if len(lists) != 1 or not (name := lists.pop()) or query.is_symbolic or graph.model.clauses[name][0].loop:
         return None
-    if graph.model.clauses[name][0].target != Name(name) or not (
-        found := stated_law(query, graph.element(name, S.One).name)
-    ):
-        return None
-    if not isinstance(law := found[0], Draw) or not (values := law.values()):
-        return None
-    return name, law, {value: S.One if isinstance(law.urn, Range) else law.urn[value] for value in values}
+    found = graph.model.clauses[name][0].target == Name(name) and stated_law(query, graph.element(name, S.One).name)
+    return (name, found[0]) if found and isinstance(found[0], Draw) else None
 
 
 def next_draw(query: Query) -> Answer | None:
@@ -112,82 +119,120 @@ def next_draw(query: Query) -> Answer | None:
     graph, earlier = query.graph, query.dependence.informative(query.event)
     if len(query.keys) != 1 or query.keys[0] in graph.reductions or not (found := _urn(query)):
         return None
-    (name, law, urn), drawn = found, [key for part in earlier for key in graph.keys(part)]
-    if (
-        len({*drawn, *query.keys}) != len(earlier) + 1
-        or len(drawn) != len(earlier)
-        or any(graph.list_of(key) != name for key in drawn)
-    ):
+    (name, law), drawn = found, [key for part in earlier for key in graph.keys(part)]
+    are_apart = len({*drawn, *query.keys}) - 1 == len(drawn) == len(earlier)
+    if not (values := law.values()) or not are_apart or any(graph.list_of(key) != name for key in drawn):
         return None
-    wanted = {value for value in urn if query.holds(query.event, {query.keys[0]: value})}
+    wanted = {value for value in values if query.holds(query.event, {query.keys[0]: value})}
     taken = [
-        {value in wanted for value in urn if query.holds([part], {key: value})}
+        {value in wanted for value in values if query.holds([part], {key: value})}
         for part, key in zip(earlier, drawn, strict=True)
     ]
     if any(len(sides) != 1 for sides in taken):
         return None
-    share = op("/", write(Add(*map(urn.get, wanted)) - taken.count({True})), write(law.population - len(drawn)))
+    share = op("/", write(law.stock(wanted) - taken.count({True})), write(law.population - len(drawn)))
     answer = Answer(query.context.tidy(query.scope.number(share)), term=share)
     return query.conclude(Message("discrete.next-draw"), answer, list)
 
 
-def hands(query: Query) -> Answer | None:
-    """An event that the order of the draws does not affect: the hands in it, over all hands."""
-    if not (found := _urn(query)) or not found[1].draws.is_Integer:
+def orders(query: Query) -> Answer | None:
+    """Draws from a range all differ, so an event that only compares them is about their order, and all are alike."""
+    keys = query.keys
+
+    def is_about_order(term: Term, inside: bool = False) -> bool:
+        if isinstance(term, Chain) and not inside:
+            return all(is_about_order(part, inside=True) for part in term.terms)
+        head = term.head if isinstance(term, Op) else getattr(term, "name", "")
+        if head in ("list", *(("max", "min") if inside else ("and", "or", "not", "all", "any"))):
+            return all(is_about_order(part, inside) for part in term.children)
+        return inside and head in keys and head not in query.graph.reductions
+
+    if not 1 < len(keys) <= MOST_RANKED or not all(is_about_order(query.graph.condition(e)) for e in query.event):
         return None
-    (name, law, urn), items = found, list[Term]()
-    event = query.graph.unfolded(joined("and", query.event))
-    if not _is_symmetric(event, name, query, items):
+    if not (found := _urn(query)) or not isinstance(found[1].urn, Range):
+        return None
+    ranks = permutations(Range(S.One, S(len(keys))))
+    inside = sum(query.holds(query.event, dict(zip(keys, order, strict=True))) for order in ranks)
+    reason = Message("discrete.orders", variables=[query.graph.terms[key] for key in query.graph.in_order(keys)])
+    return query.by(reason, op("/", number(inside), call("factorial", number(len(keys)))))
+
+
+def hands(query: Query) -> Answer | None:
+    """An event about hands, in which the order of the draws plays no part: the deals in it, over all deals."""
+    if not (found := _urn(query)) or not (values := found[1].values()):
+        return None
+    (name, law), event, seen = found, query.graph.unfolded(joined("and", query.event)), list[Reduction]()
+    if not _is_symmetric(event, name, query, seen) or not (places := _places([*map(query.graph.span, seen)])):
         return None
     kinds: dict[tuple[Value, ...], list[Value]] = {}
-    for value in urn:
+    for value in values:
         scope = query.scope.binding({name: [value], INDEX.name: S.One})
-        kinds.setdefault(tuple(as_key(scope.value(item)) for item in items), []).append(value)
-    sizes = [Add(*map(urn.get, values)) for values in kinds.values()]
-    splits = list(islice(_splits(int(law.draws), sizes), MOST_OUTCOMES + 1)) if len(kinds) <= LONGEST else []
-    if not 0 < len(splits) <= MOST_OUTCOMES:
+        kinds.setdefault(tuple(as_key(scope.value(reduction.item)) for reduction in seen), []).append(value)
+    sizes, stock = [len(hand) for hand in places], [*map(law.stock, kinds.values())]
+    deals = list(islice(_deals(sizes, stock), MOST_HANDS + 1)) if len(kinds) <= FEW and len(places) <= 4 else []
+    if not 0 < len(deals) <= MOST_HANDS or not law.draws.is_Integer:
         return None
     sides: dict[bool, list[Term]] = {True: [], False: []}
-    for counts in splits:
-        hand = [values[0] for values, count in zip(kinds.values(), counts, strict=True) for _ in range(count)]
-        ways = [call("binomial", write(size), number(k)) for size, k in zip(sizes, counts, strict=True) if k]
-        sides[query.scope.binding({name: hand}).holds(event)].append(joined("*", ways))
+    for deal in deals:
+        dealt = (some[0] for hand in deal for some, (_, k) in zip(kinds.values(), hand, strict=True) for _ in range(k))
+        drawn = dict(zip(flatten(places), dealt, strict=True))
+        draws = [drawn.get(at + 1, values[0]) for at in range(law.draws)]
+        sides[query.scope.binding({name: draws}).holds(event)].append(_ways(pair for hand in deal for pair in hand))
     is_complement = 0 < len(sides[False]) < len(sides[True]) - 1
-    counted = joined("+", sides[not is_complement]), call("binomial", write(law.population), write(law.draws))
-    forms = [op("/", *counted), op("/", *(write(query.scope.number(part)) for part in counted))]
-    forms = [minus(number(1), form) for form in forms] if is_complement else forms
-    labels = [
-        together([folded(op("set", *map(write, some)), 4)] if some[1:] else [write(some[0])]) for some in kinds.values()
-    ]
-    stock = [Message("discrete.kind", count=write(size), kind=kind) for size, kind in zip(sizes, labels, strict=True)]
-    key = "discrete.hands-complement" if is_complement else "discrete.hands"
-    return query.by(Message(key, draws=write(law.draws), stock=stock), forms[1], forms[0])
+    every = _ways((law.population - sum(sizes[:at]), size) for at, size in enumerate(sizes))
+    counted = joined("+", sides[not is_complement]), every
+    forms: list[Term] = [op("/", *counted), op("/", *(write(query.scope.number(part)) for part in counted))]
+    forms = [*map(complement, forms)] if is_complement else forms
+    labels = [folded(op("set", *map(write, some)), 4) if some[1:] else write(some[0]) for some in kinds.values()]
+    urn = [Message("discrete.kind", count=write(size), kind=kind) for size, kind in zip(stock, labels, strict=True)]
+    reason = Message("discrete.deals" if sizes[1:] else "discrete.hands", draws=[*map(number, sizes)], stock=urn)
+    return query.by(Message("discrete.hands-complement", count=reason) if is_complement else reason, *forms[::-1])
 
 
-def _is_symmetric(term: Term, name: str, query: Query, items: list[Term]) -> bool:
-    """Whether a term sees the list only whole, and with no regard to order. What it sees of an element is added."""
-    if (
-        isinstance(term, Call)
-        and term.name in REDUCERS
-        and len(term.args) == 1
-        and (found := plate_in(query, term.name, term.args[0]))
-    ):
-        (reduction, plate), graph = found, query.graph
-        items.append(reduction.item)
-        is_whole = query.scope.value(op("..", reduction.low, reduction.high)) == Range(S.One, graph.scope.length(name))
-        return is_whole and plate.urn == name and INDEX.name not in names(graph.ground(reduction.item))
-    is_open = isinstance(term, Name) and term.name in query.graph.model.random and term.name not in query.stated
-    return not is_open and not bound(term) and all(_is_symmetric(part, name, query, items) for part in term.children)
+def _is_symmetric(term: Term, name: str, query: Query, seen: list[Reduction]) -> bool:
+    """Whether a term sees the list only by reductions that have no regard to order. Those are added to `seen`."""
+    graph = query.graph
+    match term:
+        case Call(kind, (items,)) if kind in REDUCERS and (found := plate_in(query, kind, items)):
+            seen.append(found[0])
+            return found[1].urn == name and INDEX.name not in names(graph.ground(found[0].item))
+        case Op("for", (body, Name(index), members)) if not graph.is_random(members):
+            each = (substitute(body, {index: write(member)}) for member in query.scope.value(members))
+            return all(_is_symmetric(part, name, query, seen) for part in each)
+    is_open = isinstance(term, Name) and term.name in graph.model.random and term.name not in query.stated
+    return not is_open and not bound(term) and all(_is_symmetric(part, name, query, seen) for part in term.children)
 
 
-def _splits(draws: int, sizes: Sequence[Expr]) -> Iterator[tuple[int, ...]]:
-    """The numbers of each kind that a hand can hold."""
+def _places(spans: Sequence[Range]) -> list[list[int]]:
+    """The positions of each hand: the stretches into which these spans cut each other."""
+    if not all(span.low.is_Integer and span.high.is_Integer for span in spans):
+        return []
+    cuts = sorted({int(end) for span in spans for end in (span.low, span.high + 1)})
+    return [[*range(a, b)] for a, b in pairwise(cuts) if any(span.low <= a <= span.high for span in spans)]
+
+
+def _deals(sizes: Sequence[int], stock: Sequence[Expr]) -> Iterator[tuple[list[tuple[Expr, int]], ...]]:
+    """For each hand in turn and each kind: how many are left, and how many of those it takes."""
     if not sizes:
         yield ()
         return
-    most, others = (int(size) if size.is_Integer else draws for size in (sizes[0], Add(*sizes[1:])))
+    for counts in _splits(sizes[0], stock):
+        hand = list(zip(stock, counts, strict=True))
+        yield from ((hand, *rest) for rest in _deals(sizes[1:], [left - k for left, k in hand]))
+
+
+def _splits(draws: int, stock: Sequence[Expr]) -> Iterator[tuple[int, ...]]:
+    """The numbers of each kind that a hand can hold."""
+    if not stock:
+        yield ()
+        return
+    most, others = (int(size) if size.is_Integer else draws for size in (stock[0], Add(*stock[1:])))
     for count in range(min(draws, most), max(0, draws - others) - 1, -1):
-        yield from ((count, *rest) for rest in _splits(draws - count, sizes[1:]))
+        yield from ((count, *rest) for rest in _splits(draws - count, stock[1:]))
+
+
+def _ways(choices: Iterable[tuple[Expr, int]]) -> Term:
+    return joined("*", (call("binomial", write(left), number(taken)) for left, taken in choices if taken))
 
 
 def all_different(query: Query) -> Answer | None:
@@ -207,7 +252,7 @@ def all_different(query: Query) -> Answer | None:
     elif not (choices := S(len(_if_uniform(first[0]) or ()))):
         return None
     if link != "=":
-        return query.by(Message("discrete.some-repeat"), minus(number(1), query.about(chain(subject, "=", count))))
+        return query.by(Message("discrete.some-repeat"), complement(query.about(chain(subject, "=", count))))
     ways: Term = op("*", call("factorial", write(size)), call("binomial", write(choices), write(size)))
     if size.is_Integer and size <= LISTED:
         ways = joined("*", (write(choices - used) for used in range(int(size))))

@@ -15,7 +15,8 @@ from symbayes.derivation import Line, Step
 from symbayes.derive.asked import probability_of
 from symbayes.derive.context import Answer, impossible
 from symbayes.derive.discrete.laws import definition, ratio_of
-from symbayes.derive.discrete.query import Query, folded, table
+from symbayes.derive.discrete.query import Query
+from symbayes.derive.terms import folded, table
 from symbayes.derive.working import working
 from symbayes.measure.joint import Measure, joint
 from symbayes.measure.tables import Elimination, Table, multiply
@@ -32,18 +33,14 @@ def by_elimination(query: Query) -> Answer:
         answer = Answer(context.tidy(measure.total))
         if measure.record:
             return replace(answer, steps=working(measure, query.term, answer.value, context))
-        answer = query.conclude(
-            Message("discrete.add-outcomes"), answer, partial(_last_sum, query, measure, answer.value)
-        )
+        terms = partial(_last_sum, query, measure, answer.value)
+        answer = query.conclude(Message("discrete.add-outcomes"), answer, terms)
         return replace(answer, steps=[*_working(query, measure), *answer.steps])
     if len(keys) == 1 and keys[0] not in query.graph.reductions and not query.is_symbolic:
         variables = [query.graph.terms[keys[0]]]
         if found := tabulated(query, variables, context.joint(variables, query.given)):
             masses, steps = found
-            event = query.graph.condition(joined("and", query.event))
-            inside = (
-                mass for value, mass in masses.items() if query.graph.scope.binding({keys[0]: value}).holds(event)
-            )
+            inside = (mass for value, mass in masses.items() if query.holds(query.event, {keys[0]: value}))
             top, bottom = ratio_of(query)
             query.study.settle(top, Answer(context.tidy(Add(*inside))))
             query.study.settle(bottom, Answer(context.tidy(Add(*masses.values())), steps))
@@ -54,8 +51,7 @@ def _last_sum(query: Query, measure: Measure, total: Expr) -> list[Term]:
     """The terms of the last sum that was taken, if that gave the total."""
     for last in measure.eliminations[-1:]:
         if list(last.result.rows()) == [((), total)]:
-            terms = [entry for _, entry in multiply(last.tables).rows()]
-            return [joined("+", map(query.context.show, terms if len(terms) < 10 else [*terms[:9], terms[-1]]))]
+            return [joined("+", (query.context.show(entry) for _, entry in multiply(last.tables).rows()))]
     return []
 
 
@@ -99,7 +95,6 @@ def _working(query: Query, measure: Measure) -> list[Step]:
         header: list[Term | Message] = [*(terms[key] for key in step.result.scope), total]
         return [table(header, step.result.points(), lambda at: [*map(write, step.result.row(at))])]
 
-    steps = [
-        Step(Message("discrete.sum-out", variable=terms[s.variable]), partial(lines, s)) for s in measure.eliminations
-    ]
+    sums = measure.eliminations
+    steps = [Step(Message("discrete.sum-out", variable=terms[step.variable]), partial(lines, step)) for step in sums]
     return [*measure.steps, Step(Message("discrete.elimination"), (), steps)] if steps[1:] else list(measure.steps)

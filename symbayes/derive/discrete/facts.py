@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import combinations, product
 from typing import NamedTuple, TypeAlias
@@ -17,24 +18,12 @@ from symbayes.derive.asked import probability_of
 from symbayes.derive.context import Answer
 from symbayes.derive.discrete.query import Query, Rule
 from symbayes.derive.discrete.structure import negation
+from symbayes.derive.terms import complement
+from symbayes.errors import BadInput
 from symbayes.model.events import formula
 from symbayes.model.facts import Facts
 from symbayes.model.outcomes import Event, Solution
-from symbayes.notation.term import (
-    Call,
-    Name,
-    Op,
-    Term,
-    call,
-    chain,
-    conjuncts,
-    equation,
-    joined,
-    minus,
-    names,
-    number,
-    op,
-)
+from symbayes.notation.term import Call, Name, Op, Term, call, chain, conjuncts, equation, joined, names, number, op
 from symbayes.wording import Message
 
 MOST_EVENTS = 4
@@ -45,9 +34,9 @@ class Identity(NamedTuple):
     """The sum, or the product, of the left side is that of the right."""
 
     rule: str
-    head: str
     left: Sequence[Quantity]
     right: Sequence[Quantity]
+    is_product: bool = False
 
 
 def given_fact(query: Query) -> Answer | None:
@@ -65,16 +54,28 @@ def given_fact(query: Query) -> Answer | None:
     for fact in alike:
         if formula(op("not", fact.event)) == event:
             opposite = probability_of(*conjuncts(fact.event), given=query.given)
-            return query.by(Message("discrete.complement"), minus(number(1), opposite))
+            return query.by(Message("discrete.complement"), complement(opposite))
     return None
 
 
 def _about_facts(query: Query) -> tuple[Query, Facts] | None:
     """The question with its named events written out, if it is about the given facts' events alone."""
     model = query.context.model
-    if model.facts and model.events.issuperset(names(term := query.graph.unfolded(query.term))):
-        return Query(query.study, term, query.needs), model.facts  # type: ignore[arg-type]
-    return None
+    if not model.facts or not model.events.issuperset(names(query.graph.unfolded(query.term))):
+        return None
+    event, given = ([_logical(part, query) for part in side] for side in (query.term.args, query.term.given))
+    return Query(query.study, probability_of(*event, given=given), query.needs), model.facts
+
+
+def _logical(condition: Term, query: Query) -> Term:
+    """A condition in `and`, `or` and `not`. One that counts events, as A + B = 1 does, is a union of outcomes."""
+    with suppress(BadInput):
+        formula(condition := query.graph.unfolded(condition))
+        return condition
+    limits.within("events", len(events := names(condition)))
+    points = (dict(zip(events, values, strict=True)) for values in product((S.One, S.Zero), repeat=len(events)))
+    inside = (point for point in points if query.context.scope.binding(point).holds(condition))
+    return joined("or", (joined("and", (Name(e) if at[e] else op("not", Name(e)) for e in events)) for at in inside))
 
 
 def from_facts(query: Query) -> Answer | None:
@@ -85,21 +86,11 @@ def from_facts(query: Query) -> Answer | None:
     value = facts.probability(joined("and", query.event), query.given)
     if isinstance(value, Between):
         return Answer(value, _bounds(query, facts, value))
-    asked = set(names(query.term))
-    for _ in facts.events:
-        asked.update(*(own for own in map(set, _mentions(facts)) if own & asked))
-    if len(asked) <= MOST_EVENTS and (
-        answer := _Search(query, facts, [e for e in facts.events if e in asked]).answer()
-    ):
+    linked = set().union(*(own for own in facts.linked if own & set(names(query.term))))
+    events = [event for event in facts.events if event in linked]
+    if len(events) <= MOST_EVENTS and (answer := _Search(query, facts, events).answer()):
         return answer
-    value = query.context.tidy(value)
-    line = lambda: [equation(query.term, query.context.show(value))]  # noqa: E731
-    return Answer(value, [Step(Message("discrete.solve-facts"), line)])
-
-
-def _mentions(facts: Facts) -> list[list[str]]:
-    stated = [names(fact.event, *fact.given) for fact in facts.givens]
-    return [*stated, *(names(*statement.events, *statement.given) for statement in facts.independences)]
+    return query.conclude(Message("discrete.solve-facts"), Answer(query.context.tidy(value)), list)
 
 
 def _bounds(query: Query, facts: Facts, value: Between) -> list[Step]:
@@ -108,9 +99,8 @@ def _bounds(query: Query, facts: Facts, value: Between) -> list[Step]:
     ends = [chain(write(value.low), "<=", query.term, "<=", write(value.high))]
     steps = _frechet(query, facts, whole)
     if query.given and steps and isinstance(below := facts.probability(joined("and", query.given)), Expr):
-        steps.append(
-            Step(Message("discrete.divide-bounds", evidence=equation(probability_of(*query.given), write(below))), ends)
-        )
+        evidence = equation(probability_of(*query.given), write(below))
+        steps.append(Step(Message("discrete.divide-bounds", evidence=evidence), ends))
     elif query.given or not steps:
         steps = [Step(Message("discrete.bounds"), ends)]
     missing = facts.missing(event, query.given)
@@ -128,7 +118,7 @@ def _frechet(query: Query, facts: Facts, event: Term) -> list[Step]:
     def ends(each: list[Term]) -> tuple[Term, Term]:
         if getattr(event, "head", "") == "or":
             return call("max", *each), call("min", number(1), joined("+", each))
-        return call("max", number(0), minus(joined("+", each), number(len(each) - 1))), call("min", *each)
+        return call("max", number(0), op("+", *each, number(1 - len(each)))), call("min", *each)
 
     forms = [ends([*map(probability_of, members)]), ends([*map(write, values)])]
     low, high = map(query.context.scope.number, forms[1])
@@ -158,82 +148,54 @@ class _Search:
         self.terms.setdefault((inside & evidence, evidence), term)
         return inside & evidence, evidence
 
-    def cells(self, events: Sequence[Term]) -> Iterator[tuple[Term, ...]]:
-        """Each way in which some of these events hold or fail."""
-        choices = product(*(((), (event,), (op("not", event),)) for event in events))
-        return iter(sorted((sum(choice, ()) for choice in choices), key=len)[1:])
+    def independence(self) -> Iterator[Identity]:
+        for statement in self.independences:
+            rule = "discrete.independent-given" if statement.given else "discrete.independent"
+            sides = (([part, op("not", part)] if isinstance(part, Name) else [part]) for part in statement.given)
+            for given, cell in product(product(*sides), [cell for cell in _cells(statement.events) if cell[1:]]):
+                parts = [self.quantity([part], given) for part in cell]
+                yield Identity(rule, [self.quantity(cell, given)], parts, is_product=True)
+
+    def addition(self, union: Term, given: Sequence[Term]) -> Identity:
+        subsets = [some for count in (1, 2, 3, 4) for some in combinations(union.children, count)]
+        even, odd = ([self.quantity(some, given) for some in subsets if len(some) % 2 == rest] for rest in (0, 1))
+        rule = "discrete.addition" if len(subsets) == 3 else "discrete.inclusion-exclusion"
+        return Identity(rule, [self.quantity([union], given), *even], odd)
 
     def identities(self) -> Iterator[Identity]:
-        quantity, spoken = self.quantity, list(self.terms.values())[1:]
-        events = [*map(Name, self.events)]
-        conditions = list(dict.fromkeys([(), *(term.given for term in spoken)]))
-        cells = list(self.cells(events))
-        for cell in cells:
+        quantity, spoken, events = self.quantity, list(self.terms.values())[1:], [*map(Name, self.events)]
+        for cell in (cells := _cells(events)):
             quantity(cell)
-        for statement in self.independences:
-            sides = (([part, op("not", part)] if isinstance(part, Name) else [part]) for part in statement.given)
-            for given in product(*sides):
-                for cell in (cell for cell in self.cells(statement.events) if len(cell) > 1):
-                    parts = [quantity([part], given) for part in cell]
-                    yield Identity(
-                        "discrete.independent-given" if given else "discrete.independent",
-                        "*",
-                        [quantity(cell, given)],
-                        parts,
-                    )
-        unions = [
-            part
-            for term in spoken
-            for some in (term.args, term.given)
-            for part in some
-            if isinstance(part, Op) and part.head == "or"
-        ]
-        for given, union in product(
-            conditions, dict.fromkeys([*unions, *(op("or", *some) for n in (2, 3) for some in combinations(events, n))])
-        ):
-            subsets = [some for count in range(1, len(union.args) + 1) for some in combinations(union.args, count)]
-            even, odd = ([quantity(some, given) for some in subsets if len(some) % 2 == rest] for rest in (0, 1))
-            yield Identity(
-                "discrete.addition" if len(subsets) == 3 else "discrete.inclusion-exclusion",
-                "+",
-                [quantity([union], given), *even],
-                odd,
-            )
+        yield from self.independence()
+        parts = (part for term in spoken for part in (*term.args, *term.given))
+        unions = [part for part in parts if isinstance(part, Op) and part.head == "or" and len(part.args) <= 4]
+        every = dict.fromkeys([*unions, *(op("or", *some) for n in (2, 3) for some in combinations(events, n))])
+        for given in dict.fromkeys([(), *(term.given for term in spoken)]):
+            yield from (self.addition(union, given) for union in every)
         for term in list(self.terms.values())[1:]:
-            yield Identity(
-                "discrete.complement",
-                "+",
-                [quantity(term.args, term.given), quantity(negation(joined("and", term.args)), term.given)],
-                [self.one],
-            )
-        for term in list(self.terms.values())[1:]:
-            if term.given:
-                parts = [quantity(term.args, term.given), quantity(term.given)]
-                yield Identity("discrete.multiplication", "*", [quantity([*term.args, *term.given])], parts)
+            sides = [quantity(side, term.given) for side in (term.args, negation(joined("and", term.args)))]
+            yield Identity("discrete.complement", sides, [self.one])
+        for term in [term for term in self.terms.values() if term.given]:
+            sides = [quantity(term.args, term.given), quantity(term.given)]
+            yield Identity("discrete.multiplication", [quantity([*term.args, *term.given])], sides, is_product=True)
         for whole, event in product([*cells, *(term.args for term in spoken), *zip(unions)], [*events, *unions]):
-            parts = [quantity([*whole, side]) for side in (event, op("not", event))]
-            yield Identity("discrete.split", "+", [quantity(whole)], parts)
+            sides = [quantity([*whole, side]) for side in (event, op("not", event))]
+            yield Identity("discrete.split", [quantity(whole)], sides)
 
     def answer(self) -> Answer | None:
         identities = [one for one in self.identities() if len({*one.left, *one.right}) == len([*one.left, *one.right])]
         self.values[frozenset(), self.space.everything], self.ways[frozenset(), self.space.everything] = S.Zero, {}
         while self.goal not in self.values:
             limits.tick()
-            found = [way for identity in identities if (way := self._way(identity))]
-            if not found:
+            if not (found := [way for identity in identities if (way := self._way(identity))]):
                 return None
             shortest = min(map(len, found))
             for way in found:
                 unknown, identity = next(reversed(way.items()))
                 if len(way) == shortest and unknown not in self.values:
-                    rest, other = _sides(unknown, identity)
-                    top, bottom = (
-                        (Add if identity.head == "+" else Mul)(*map(self.values.get, side)) for side in (other, rest)
-                    )
-                    self.values[unknown], self.ways[unknown] = (
-                        top - bottom if identity.head == "+" else top / bottom,
-                        way,
-                    )
+                    rest, other = ([self.values[part] for part in side] for side in _sides(unknown, identity))
+                    self.values[unknown] = Mul(*other) / Mul(*rest) if identity.is_product else Add(*other) - Add(*rest)
+                    self.ways[unknown] = way
         return self._told()
 
     def _way(self, identity: Identity) -> dict[Quantity, Identity] | None:
@@ -242,13 +204,10 @@ class _Search:
         unknown = [part for part in parts if part not in self.values]
         if len(unknown) != 1:
             return None
-        if identity.head == "*":
-            for divisor in _sides(unknown[0], identity)[0]:
-                is_evidence = divisor[0] == unknown[0][1]
-                if self.query.is_zero(self.values[divisor]) or not (
-                    is_evidence or self.query.context.known.sign(self.values[divisor])
-                ):
-                    return None
+        for divisor in _sides(unknown[0], identity)[0] if identity.is_product else ():
+            is_evidence, value = divisor[0] == unknown[0][1], self.values[divisor]
+            if self.query.is_zero(value) or not (is_evidence or self.query.context.known.sign(value)):
+                return None
         return {**{q: way for part in parts for q, way in self.ways.get(part, {}).items()}, unknown[0]: identity}
 
     def _told(self) -> Answer:
@@ -256,11 +215,10 @@ class _Search:
         rules: dict[Call, Rule] = {}
         for unknown, identity in self.ways[self.goal].items():
             rest, other = ([*map(self._term, side)] for side in _sides(unknown, identity))
-            term = joined(identity.head, other)
-            if rest and identity.head == "+":
-                term = op("+", *other, *(op("neg", part) for part in rest))
-            elif rest:
-                term = op("/", term, joined("*", rest))
+            if identity.is_product:
+                term = op("/", joined("*", other), joined("*", rest)) if rest else joined("*", other)
+            else:
+                term = joined("+", [*other, *(op("neg", part) for part in rest)])
             is_definition = identity.rule == "discrete.multiplication" and unknown == identity.right[0]
             reason = Message("probability.definition" if is_definition else identity.rule)
             rules[self.terms[unknown]] = partial(Query.by, reason=reason, formula=term)
@@ -271,6 +229,12 @@ class _Search:
     def _term(self, quantity: Quantity) -> Term:
         is_constant = quantity[1] == self.space.everything and quantity[0] in (frozenset(), self.space.everything)
         return write(self.values[quantity]) if is_constant else self.terms[quantity]
+
+
+def _cells(events: Sequence[Term]) -> list[tuple[Term, ...]]:
+    """Each way in which some of these events hold or fail."""
+    choices = product(*(((), (event,), (op("not", event),)) for event in events))
+    return sorted((sum(choice, ()) for choice in choices), key=len)[1:]
 
 
 def _sides(unknown: Quantity, identity: Identity) -> tuple[list[Quantity], Sequence[Quantity]]:

@@ -15,9 +15,10 @@ from symbayes.derivation import Step
 from symbayes.derive.asked import arguments, evidence, is_event, probability_of
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.discrete.probability import is_discrete
-from symbayes.derive.discrete.query import LONGEST, has_working
+from symbayes.derive.discrete.query import has_working
 from symbayes.derive.discrete.structure import Dependence, Structure
 from symbayes.derive.probability import mass_of_evidence
+from symbayes.derive.terms import FEW, is_variable
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.model.scope import NeedsAnswer
 from symbayes.notation.term import Call, Name, Term, call, chain, conjuncts, equation, joined, names, number, op
@@ -27,7 +28,7 @@ from symbayes.wording import Message
 def independent(question: Call, context: Context) -> Answer:
     """A bare variable among the evidence means at each of its values."""
     subjects, given = arguments(question, "independent(A, B | evidence)", range(2, 21)), evidence(question)
-    each = [g for g in given if isinstance(g, Name) or getattr(g, "head", "") == "index" or not is_event(g, context)]
+    each = [part for part in given if is_variable(part) or not is_event(part, context)]
     plain = [part for part in given if part not in each]
     if _are_separate(Structure(context.scope), subjects, each, plain):
         if not context.model.events.issuperset(names(*plain)):
@@ -78,16 +79,13 @@ def _by_products(subjects: list[list[Term]], each: list[list[Term]], plain: Sequ
             if isinstance(value, Between) and value.low <= expected <= value.high:
                 raise CannotDerive("discrete.undetermined", question=whole)
             holds = isinstance(value, Expr) and context.known.decide(compare(context.tidy(value - expected), "=", 0))
-            forms = (
-                joined("*", own),
-                joined("*", (context.written(context.ask(part)) for part in own)),
-                context.show(expected),
-            )
-            lines.append(chain(forms[0], "=", forms[1], "=", forms[2], "=" if holds else "!=", whole))
+            numbers = joined("*", (context.written(context.ask(part)) for part in own))
+            link = "=" if holds else "!="
+            lines.append(chain(joined("*", own), "=", numbers, "=", context.show(expected), link, whole))
             if not holds:
                 return Answer(False, [*_found(parts, context), Step(Message("discrete.product-fails"), lines[-1:])])
     working = _found(parts if len(lines) == 1 else (), context)
-    return Answer(True, [*working, Step(Message("discrete.product-holds"), lines[:LONGEST])])
+    return Answer(True, [*working, Step(Message("discrete.product-holds"), lines[:FEW])])
 
 
 def _found(parts: Sequence[Term], context: Context) -> list[Step]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import combinations
 
-from sympy import Dummy
+from sympy import Dummy, S
 
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import compare
@@ -13,12 +13,12 @@ from symbayes.derive.context import Answer, impossible
 from symbayes.derive.discrete.query import Query
 from symbayes.derive.discrete.stated import plate_in, stated_law
 from symbayes.derive.discrete.structure import negation
+from symbayes.derive.terms import complement
 from symbayes.families.catalogue import FAMILIES
+from symbayes.families.family import Named
 from symbayes.model.ground import INDEX
 from symbayes.notation.term import Call, Chain, Op, Term, call, chain, conjuncts, joined, minus, names, number, op
 from symbayes.wording import Message
-
-ONE = number(1)
 
 
 def irrelevant_evidence(query: Query) -> Answer | None:
@@ -45,17 +45,23 @@ def settled(query: Query) -> Answer | None:
 def extreme(query: Query) -> Answer | None:
     """The largest is below a bound when all are, and the smallest when any is."""
     match query.event:
-        case (Chain((Call("max" | "min" as end, (items,)) as subject, bound), (link,)),) if link != "!=":
-            if not query.graph.whole(end, items) or query.graph.is_random(bound):
-                return None
-            if link != "=":
-                kind = "all" if (end == "max") == ("<" in link) else "any"
-                return query.by(Message("discrete.extreme"), query.about(call(kind, chain(items, link, bound))))
-            if not names(bound):
-                links = ("<=", "<") if end == "max" else (">=", ">")
-                within, beyond = (query.about(call("all", chain(items, side, bound))) for side in links)
-                return query.by(Message("discrete.extreme-at", variable=subject), minus(within, beyond))
-    return None
+        case (Chain((Call("max" | "min" as end, items) as subject, bound), (link,)),) if link != "!=":
+            is_list = len(items) == 1 and query.graph.whole(end, items[0])
+        case _:
+            return None
+    is_endless = len(items) > 1 and not all(map(query.graph.values, query.keys))
+    if not (is_list or is_endless) or query.graph.is_random(bound) or (link == "=" and names(bound)):
+        return None
+
+    def each(link: str) -> Call:
+        tests, is_all = [chain(item, link, bound) for item in items], (end == "max") == ("<" in link)
+        whole, several = call("all" if is_all else "any", *tests), op("and" if is_all else "or", *tests)
+        return query.about(whole if is_list else several)
+
+    if link != "=":
+        return query.by(Message("discrete.extreme"), each(link))
+    within, beyond = map(each, ("<=", "<") if end == "max" else (">=", ">"))
+    return query.by(Message("discrete.extreme-at", variable=subject), minus(within, beyond))
 
 
 def waiting(query: Query) -> Answer | None:
@@ -66,7 +72,7 @@ def waiting(query: Query) -> Answer | None:
             if found and found[0].family is FAMILIES["Geometric"] and not query.graph.is_random(bound):
                 failures, known = query.scope.number(bound) - int(link == ">="), query.context.known
                 if known.is_integer(failures) and known.sign(failures + 1) == 1:
-                    formula = op("^", minus(ONE, found[1].children[0]), write(failures))
+                    formula = op("^", complement(found[1].children[0]), write(failures))
                     return query.by(Message("discrete.waiting", count=write(failures)), formula)
     return None
 
@@ -89,20 +95,34 @@ def alike(query: Query) -> Answer | None:
     return query.by(Message("discrete.alike", count=count), op("^", one, count))
 
 
-def complement(query: Query) -> Answer | None:
+def opposite(query: Query) -> Answer | None:
     """P(A) = 1 - P(not A): for "not all", and for "at least one" of several."""
     match query.event:
-        case (Op("not", (Op("and") | Call("all") as inner,)),):
-            return query.by(Message("discrete.complement"), minus(ONE, query.about(inner)))
+        case (Op("not", (Op("and") | Call("all"),)) as event,):
+            key = "discrete.complement"
+        case (Chain((_, _), (">" | ">=",)) as event,) if _is_tail(query):
+            key = "discrete.complement"
         case (Op("or", parts) as event,) if len(parts) > 3 or len(query.dependence.apart(parts)) > 2:
-            return query.by(Message("discrete.at-least-one"), minus(ONE, query.about(*negation(event))))
+            key = "discrete.at-least-one"
         case (Call("any", (items,)) as event,) if query.graph.whole("any", items) and not _is_drawn(query, items):
-            return query.by(Message("discrete.at-least-one"), minus(ONE, query.about(*negation(event))))
-    return None
+            key = "discrete.at-least-one"
+        case _:
+            return None
+    return query.by(Message(key), complement(query.about(*negation(event))))
 
 
 def _is_drawn(query: Query, items: Term) -> bool:
     return bool((found := plate_in(query, "any", items)) and found[1].urn)
+
+
+def _is_tail(query: Query) -> bool:
+    """Whether the event is that a total of several counts, one of them endless, passes a number."""
+    total, bound = query.graph.condition(query.event[0]).children
+    counts = {*query.keys, *query.causes}
+    laws = (found[0] for key in counts - query.graph.reductions.keys() if (found := stated_law(query, key)))
+    is_endless = any(isinstance(law, Named) and law.support.high is S.Infinity for law in laws)
+    is_total = bool(query.graph.reductions) or getattr(total, "head", "") == "+"
+    return is_total and len(counts) > 1 and not names(bound) and is_endless
 
 
 def addition(query: Query) -> Answer | None:

@@ -19,8 +19,9 @@ from symbayes.derive.asked import arguments, components, is_event, probability_o
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.discrete import bayes, chains, counting, facts, laws, stated
 from symbayes.derive.discrete.elimination import by_elimination, tabulated
-from symbayes.derive.discrete.query import Query, Rule, Study, folded, has_working
+from symbayes.derive.discrete.query import Query, Rule, Study, has_working
 from symbayes.derive.discrete.structure import sources
+from symbayes.derive.terms import folded
 from symbayes.errors import CannotDerive, Error
 from symbayes.families.catalogue import FAMILIES
 from symbayes.model.scope import NeedsAnswer
@@ -34,10 +35,9 @@ MOST_VARIABLES = 4  # for the definition of conditional probability to be shorte
 FIRST: Sequence[Rule] = (chains.long_chain, stated.read_off, laws.irrelevant_evidence, laws.settled, counting.next_draw)
 # Evidence of causes alone only selects the model's own laws. Evidence of effects has to be turned round.
 FORWARD: Sequence[Rule] = (
-    *(laws.waiting, laws.extreme, counting.hands, counting.all_different, laws.alike, laws.complement),
-    *(laws.independence, stated.of_reduction, partial(counting.outcomes, only_equal=True)),
-    *(laws.addition, chains.running_table, laws.multiplication, bayes.total_probability),
-    counting.outcomes,
+    *(laws.waiting, laws.extreme, counting.orders, counting.hands, counting.all_different, laws.alike, stated.of_sum),
+    *(laws.opposite, laws.independence, stated.of_reduction, partial(counting.outcomes, only_equal=True)),
+    *(laws.addition, chains.running_table, laws.multiplication, bayes.total_probability, counting.outcomes),
 )
 BACKWARD: Sequence[Rule] = (chains.filtered, bayes.bayes_rule, bayes.prediction)
 
@@ -71,7 +71,7 @@ def _outermost(study: Study, question: Call, rule: Rule) -> Answer | None:
             return None
         steps = study.tell(query.needs, answer.steps)
         study.room = study.room and inf  # the check is not told, so it may be of any length
-        if not facts.given_fact(query):
+        if rule is _distribution or not facts.given_fact(query):
             check_possible(query)
     return replace(answer, steps=steps, term=answer.term if steps[-1].rule == "given" else None)
 
@@ -187,8 +187,8 @@ def _distribution(query: Query) -> Answer | None:
 
 def _table(query: Query, masses: dict[Value, Expr], steps: list[Step], reason: Message | None) -> Answer:
     table = {value: mass for value, mass in masses.items() if mass != 0}
-    line = lambda: [equation(query.term, folded(query.context.show(table)))]  # noqa: E731
-    return Answer(table, [*steps, Step(reason, line)] if reason else steps)
+    last = [Step(reason, lambda: [equation(query.term, folded(query.context.show(table)))])] if reason else []
+    return Answer(table, [*steps, *last])
 
 
 def _far_states(query: Query) -> tuple[Value, ...]:
@@ -197,7 +197,7 @@ def _far_states(query: Query) -> tuple[Value, ...]:
     ground = graph.ground(subject) if getattr(subject, "head", "") == "index" and not others else None
     if isinstance(ground, Name) and graph.is_far(ground.name):
         found = chains.steady_chain(graph, ground.name)
-        return found[1] if found and not set(found[1]) <= {0, 1} else ()
+        return tuple(found[1]) if found and not set(found[1]) <= {0, 1} else ()
     return ()
 
 

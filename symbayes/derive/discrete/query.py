@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 
 from sympy import Expr
 
@@ -15,14 +15,14 @@ from symbayes.derivation import Grid, Line, Step
 from symbayes.derive.asked import probability_of
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.discrete.structure import Dependence, Structure
+from symbayes.derive.terms import FEW, folded, replaced
 from symbayes.errors import CannotDerive
 from symbayes.model.scope import ModelScope
-from symbayes.notation.term import Call, Number, Op, Term, conjuncts, equation, names, op, walk
+from symbayes.notation.term import Call, Number, Term, conjuncts, equation, names, walk
 from symbayes.wording import Message
 
 Rule = Callable[["Query"], Answer | None]
 DECIMALS = 12  # a problem written in decimals is worked in decimals, while they end this soon
-LONGEST = 8  # terms of a sum, rows of a table or steps of a derivation, beyond which some are folded away
 RATIOS = ("bayes", "definition")
 OBVIOUS = ("given", "failure", "settled")  # steps that are told only when they are the whole derivation
 
@@ -66,12 +66,12 @@ class Study:
         self.told |= heights.keys()
         runs: list[list[Step]] = []
         for some in (some for place in sorted(groups) for some in groups[place]):
-            runs[-1].extend(some) if runs and some[0].rule not in RATIOS and _are_alike(
-                runs[-1][0], some[0]
-            ) else runs.append(some)
+            if runs and some[0].rule not in RATIOS and _are_alike(runs[-1][0], some[0]):
+                some = [*runs.pop(), *some]
+            runs.append(some)
         steps = [*map(_merged, runs), *own]
-        if len(steps) > LONGEST + 2:
-            steps = [Step(Message("discrete.parts"), (), steps[: 2 - LONGEST]), *steps[2 - LONGEST :]]
+        if len(steps) > FEW + 2:
+            steps = [Step(Message("discrete.parts"), (), steps[: 2 - FEW]), *steps[2 - FEW :]]
         return _formula_first(steps)
 
 
@@ -142,14 +142,13 @@ class Query:
 
     def by(self, reason: Message, formula: Term, *before: Term) -> Answer:
         """One step: the formula, the formula with the numbers in, and the value."""
-        parts = {part: self.ask(part) for part in walk(formula) if isinstance(part, Call) and part.name == "P"}
-        value = replace(self.context.scope, ask=lambda part: parts[part].value).number(formula)  # type: ignore[index]
-        answer = self.like(value, [part.term for part in parts.values()] or [formula])
-
-        def filled(term: Term) -> Term:
-            return self.context.written(parts[term]) if term in parts else term.map(filled)
-
-        return self.conclude(reason, answer, lambda: [*before, formula, filled(formula)])
+        asked = (part for part in walk(formula) if isinstance(part, Call) and part.name == "P")
+        parts: dict[Term, Answer] = {part: self.ask(part) for part in asked}
+        value = replace(self.context.scope, ask=lambda part: parts[part].value).number(formula)
+        answer, written = self.like(value, [part.term for part in parts.values()] or [formula]), self.context.written
+        return self.conclude(
+            reason, answer, lambda: [*before, formula, replaced(formula, {q: written(parts[q]) for q in parts})]
+        )
 
     def conclude(
         self, reason: Message, answer: Answer, forms: Callable[[], list[Term]], grid: Callable[[], Grid] | None = None
@@ -174,31 +173,16 @@ def has_working(answer: Answer) -> bool:
     return any(step.rule not in OBVIOUS for step in answer.steps)
 
 
-def folded(term: Term, most: int = LONGEST) -> Term:
-    """A long sum, product or collection with its middle left out."""
-    if isinstance(term, Op) and term.head in ("+", "*", "set", "table") and len(term.args) > most:
-        term = replace(term, args=(*term.args[:3], op("..."), term.args[-1]))
-    return term.map(partial(folded, most=most))
-
-
-def table(header: Sequence[Term | Message], items: Sequence[Value], row: Callable[[Value], list[Term]]) -> Grid:
-    """A row for each item, or for the first few and the last."""
-    if len(items) <= LONGEST + 4:
-        return Grid(header, [*map(row, items)])
-    return Grid(header, [*map(row, items[:4]), [op("...")] * len(header), *map(row, items[-2:])])
-
-
 def _are_alike(one: Step, other: Step) -> bool:
-    is_same = one.rule == other.rule and (
-        one.reason.values == other.reason.values or str(one.reason) == str(other.reason)
-    )
-    return is_same and not one.steps and not other.steps
+    if one.rule != other.rule or one.steps or other.steps:
+        return False
+    return one.reason.values == other.reason.values or str(one.reason) == str(other.reason)
 
 
 def _merged(steps: Sequence[Step]) -> Step:
     if len(steps) == 1:
         return steps[0]
-    shown, rest = (steps, []) if len(steps) <= LONGEST + 4 else (steps[:LONGEST], [_merged(steps[LONGEST:])])
+    shown, rest = (steps, []) if len(steps) <= FEW + 4 else (steps[:FEW], [_merged(steps[FEW:])])
     return Step(steps[0].reason, lambda: _distinct(line for step in shown for line in step.math), rest)
 
 

@@ -11,7 +11,7 @@ from sympy import Expr, S
 
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import compare
-from symbayes.algebra.values import Between
+from symbayes.algebra.values import Between, Value
 from symbayes.derivation import Step
 from symbayes.derive.asked import arguments, evidence, is_event, probability_of
 from symbayes.derive.context import Answer, Context
@@ -19,8 +19,12 @@ from symbayes.derive.discrete.bayes import invert
 from symbayes.derive.discrete.probability import cases_of, check_possible, confine, is_discrete, is_network, studying
 from symbayes.derive.discrete.query import Query, Study
 from symbayes.derive.discrete.structure import Dependence
+from symbayes.derive.terms import complement
 from symbayes.errors import BadInput, CannotDerive
-from symbayes.notation.term import Call, Term, chain, conjuncts, equation, minus, number, op
+from symbayes.families.family import Named
+from symbayes.model.scope import NeedsAnswer
+from symbayes.model.vocabulary import QUESTIONS
+from symbayes.notation.term import Call, Term, chain, conjuncts, equation, names, number, op
 from symbayes.wording import Message
 
 
@@ -29,7 +33,7 @@ def update(question: Call, context: Context) -> Answer:
     (subject,) = arguments(question, "update(H | e1, e2, e3)")
     if not question.given:
         raise BadInput("values.usage", usage="update(H | e1, e2, e3)")
-    study, values, steps = Study(context, room=inf), [], list[Step]()
+    study, values, steps = Study(context, room=inf), list[Value](), list[Step]()
     for count, piece in enumerate(question.given, 1):
         query = Query(study, probability_of(subject, given=conjuncts(*question.given[:count])))
         with studying(study):
@@ -38,8 +42,10 @@ def update(question: Call, context: Context) -> Answer:
             reason = Message("discrete.update-next" if count > 1 else "discrete.update", evidence=piece)
             steps += [replace(answer.steps[0], reason=reason), *answer.steps[1:]]
         else:
-            answer = answer or context.ask(query.term)
-            steps.append(replace(context.step(query.term, answer), reason=Message("discrete.after", evidence=piece)))
+            carried = _carried(query, conjuncts(piece), values[-1]) if values and not answer else None
+            answer = answer or carried or context.ask(query.term)
+            reason = Message("discrete.update-next" if carried else "discrete.after", evidence=piece)
+            steps.append(replace(context.step(query.term, answer), reason=reason))
         values.append(answer.value)
     return Answer(values, steps)
 
@@ -63,6 +69,34 @@ def _updated(query: Query, latest: tuple[Term, ...]) -> Answer | None:
     return None
 
 
+def _carried(query: Query, latest: tuple[Term, ...], prior: Value) -> Answer | None:
+    """The last posterior as the variable's law, where the earlier evidence bears on the latest only through it."""
+    context, model, (subject,) = query.context, query.context.model, query.term.args
+    lines, earlier = model.clauses.get(str(subject), ()), query.given[: -len(latest)]
+    if context.override or not isinstance(prior, Named) or len(lines) != 1 or lines[0].target != subject:
+        return None
+    try:
+        dependence = Dependence(query.graph, latest, [pinned := chain(subject, "=", number(0)), *earlier])
+    except (CannotDerive, NeedsAnswer):
+        return None
+    if dependence.informative(latest) or dependence.relevant(latest) != (pinned,):
+        return None
+    clauses = {**model.clauses, str(subject): [replace(lines[0], law=context.show(prior))]}
+    inner = replace(context, model=replace(model, clauses=clauses, memo={}), answers={})
+    answer, context.known = inner.ask(probability_of(subject, given=latest)), inner.known
+
+    def after(term: Term) -> Term:
+        if isinstance(term, Call) and term.name in QUESTIONS and str(subject) not in names(*term.given):
+            return replace(term, given=(*earlier, *term.given))
+        return term.map(after)
+
+    def told(step: Step) -> Step:
+        lines = (after(line) if isinstance(line, Term) else line for line in step.math)
+        return Step(step.reason, list(lines), [*map(told, step.steps)])
+
+    return replace(answer, steps=[*map(told, answer.steps)])
+
+
 def odds(question: Call, context: Context) -> Answer:
     """P(A)/P(not A)."""
     chance = probability_of(*conjuncts(*arguments(question, "odds(event | evidence)", None)), given=evidence(question))
@@ -79,7 +113,7 @@ def odds(question: Call, context: Context) -> Answer:
         line = chain(write(value.low), "<=", question, "<=", write(value.high))
     elif isinstance(answer.value, Expr):
         value = of(answer.value)
-        forms = [op("/", p, minus(number(1), p)) for p in (chance, context.written(answer)) if answer.value != 1]
+        forms = [op("/", p, complement(p)) for p in (chance, context.written(answer)) if answer.value != 1]
         line = equation(question, *forms, context.show(value))
     else:
         raise BadInput("values.usage", usage="odds(event | evidence)")

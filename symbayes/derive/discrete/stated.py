@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect, bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from math import prod
 
-from sympy import Add, Expr, Integer, S
+from sympy import Add, Expr, Integer, S, flatten
 
 from symbayes.algebra.cases import unsettled
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.values import Range, Value
 from symbayes.derive.context import Answer
-from symbayes.derive.discrete.query import LONGEST, Query
+from symbayes.derive.discrete.query import Query
+from symbayes.derive.terms import FEW, complement, replaced, together
+from symbayes.families.catalogue import FAMILIES
 from symbayes.families.family import Named
 from symbayes.families.law import LISTED, Finite, Law, is_plain
 from symbayes.families.reading import as_law
@@ -24,27 +26,12 @@ from symbayes.model.graph import OTHERWISE, Graph
 from symbayes.model.ground import Reduction
 from symbayes.model.plate import Plate, plate_of
 from symbayes.model.scope import ModelScope
-from symbayes.notation.term import (
-    Call,
-    Chain,
-    Name,
-    Op,
-    Term,
-    bound,
-    call,
-    chain,
-    joined,
-    minus,
-    names,
-    number,
-    op,
-    walk,
-)
+from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, call, chain, joined, names, number, op, walk
 from symbayes.wording import Message
 
 TOTAL = "#total"  # stands for a reduction in an event; no problem can spell it
 MOST_OUTCOMES = 400  # that are tried one by one
-FEW = 4  # terms of a family's formula that are written one by one
+MOST_FORMULAS = 4  # terms of a family's formula that are written one by one
 
 
 def read_off(query: Query) -> Answer | None:
@@ -91,11 +78,8 @@ def of_reduction(query: Query) -> Answer | None:
         return None
     if not plate_in(query, total.name, total.args[0]):
         return None
-
-    def named(term: Term) -> Term:
-        return Name(TOTAL) if term == total else term.map(named)
-
-    if query.graph.is_random(event := named(joined("and", query.event))) or any(map(bound, walk(event))):
+    event = replaced(joined("and", query.event), {total: Name(TOTAL)})
+    if query.graph.is_random(event) or any(map(bound, walk(event))):
         return None
     graph = Graph(query.context.scope)
     for key, value in query.stated.items():
@@ -114,6 +98,19 @@ def of_reduction(query: Query) -> Answer | None:
     return answer and replace(answer, steps=[*told, *answer.steps])
 
 
+def of_sum(query: Query) -> Answer | None:
+    """An event about a sum of independent Poisson counts, which is one too."""
+    totals = {part for term in query.event for part in term.children if query.graph.is_random(part)}
+    if len(totals) != 1 or getattr(total := totals.pop(), "head", "") != "+" or query.given or query.causes:
+        return None
+    laws = [stated_law(query, key) for key in query.keys if query.graph.terms[key] in total.children]
+    if len(laws) < len(total.children) or {found and found[0].family for found in laws} != {FAMILIES["Poisson"]}:
+        return None
+    law, event = query.context.value(asked := call("P", total)), joined("and", query.event)
+    answer = _by_law(query, {TOTAL: total}, replaced(event, {total: Name(TOTAL)}), law, law.term)
+    return answer and replace(answer, steps=[query.context.step(asked), *answer.steps])
+
+
 def _by_law(query: Query, variables: dict[str, Term], event: Term, law: Law, written: Term) -> Answer | None:
     """The masses of the values in the event, or one less those of the others, whichever are fewer."""
     inside, outside = _sides(query, list(variables), event, law)
@@ -128,10 +125,10 @@ def _by_law(query: Query, variables: dict[str, Term], event: Term, law: Law, wri
     total = Add(*masses)
 
     def forms() -> list[Term]:
-        shown = values if len(values) <= LONGEST else [*values[:LONGEST], values[-1]]
+        shown = values if len(values) <= FEW else [*values[:FEW], values[-1]]
         singles = joined("+", (replace(query.term, args=(chain(subject, "=", write(value)),)) for value in shown))
         found = [*([singles] if values and not is_entry else []), *_as_written(query, law, written, values)]
-        return [minus(number(1), form) for form in found] if is_complement else found
+        return [*map(complement, found)] if is_complement else found
 
     answer = query.like(1 - total if is_complement else total, [written])
     reason = Message("discrete.complement" if is_complement else "discrete.add-values")
@@ -145,10 +142,6 @@ def _by_law(query: Query, variables: dict[str, Term], event: Term, law: Law, wri
     return query.conclude(reason, answer, forms)
 
 
-def together(terms: Sequence[Term]) -> Term:
-    return terms[0] if len(terms) == 1 else op("tuple", *terms)
-
-
 def _sides(query: Query, keys: list[str], event: Term, law: Law) -> tuple[list[Value] | None, list[Value] | None]:
     """The values in the event and those outside it. None stands for too many to list."""
     match event:
@@ -157,13 +150,11 @@ def _sides(query: Query, keys: list[str], event: Term, law: Law) -> tuple[list[V
     if query.is_symbolic:
         return None, None
     cuts, values, beyond = _thresholds(query, keys[0], event), None, None
-    if isinstance(law, Finite) and (
-        all(map(law.values, range(len(keys)))) if keys[1:] else all(map(is_plain, law.table))
-    ):
+    if isinstance(law, Finite) and all(map(is_plain, flatten(law.table) if keys[1:] else law.table)):
         values = [value for value, mass in law.table.items() if mass is not S.Zero]
     elif isinstance(law, Named) and isinstance(span := law.support, Range) and span.low.is_Integer:
         last = max(span.low, Integer(cuts[-1] // 1)) if cuts else span.high
-        last, beyond = (span.high, None) if span.is_finite and span.high <= max(last, LONGEST) else (last, last + 1)
+        last, beyond = (span.high, None) if span.is_finite and span.high <= max(last, FEW) else (last, last + 1)
         values = list(Range(span.low, last)) if last.is_Integer and last - span.low < LISTED else None
         beyond = beyond if cuts else None
     if values is None:
@@ -172,18 +163,18 @@ def _sides(query: Query, keys: list[str], event: Term, law: Law) -> tuple[list[V
 
     def holds(value: Value) -> bool:
         """One value between two thresholds speaks for all."""
-        place = (
-            (bisect_left(cuts, value.p), bisect_right(cuts, value.p)) if cuts and isinstance(value, Integer) else value
-        )
+        place = (bisect_left(cuts, value.p), bisect(cuts, value.p)) if cuts and isinstance(value, Integer) else value
         if place not in verdicts:
-            verdicts[place] = query.scope.binding(dict(zip(keys, value if keys[1:] else [value], strict=True))).holds(
-                event
-            )
+            point = dict(zip(keys, value if keys[1:] else [value], strict=True))
+            verdicts[place] = query.scope.binding(point).holds(event)
         return verdicts[place]
 
-    endless = None if beyond is None else holds(beyond)
-    inside, outside = (None if side is endless else [v for v in values if holds(v) is side] for side in (True, False))
-    return inside, outside
+    sides: dict[bool, list[Value]] = {True: [], False: []}
+    for value in values:
+        sides[holds(value)].append(value)
+    if beyond is not None:
+        del sides[holds(beyond)]
+    return sides.get(True), sides.get(False)
 
 
 def _thresholds(query: Query, key: str, event: Term) -> list[Fraction] | None:
@@ -195,11 +186,8 @@ def _thresholds(query: Query, key: str, event: Term) -> list[Fraction] | None:
     if key in names(*sides) or not query.stated.keys() >= set(query.graph.variables(*sides)):
         return None
     cuts = list(map(query.scope.value, sides))
-    return (
-        sorted(Fraction(c.p, c.q) if c.q > 1 else c.p for c in cuts)
-        if all(getattr(c, "is_Rational", False) for c in cuts)
-        else None
-    )
+    are_numbers = all(getattr(cut, "is_Rational", False) for cut in cuts)
+    return sorted(Fraction(cut.p, cut.q) if cut.q > 1 else cut.p for cut in cuts) if are_numbers else None
 
 
 def _mass(query: Query, law: Law, value: Value) -> Expr | None:
@@ -230,12 +218,12 @@ def _as_written(query: Query, law: Law, written: Term, values: Sequence[Value]) 
             case Call("Categorical", (Op("list", items),)):
                 return items[int(value) - 1]
             case Call("Bernoulli", (p,)):
-                return p if value == 1 else minus(number(1), p) if value == 0 else write(_mass(query, law, value))
+                return p if value == 1 else complement(p) if value == 0 else write(_mass(query, law, value))
             case Call(name) if law.family and name != "Choice":
                 return _instance(formula(write(value)), scope)
         return query.context.show(query.context.tidy(_mass(query, law, value)))
 
-    if len(values) <= (FEW if law.family else LONGEST):
+    if len(values) <= (MOST_FORMULAS if law.family else FEW):
         return [joined("+", map(mass, values))]
     index = next(Name(name) for name in ("k", "j", "k_0") if name not in names(written))
     is_run = law.family and values[-1] - values[0] + 1 == len(values)

@@ -10,11 +10,12 @@ from sympy import Expr
 from symbayes.algebra.cases import Undecided
 from symbayes.algebra.evaluate import as_key
 from symbayes.algebra.forms.write import write
-from symbayes.algebra.values import Value
+from symbayes.algebra.values import Range, Value
 from symbayes.errors import CannotDerive
 from symbayes.model.compact import prepare
 from symbayes.model.graph import BINARY, Graph
 from symbayes.model.ground import Reduction
+from symbayes.model.groups import groups
 from symbayes.model.model import Model
 from symbayes.model.scope import ModelScope, NeedsAnswer
 from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, conjuncts, joined, names, op, walk
@@ -60,8 +61,11 @@ class Structure(Graph):
         found = self.whole(kind, argument)
         if found is None or self.is_random(op("..", found.low, found.high)):
             return found
-        size = self.scope.number(found.high) - self.scope.number(found.low) + 1
-        return None if size.is_Integer and 1 <= size <= SHORT else found
+        span = self.span(found)
+        return None if span.is_finite and 0 <= span.high - span.low < SHORT else found
+
+    def span(self, reduction: Reduction) -> Range:
+        return Range(self.scope.number(reduction.low), self.scope.number(reduction.high))
 
     def whole(self, kind: str, argument: Term) -> Reduction | None:
         return super().reduction(kind, argument)
@@ -94,9 +98,7 @@ class Structure(Graph):
         match condition:
             case Call("all", (items,)) | Op("not", (Call("any", (items,)),)):
                 if (reduction := self.whole("all", items)) and not self.reduction("all", items):
-                    each = [
-                        self.item(reduction, at) for at in self.scope.value(op("..", reduction.low, reduction.high))
-                    ]
+                    each = [self.item(reduction, at) for at in self.span(reduction)]
                     return conjuncts(*each) if isinstance(condition, Call) else negation(op("or", *each))
         return (condition,)
 
@@ -187,9 +189,8 @@ class Dependence:
         parents: dict[str, Sequence[str]] = {key: graph.node(key).parents for key in graph.ancestors(keys)}
         if graph.model.facts and (events := [str(graph.terms[key]) for key in parents if key in graph.model.events]):
             network = graph.model.facts.network(events)
-            parents = {graph.key(Name(name)).name: network[name] for name in network} | {
-                key: own for key, own in parents.items() if key not in network
-            }
+            others = {key: own for key, own in parents.items() if key not in network}
+            return {graph.key(Name(name)).name: network[name] for name in network} | others
         return parents
 
     def _law(self, key: str) -> str:
@@ -213,21 +214,13 @@ class Dependence:
 
     def hidden(self, event: Sequence[Term]) -> list[str]:
         """The variables whose laws bear on the event, parents first."""
-        groups = self.groups(*event)
-        return [key for key in self.parents if self._leader(self._law(key)) in groups]
+        own = self.groups(*event)
+        return [key for key in self.parents if self._leader(self._law(key)) in own]
 
     def informative(self, event: Sequence[Term]) -> list[Term]:
         """The evidence that reweights the event's causes, where the rest only selects their laws."""
-        groups = self.groups(*event)
-        return [
-            condition
-            for condition in self.given
-            if not groups.isdisjoint(
-                [self._leader(self._law(self._states[condition]))]
-                if condition in self._states
-                else self.groups(condition)
-            )
-        ]
+        own, laws = self.groups(*event), {part: {self._leader(self._law(key))} for part, key in self._states.items()}
+        return [part for part in self.given if own & (laws.get(part) or self.groups(part))]
 
     def relevant(self, event: Sequence[Term]) -> tuple[Term, ...]:
         """The evidence that the event is not independent of."""
@@ -237,13 +230,7 @@ class Dependence:
 
     def apart(self, events: Sequence[Term]) -> list[list[Term]]:
         """The events, gathered into sets that are independent of each other."""
-        found: list[tuple[set[str], list[Term]]] = []
-        for event in events:
-            own = self.groups(event)
-            tied = [entry for entry in found if own & entry[0]]
-            found = [entry for entry in found if not own & entry[0]]
-            found.append((own.union(*(groups for groups, _ in tied)), [*(e for _, some in tied for e in some), event]))
-        return [sorted(some, key=events.index) for _, some in found]
+        return [sorted(some, key=events.index) for _, some in groups(events, self.groups)]
 
     def ancestors(self, keys: Iterable[str]) -> set[str]:
         """The variables that these depend on by way of a law, going no further than a stated one."""

@@ -17,11 +17,13 @@ from symbayes.derivation import Step
 from symbayes.derive.asked import evidence, is_event
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.moments.laws import own_law
-from symbayes.derive.moments.moment import FEW, Moment, filled, folded, is_finite, possible, shown, squared
+from symbayes.derive.moments.moment import Moment, is_finite, possible, shown, squared
 from symbayes.derive.moments.quantity import Quantities
+from symbayes.derive.terms import FEW, is_variable, replaced
+from symbayes.derive.unseen import Unseen
 from symbayes.errors import BadInput
 from symbayes.model.vocabulary import QUESTIONS, outcomes
-from symbayes.notation.term import Call, Name, Op, Term, bound, call, chain, conjuncts, equation, joined, names, op
+from symbayes.notation.term import Call, Name, Term, bound, call, chain, conjuncts, equation, joined, op
 from symbayes.wording import Message
 
 MOMENTS = ("E", "Var", "SD", "Cov", "Cor")
@@ -96,17 +98,8 @@ def _screen(m: Moment, variables: Sequence[Term]) -> bool:
     """Whether these are numbers, and the only news of the quantity once they are known."""
     if any(label for variable in variables for label in outcomes(variable, m.graph.model)):
         return False
-    pinned = [chain(variable, "=", letter) for variable, letter in _letters(m, variables).items()]
-    return Quantities([*m.given, *pinned], m.context).is_unseen(op("list", *m.question.args))
-
-
-def _letters(m: Moment, variables: Sequence[Term]) -> dict[Term, Name]:
-    """A new letter for the value of each variable: n for N."""
-    letters: dict[Term, Name] = {}
-    for variable in variables:
-        own = [variable.name.lower()] if isinstance(variable, Name) else []
-        letters[variable] = m.fresh([*own, *"tsuw"], names(m.question, *letters.values()))
-    return letters
+    unseen = Unseen(m.question, variables, m.context)
+    return Quantities(unseen.question.given, unseen.context).is_unseen(op("list", *m.question.args))
 
 
 def as_function(question: Call, context: Context, binary: Sequence[Term] = ()) -> Answer | None:
@@ -128,7 +121,7 @@ def as_function(question: Call, context: Context, binary: Sequence[Term] = ()) -
     term = context.written(context.ask(asked[-1]))
     for case, each in reversed(list(zip(cases, asked, strict=True))[:-1]):
         term = term if (value := context.written(context.ask(each))) == term else op("if", value, case, term)
-    return Answer(term, [step for each in folded(asked) for step in shown(each, context.ask(each), context)])
+    return Answer(term, [step for each in asked[:FEW] for step in shown(each, context.ask(each), context)])
 
 
 def _possible(m: Moment, cases: Sequence[Term]) -> list[Term]:
@@ -151,12 +144,12 @@ def _support(m: Moment, key: str, keys: Sequence[str]) -> Region:
 
 def _formula(m: Moment, variables: Sequence[Term], keys: Sequence[str]) -> Answer:
     """The answer at a letter for each variable, in each case that the letters call for."""
-    letters = _letters(m, variables)
-    asked = replace(m.question, given=(*m.given, *(chain(x, "=", letter) for x, letter in letters.items())))
+    unseen = Unseen(m.question, variables, m.context)
+    letters, asked = unseen.letters, unseen.question
     back = {symbol(letter.name): symbol(key) for letter, key in zip(letters.values(), keys, strict=True)}
 
     def attempt(known: Known) -> Answer | None:
-        inner = replace(m.context, known=known, conditions=[], answers={possible(asked.given): Answer(True)})
+        inner = replace(unseen.context, known=known, conditions=[], answers={possible(asked.given): Answer(True)})
         try:
             answer = inner.ask(asked)
         except BadInput as error:
@@ -166,9 +159,8 @@ def _formula(m: Moment, variables: Sequence[Term], keys: Sequence[str]) -> Answe
         m.context.conditions += [relation for relation in inner.conditions if not relation.expr.has(*back)]
         return answer
 
-    support = (
-        relation.at({old: new for new, old in back.items()}) for key in keys for relation in _support(m, key, keys)
-    )
+    forth = {variable: letter for letter, variable in back.items()}
+    support = (relation.at(forth) for key in keys for relation in _support(m, key, keys))
     found = split(attempt, narrow(m.context.known, support), lambda expr: expr.has(*back))
     answers = [(tuple(relation.at(back) for relation in region), answer) for region, answer in found if answer]
     cases = tuple((region, answer.value.xreplace(back)) for region, answer in answers)
@@ -183,11 +175,11 @@ def _formula(m: Moment, variables: Sequence[Term], keys: Sequence[str]) -> Answe
 def _unlettered(step: Step, letters: dict[Term, Name]) -> Step:
     back: dict[Term, Term] = {each: x for x, letter in letters.items() for each in (letter, chain(x, "=", letter))}
     reading = [
-        Message(each.key, **{**each.values, "value": filled(cast(Term, each.values["value"]), back)})
+        Message(each.key, **{**each.values, "value": replaced(cast(Term, each.values["value"]), back)})
         for each in cast(list[Message], step.reason.values["reading"])
     ]
     reason = Message(step.reason.key, **{**step.reason.values, "reading": reading})
-    return Step(reason, lambda: [filled(line, back) for line in step.math if isinstance(line, Term)])
+    return Step(reason, lambda: [replaced(line, back) for line in step.math if isinstance(line, Term)])
 
 
 def inner_questions(question: Call, context: Context) -> Answer | None:
@@ -199,11 +191,7 @@ def inner_questions(question: Call, context: Context) -> Answer | None:
             return answered(context.model.lets[term.name])
         if not isinstance(term, Call) or term.name not in QUESTIONS:
             return term if bound(term) else term.map(answered)
-        binary = [
-            part
-            for part in evidence(term)
-            if isinstance(part, Name | Op) and getattr(part, "head", "index") == "index" and part not in question.given
-        ]
+        binary = [part for part in evidence(term) if is_variable(part) and part not in question.given]
         answer = (term.name in MOMENTS and binary and as_function(term, context, binary)) or context.ask(term)
         steps[term] = shown(term, answer, context)
         return context.written(answer)
@@ -212,11 +200,6 @@ def inner_questions(question: Call, context: Context) -> Answer | None:
     if not steps:
         return None
     answer = context.ask(plain)
-    return Answer(
-        answer.value,
-        [
-            *(step for some in steps.values() for step in some),
-            Step(Message("derive.substitute"), [equation(question, plain)]),
-            *answer.steps,
-        ],
-    )
+    inner = [step for some in steps.values() for step in some]
+    last = Step(Message("derive.substitute"), [equation(question, plain)])
+    return Answer(answer.value, [*inner, last, *answer.steps])

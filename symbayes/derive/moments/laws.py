@@ -9,11 +9,12 @@ from symbayes.algebra.cases import decide
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.values import Value
-from symbayes.derivation import Grid, Line, Step
+from symbayes.derivation import Line, Step
 from symbayes.derive.asked import is_event
 from symbayes.derive.context import Answer
-from symbayes.derive.moments.moment import FEW, Moment, evaluation, squared
+from symbayes.derive.moments.moment import Moment, evaluation, squared
 from symbayes.derive.probability import check_proper, mass_of_evidence, mass_term
+from symbayes.derive.terms import complement, folded, table
 from symbayes.derive.working import working
 from symbayes.errors import BadInput
 from symbayes.families.family import Named
@@ -28,9 +29,9 @@ PARTS = {"E": "mean", "Var": "variance"}
 def own_law(m: Moment, term: Term) -> Law | None:
     """A single variable's law as the problem states it, if nothing else bears on it."""
     key = m.graph.ground(term)
-    if not isinstance(key, Name) or m.variables(term) != [key.name] or m.graph.node(key.name).parents - m.held.keys():
+    if not isinstance(key, Name) or m.variables(term) != [key.name] or m.far_states(term):
         return None
-    if not m.is_unseen(term) or not m.prepared([key.name]):
+    if m.graph.node(key.name).parents - m.held.keys() or not m.is_unseen(term) or not m.prepared([key.name]):
         return None
     m.require_possible()
     law = next((row.result for row in m.graph.node(key.name).rows or () if decide(row.region, m.context.known)), None)
@@ -74,7 +75,7 @@ def indicator(m: Moment) -> Answer | None:
     if m.question.name == "E":
         found = m.context.ask(p)
         return replace(found, steps=[Step(Message("moments.indicator"), [equation(m.question, p)]), *found.steps])
-    return m.by("moments.indicator-variance", op("*", p, minus(number(1), p)))
+    return m.by("moments.indicator-variance", op("*", p, complement(p)))
 
 
 def derived(m: Moment) -> Answer | None:
@@ -88,17 +89,11 @@ def derived(m: Moment) -> Answer | None:
     if law is None:
         if not (found := m.quietly(lambda: m.context.ask(m.P(subject)), splits=True)):
             return None
-        law, steps = (
-            Finite(found.value) if isinstance(found.value, dict) else found.value,
-            [m.context.step(m.P(subject))],
-        )
+        law = Finite(found.value) if isinstance(found.value, dict) else found.value
+        steps = [m.context.step(m.P(subject))]
     answer = _declared(m, law) if is_single and isinstance(law, Named) else None
-    if (
-        not answer
-        and m.question.name == "E"
-        and isinstance(law, Law)
-        and 0 < len(values := law.values() or ()) <= MOST_ROWS
-    ):
+    values = (law.values() or ()) if isinstance(law, Law) and m.question.name == "E" else ()
+    if not answer and 0 < len(values) <= MOST_ROWS:
         answer = _table(m, subject, {value: Add(*(piece.weight for piece in law.pieces(value))) for value in values})
     return answer and Answer(answer.value, [*steps, *answer.steps])
 
@@ -115,16 +110,12 @@ def _table(m: Moment, subject: Term, masses: dict[Value, Expr]) -> Answer:
     total = m.context.tidy(Add(*(worth * mass for _, worth, mass in rows)))
 
     def lines() -> list[Line]:
-        shown = rows if len(rows) <= 2 * FEW else [*rows[:3], None, rows[-1]]
         written = {scope.value(entry.children[1]): entry.children[1] for entry in _entries(m, subject)}  # 0.2, not 1/5
-        cells = [
-            [*map(m.context.show, row[:2]), written.get(row[2]) or m.context.show(row[2])] if row else [op("...")] * 3
-            for row in shown
-        ]
-        terms = [op("*", *cell[1:]) if row else cell[0] for row, cell in zip(shown, cells, strict=True)]
+        cells = [[*map(m.context.show, row[:2]), written.get(row[2]) or m.context.show(row[2])] for row in rows]
         header: list[Term | Message] = [subject, m.x, Message("moments.probability")]
-        grid = Grid(header[not keys :], [cell[not keys :] for cell in cells])
-        return [grid, equation(m.question, joined("+", terms), m.context.show(total))]
+        terms = folded(joined("+", (op("*", *cell[1:]) for cell in cells)), 12)
+        grid = table(header[not keys :], cells, lambda cell: cell[not keys :])
+        return [grid, equation(m.question, terms, m.context.show(total))]
 
     return Answer(total, [Step(Message("moments.table"), lines)])
 
@@ -153,17 +144,11 @@ def definition(m: Moment) -> Answer | None:
         return Answer(above, working(top, m.question, above, context))
     mass, below = mass_term(bottom, m.given), context.tidy(bottom.total)
     value = above if above.is_infinite else context.tidy(above / below)
+    weighted, show = op("*", m.question, mass), context.show
     steps = [
-        Step(
-            Message("moments.weighted"),
-            steps=working(top, op("*", m.question, mass), above, context),
-            lines=lambda: [equation(op("*", m.question, mass), context.show(above))],
-        ),
+        Step(Message("moments.weighted"), [equation(weighted, show(above))], working(top, weighted, above, context)),
         context.step(mass, Answer(below, working(bottom, mass, below, context))),
-        Step(
-            Message("moments.divide"),
-            lambda: [equation(m.question, op("/", context.show(above), context.show(below)), context.show(value))],
-        ),
+        Step(Message("moments.divide"), lambda: [equation(m.question, op("/", show(above), show(below)), show(value))]),
     ]
     return Answer(value, steps)
 

@@ -8,7 +8,8 @@ from symbayes.algebra.forms.arrange import is_negative, terms_in_order
 from symbayes.algebra.forms.write import write
 from symbayes.derivation import Step
 from symbayes.derive.context import Answer
-from symbayes.derive.moments.moment import FEW, Moment, squared
+from symbayes.derive.moments.moment import Moment, squared
+from symbayes.derive.terms import FEW
 from symbayes.model.compact import WIDEST
 from symbayes.notation.term import Term, equation, joined, number, op, walk
 from symbayes.wording import Message
@@ -24,12 +25,8 @@ def mean(m: Moment) -> Answer | None:
     if not (parts := _random(terms)):
         m.require_possible()
         return m.by("moments.constant", write(terms.get(S.One, S.Zero)))
-    if (
-        len(parts) > len(keys := m.variables(m.x)) + 2
-        and not m.sums
-        and m.is_finite(m.x)
-        and m.graph.size(keys) <= WIDEST
-    ):
+    keys = m.variables(m.x)
+    if len(parts) > len(keys) + 2 and not m.sums and m.is_finite(m.x) and m.graph.size(keys) <= WIDEST:
         return None  # one table is shorter
     parts.sort(key=lambda part: is_negative(terms[part]))
     constant = [m.context.show(terms[S.One])] if S.One in terms else []
@@ -87,9 +84,8 @@ def product(m: Moment) -> Answer | None:
     if len(groups) < 2:
         return None
     formula = joined("*", (m.E(write(group)) for group in groups))
-    return m.by("moments.product", formula) or (
-        m.by("moments.product", formula, is_total=True) if m.is_nonnegative(m.x) else None
-    )
+    answer = m.by("moments.product", formula)
+    return m.by("moments.product", formula, is_total=True) if not answer and m.is_nonnegative(m.x) else answer
 
 
 def _random(terms: dict[Expr, Expr]) -> list[Expr]:
@@ -106,6 +102,5 @@ def _scaled(m: Moment, scale: Expr, term: Term) -> Term:
 
 def _dependent(m: Moment, parts: list[Expr], most: int) -> list[tuple[Expr, Expr]]:
     sources = {part: m.sources(write(part)) for part in parts if parts[1:]}
-    return list(
-        islice(((a, b) for a, b in combinations(parts, 2) if not m.are_independent(sources[a], sources[b])), most)
-    )
+    pairs = ((a, b) for a, b in combinations(parts, 2) if not m.are_independent(sources[a], sources[b]))
+    return list(islice(pairs, most))

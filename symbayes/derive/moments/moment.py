@@ -19,6 +19,7 @@ from symbayes.derive.asked import evidence
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.moments.quantity import Quantities
 from symbayes.derive.probability import mass_of_evidence
+from symbayes.derive.terms import FEW, folded, replaced
 from symbayes.errors import BadInput, CannotDerive, Error
 from symbayes.model.ground import Reduction
 from symbayes.model.model import Model
@@ -28,7 +29,6 @@ from symbayes.notation.term import Call, Name, Op, Term, call, equation, joined,
 from symbayes.wording import Message
 
 T = TypeVar("T")
-FEW = 8  # terms that are worth writing out
 UNDEFINED = ("moments.undefined", "moments.no-mean")
 
 
@@ -141,16 +141,15 @@ def _asked(part: Term, context: Context) -> Answer:
 def _over(total: Term, body: Term, index: Name, ends: Term, context: Context) -> Answer:
     """A sum of questions: that of a typical item, summed; or if the items differ in kind, each of them."""
     span, j = context.scope.value(ends), symbol(index.name)
-    if not span.is_finite or span.high - span.low >= FEW:
+    size = span.high - span.low + 1
+    if not span.is_finite or size > FEW:
         typical = replace(context, known=context.known.given(*inside(j, span), integers=[j]), conditions=[], answers={})
         try:
             item = _evaluated(body, typical)
             if is_finite(item.value) and not typical.conditions:
                 summed = call("sum", op("for", typical.show(item.value), index, ends))
                 is_alike = not any(index.name in names(write(each)) for each in item.value.free_symbols)
-                value = context.tidy(
-                    (span.high - span.low + 1) * item.value if is_alike else context.scope.number(summed)
-                )
+                value = context.tidy(size * item.value if is_alike else context.scope.number(summed))
                 last = Step(Message("moments.add"), lambda: [equation(total, summed, context.show(value))])
                 return Answer(value, [*item.steps, last])
         except Undecided as undecided:
@@ -177,22 +176,13 @@ def _value(formula: Term, parts: dict[Term, Answer], context: Context) -> Expr:
     """An infinite part makes the whole infinite, with the sign of its weight."""
     stand_ins = {part: Dummy(positive=True) for part, answer in parts.items() if not is_finite(answer.value)}
     values = {f"#{at}": stand_ins.get(part, answer.value) for at, (part, answer) in enumerate(parts.items())}
-    value = context.scope.binding(values).number(filled(formula, dict(zip(parts, map(Name, values), strict=True))))
+    value = context.scope.binding(values).number(replaced(formula, dict(zip(parts, map(Name, values), strict=True))))
     ones, ends = dict.fromkeys(stand_ins.values(), S.One), S.Zero
     for part, stand_in in stand_ins.items():
         weight = value.diff(stand_in).xreplace(ones)
         if not context.known.decide(compare(weight, "=", 0)):
             ends += parts[part].value * (1 if context.known.decide(compare(weight, ">", 0)) else -1)
     return ends or context.tidy(value.xreplace(ones))
-
-
-def filled(term: Term, values: dict[Term, Term]) -> Term:
-    return values[term] if term in values else term.map(lambda child: filled(child, values))
-
-
-def folded(items: Sequence[T], gap: Sequence[T] = ()) -> list[T]:
-    """A long run as its first few and its last."""
-    return list(items) if len(items) <= FEW else [*items[:3], *gap, items[-1]]
 
 
 def shown(question: Term, answer: Answer, context: Context) -> Sequence[Step]:
@@ -208,12 +198,11 @@ def _steps(
     reason: Message, subject: Term, formula: Term, parts: dict[Term, Answer], value: Expr, context: Context
 ) -> list[Step]:
     """The formula, its parts, and the formula with their values in. The working of a lone part stays in view."""
-    if isinstance(formula, Op) and formula.head == "+":
-        formula = op("+", *folded(formula.args, [op("...")]))
+    formula = folded(formula)
 
     def numbers() -> list[Term]:
         values = {part: context.written(parts[part]) for part in _questions(formula)}
-        return [evaluation(subject, filled(formula, values), context.show(value))]
+        return [evaluation(subject, replaced(formula, values), context.show(value))]
 
     if not parts:
         return [Step(reason, numbers)]

@@ -15,6 +15,11 @@ from symbayes.algebra.relation import compare
 from symbayes.algebra.values import symbol
 from symbayes.derive.asked import is_event
 from symbayes.derive.context import Context
+from symbayes.derive.discrete.chains import steady_chain
+from symbayes.derive.discrete.structure import Structure
+from symbayes.derive.terms import is_variable
+from symbayes.derive.unseen import unused
+from symbayes.errors import BadInput
 from symbayes.measure.evidence import observe
 from symbayes.model.compact import prepare
 from symbayes.model.graph import Graph
@@ -54,9 +59,11 @@ class Quantities:
                 found = self.polynomial(graph.model.lets[name])
                 return self._atom(term) if found in self.atoms.keys() - self.sums else found
             case Call("sum" | "count" | "mean" as kind, (items,)) if reduction := graph.reduction(kind, items):
-                if (size := self._size(reduction, local)) is None or (size == 0 and kind == "mean"):
+                if (size := self._size(reduction, local)) is None:
                     return self._atom(term)
-                total = self._total(reduction, {*local, *names(term)}, local) if size else S.Zero
+                if kind == "mean" and self._may_be_zero(size):
+                    raise BadInput("moments.empty", term=term)
+                total = self._total(reduction, local) if size else S.Zero
                 return total / size if kind == "mean" else total
         if _mentions(term, local):
             return self._atom(term)
@@ -66,8 +73,8 @@ class Quantities:
                 return total / len(parts) if kind == "mean" else total
         if set(graph.variables(ground)) <= self.held.keys():
             return scope.binding(self.held).number(ground)
-        is_alias = isinstance(term, Name) or (isinstance(term, Op) and term.head == "index")  # x̄, or [a, b][2]
-        return self.polynomial(graph.written(ground)) if is_alias and _is_arithmetic(ground) else self._atom(term)
+        is_alias = is_variable(term) and _is_arithmetic(ground)  # x̄, or [a, b][2]
+        return self.polynomial(graph.written(ground)) if is_alias else self._atom(term)
 
     def _atom(self, term: Term) -> Symbol:
         self.atoms[atom := symbol(str(term))] = term
@@ -83,9 +90,14 @@ class Quantities:
             return size if self.is_nonnegative(write(size)) else None
         return size if self.context.known.decide(compare(size, ">=", 0)) else S.Zero
 
-    def _total(self, reduction: Reduction, taken: Collection[str], local: Collection[str]) -> Expr:
+    def _may_be_zero(self, size: Expr) -> bool:
+        if not self.variables(write(size)):
+            return bool(size == 0)
+        return bool(self.context.value(call("P", chain(write(size), "=", number(0)), given=self.given)) != 0)
+
+    def _total(self, reduction: Reduction, local: Collection[str]) -> Expr:
         """A sum multiplied out, with all that does not vary taken outside."""
-        index = self.fresh("jklm", taken)
+        index = self.fresh(reduction.item, reduction.low, reduction.high, *map(Name, local))
         low, high = (self.polynomial(end, local) for end in (reduction.low, reduction.high))
         total = S.Zero
         seen = [at for name in names(reduction.item) for at in self.evidence.get(name, ())]
@@ -127,13 +139,8 @@ class Quantities:
         polynomial = self.polynomial(term)
         return {part: self.context.tidy(scale) for part, scale in collected(polynomial, self.atoms).items()}
 
-    def fresh(self, letters: Iterable[str], taken: Collection[str]) -> Name:
-        """A name that means nothing yet."""
-        model, known = self.graph.model, self.context.known
-        used = {*taken, *names(*self.given), *model.symbols, *model.labels, *model.lists, "e", "i", "pi"}
-        used |= {str(each) for relation in known.relations for each in relation.expr.free_symbols}
-        choices = (*letters, *(f"t_{at}" for at in range(len(used) + 1)))
-        return Name(next(name for name in choices if name not in used and not model.defines(name)))
+    def fresh(self, *terms: Term) -> Name:
+        return unused("jklm", self.context, *self.given, *terms)
 
     def variables(self, *terms: Term) -> list[str]:
         return [key for key in self.graph.variables(*map(self.graph.ground, terms)) if key not in self.held]
@@ -157,6 +164,14 @@ class Quantities:
                 for name in model.events if key in model.events else [base(graph.terms[key])]:
                     found[name].add(None)
         return found
+
+    def far_states(self, term: Term) -> int:
+        """How many states there are, if the quantity is about a steady chain at one symbolic time; or else 0."""
+        keys, graph = self.variables(term), Structure(self.context.scope)
+        if len(keys) != 1 or keys[0] not in self.graph.elements or self.graph.elements[keys[0]][1].is_Integer:
+            return 0
+        found = steady_chain(graph, graph.element(*self.graph.elements[keys[0]]).name)
+        return len(found[1]) if found else 0
 
     def is_unseen(self, term: Term) -> bool:
         """Whether the evidence says nothing of this quantity but the values of its held ancestors."""
@@ -203,7 +218,9 @@ class Quantities:
     def is_alike(self, reduction: Reduction) -> bool:
         """Whether every item has the same law, whatever its index."""
         plate = plate_of(reduction, self.graph)
-        return bool(plate and plate.is_alike and INDEX.name not in names(self.graph.ground(reduction.item)))
+        if not plate or any(self.graph.elements.get(key, (key,))[0] in plate.lists for key in plate.parents):
+            return False
+        return plate.is_alike and INDEX.name not in names(self.graph.ground(reduction.item))
 
 
 def collected(polynomial: Expr, atoms: Collection[Symbol]) -> dict[Expr, Expr]:
@@ -225,9 +242,8 @@ def collected(polynomial: Expr, atoms: Collection[Symbol]) -> dict[Expr, Expr]:
 
 
 def overlap(one: Sources, other: Sources) -> bool:
-    return any(
-        None in one[name] or None in other[name] or one[name] & other[name] for name in one.keys() & other.keys()
-    )
+    shared = one.keys() & other.keys()
+    return any(None in one[name] | other[name] or one[name] & other[name] for name in shared)
 
 
 def _is_arithmetic(term: Term) -> bool:

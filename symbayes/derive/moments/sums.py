@@ -15,7 +15,8 @@ from symbayes.algebra.relation import compare
 from symbayes.algebra.values import POSITION, Range
 from symbayes.derive.context import Answer
 from symbayes.derive.moments.laws import own_law
-from symbayes.derive.moments.moment import FEW, Moment
+from symbayes.derive.moments.moment import Moment
+from symbayes.derive.terms import FEW, replaced
 from symbayes.model.ground import INDEX, Reduction
 from symbayes.model.plate import Plate, plate_of
 from symbayes.model.scope import is_list
@@ -33,6 +34,8 @@ def mean(m: Moment) -> Answer | None:
     if _plate(m, [total]) or _is_paired(m, total):
         return m.by(reason, _summed(m, [total], m.E), is_total=m.is_alike(total))
     span = _common(m, [total])
+    if not m.given and m.far_states(total.item) == 2 and (answer := m.by(reason, _summed(m, [total], m.E))):
+        return answer
     if not span.is_finite or (_size(span) > FEW and not m.is_unseen(m.x)):
         return None
     return m.by(reason, joined("+", [m.E(total.at(write(at))) for at in span]))
@@ -49,9 +52,8 @@ def _is_paired(m: Moment, total: Reduction) -> bool:
         if key not in graph.elements:
             return INDEX.name in names(graph.terms[key])
         at = graph.elements[key][1]
-        return at == POSITION or any(
-            map(m.context.known.holds, [compare(at, "<", span.low), compare(at, ">", span.high)])
-        )
+        outside = compare(at, "<", span.low), compare(at, ">", span.high)
+        return at == POSITION or any(map(m.context.known.holds, outside))
 
     return all(map(is_apart, m.variables(total.item))) and bool(_plate(m, [replace(total, item=op("list", *lists))]))
 
@@ -106,8 +108,7 @@ def _of_draws(m: Moment, first: Reduction, second: Reduction) -> Answer | None:
         return m.by("moments.draws", op("+", alone, _times(pairs, m.Cov(first.at(number(1)), second.at(number(2))))))
     if first != second or _offsets(m, first) != {0}:
         return None
-    j = m.fresh("jklm", names(first.item))
-    k = m.fresh("jklm", names(first.item, j))
+    k = m.fresh(first.item, j := m.fresh(first.item))
     earlier = call("sum", op("for", m.Cov(first.at(k), first.at(j)), k, op("..", first.low, minus(j, number(1)))))
     later = call("sum", op("for", earlier, j, write(Range(span.low + 1, span.high))))
     return m.by("moments.draws", op("+", alone, _times(S(2), later)))
@@ -164,7 +165,7 @@ def _summed(m: Moment, sums: Sequence[Reduction], each: Callable[..., Term]) -> 
         return number(0)
     if span.low == span.high or all(map(m.is_alike, sums)):
         return _times(_size(span), each(*(total.at(write(span.low)) for total in sums)))
-    index = m.fresh("jklm", names(m.question, *(total.item for total in sums)))
+    index = m.fresh(m.question, *(total.item for total in sums))
     return call("sum", op("for", each(*(total.at(index) for total in sums)), index, write(span)))
 
 
@@ -213,9 +214,9 @@ def _is_independent(m: Moment, sums: Sequence[Reduction]) -> bool:
 
 def _as_sums(m: Moment, factors: Sequence[Expr]) -> list[Reduction]:
     """Each factor as a sum, if one of them is a sum and the others are too or are about one element."""
-    sums = (
-        [] if m.sums.keys().isdisjoint(factors) else [m.sums.get(each) or _single(m, write(each)) for each in factors]
-    )
+    if m.sums.keys().isdisjoint(factors):
+        return []
+    sums = [m.sums.get(each) or _single(m, write(each)) for each in factors]
     return [total for total in sums if total] if all(sums) else []
 
 
@@ -225,8 +226,5 @@ def _single(m: Moment, term: Term) -> Reduction | None:
     indices = {part.args[1] if isinstance(part, Op) and part.head == "index" else None for part in elements}
     if len(indices) != 1 or (at := indices.pop()) is None:
         return None
-
-    def typical(part: Term) -> Term:
-        return op("index", part.children[0], INDEX) if part in elements else part.map(typical)
-
-    return Reduction("sum", typical(term), at, at)
+    typical: dict[Term, Term] = {part: op("index", part.children[0], INDEX) for part in elements}
+    return Reduction("sum", replaced(term, typical), at, at)

@@ -1,0 +1,42 @@
+"""Shaping terms and tables for a step."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from symbayes.derivation import Grid
+from symbayes.notation.term import Name, Op, Term, minus, number, op
+from symbayes.wording import Message
+
+T = TypeVar("T")
+FEW = 8  # terms of a sum, rows of a table or steps of a derivation, beyond which some are folded away
+
+
+def replaced(term: Term, parts: Mapping[Term, Term]) -> Term:
+    return parts[term] if term in parts else term.map(lambda child: replaced(child, parts))
+
+
+def folded(term: Term, most: int = FEW) -> Term:
+    """A long sum, product or collection with its middle left out."""
+    if isinstance(term, Op) and term.head in ("+", "*", "set", "table") and len(term.args) > most:
+        term = replace(term, args=(*term.args[:3], op("..."), term.args[-1]))
+    return term.map(lambda child: folded(child, most))
+
+
+def table(header: Sequence[Term | Message], items: Sequence[T], row: Callable[[T], list[Term]]) -> Grid:
+    """A row for each item, or for the first few and the last."""
+    if len(items) <= FEW + 4:
+        return Grid(header, [*map(row, items)])
+    return Grid(header, [*map(row, items[:4]), [op("...")] * len(header), *map(row, items[-2:])])
+
+
+def together(terms: Sequence[Term]) -> Term:
+    return terms[0] if len(terms) == 1 else op("tuple", *terms)
+
+
+def complement(chance: Term) -> Term:
+    return minus(number(1), chance)
+
+
+def is_variable(term: Term) -> bool:
+    return isinstance(term, Name) or (isinstance(term, Op) and term.head == "index")
