@@ -70,6 +70,8 @@ def binomial(n: Expr, k: Expr) -> Expr:
 
 
 def beta(a: Expr, b: Expr) -> Expr:
+    if 1 in (a, b):
+        return 1 / (a * b)
     if a.is_Integer and b.is_Integer and a > 0 and b > 0:
         return 1 / ((a + b - 1) * binomial(a + b - 2, a - 1))
     if (2 * a).is_Integer and (2 * b).is_Integer:

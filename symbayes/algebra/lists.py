@@ -18,6 +18,7 @@ from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import in_pairs
 from symbayes.algebra.relation import Region, compare
 from symbayes.algebra.signs.known import Known
+from symbayes.algebra.special import Equals
 from symbayes.algebra.values import POSITION, Element, Range, Set, Statistic, Value, Vector, symbol
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.notation.term import Name, Term, op
@@ -152,6 +153,9 @@ def ascending(numbers: Sequence[Expr], known: Known) -> list[Expr]:
 
 
 def _statistic(name: str, values: Vector | Each, known: Known, term: Term) -> Expr:
+    if isinstance(values, Each) and [relation.op for relation in values.region] == ["="]:
+        wanted, value = values.region[0].expr.as_independent(Element, as_Add=True)
+        name, values = name.replace("count", "sum"), Vector(Equals(value, -wanted), values.length)
     if isinstance(values, Each) or name in ("count", "distinct"):
         raise CannotDerive("values.symbolic-list", term=term)
     if name == "mean":

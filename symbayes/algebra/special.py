@@ -44,6 +44,16 @@ class Phiinv(Function):
         return self._eval_rewrite_as_erf(self.args[0])._eval_evalf(precision)
 
 
+class Equals(Function):
+    """1 if two numbers are equal, else 0. Its total over a list is a count."""
+
+    is_real = True
+
+    @classmethod
+    def eval(cls, value: Expr, wanted: Expr) -> Expr | None:
+        return S(int(value == wanted)) if value == wanted or (value.is_Rational and wanted.is_Rational) else None
+
+
 class Root(Expr):
     """`Root(f, t, low, high)`: the one zero of f(t) between two finite ends."""
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from sympy import Expr, Mul, S, Symbol, ceiling, floor, oo
+from sympy import Abs, Expr, Max, Min, Mul, S, Symbol, ceiling, floor, oo
 
 from symbayes.algebra.cases import Cases, narrow, split
 from symbayes.algebra.forms.tidy import tidy
@@ -78,6 +78,7 @@ def _is_thin(branch: Branch, asked: Collection[Symbol] = ()) -> bool:
     chosen = {name for relation in stated if relation.op == "=" for name in relation.expr.free_symbols}
     known = branch.context.known
     equations = (r for r in branch.region if r.op == "=" or (r.op == ">=" and known.sign(r.expr) == 0))
+    equations = (relation for relation in equations if not relation.expr.has(Max, Min, Abs))
     return any(relation.expr.free_symbols - chosen - known.integers - set(asked) for relation in equations)
 
 
@@ -117,21 +118,29 @@ def gather(question: Term, found: Sequence[Branch], known: Known) -> Gathered:
 def _conditions(main: Sequence[Branch], others: Sequence[Branch], shared: Region, known: Known) -> list[Term]:
     """That one of the main cases holds, with whatever it required."""
     required = [r for r in main[0].context.conditions if all(r in branch.context.conditions for branch in main)]
-    within = narrow(known, shared)
-    essential = known.essential((*dict.fromkeys(required), *shared)) if required or shared else ()
-    wholes = [value for value in map(whole_value, essential) if value is not None]
-    bounds = [r for r in essential if whole_value(r) is None and not (r.expr in wholes and r.op == ">=")]
-    conditions = write_region(tuple(_simplest(relation, known) for relation in bounds))
-    conditions += [
-        op("in", write(k), write(Range(S.Zero if within.holds(Relation(k, ">=")) else -oo, oo))) for k in wholes
-    ]
-    for branch in others:
-        if not narrow(within, branch.region).is_empty():
-            conditions.append(write(_outside(within.essential(branch.region), within)))
-    for branch in main:
-        if own := tuple(relation for relation in branch.context.conditions if relation not in required):
-            conditions.append(write(Condition((*_outside(known.essential(branch.region), known).regions, own))))
-    return list(dict.fromkeys(conditions))
+    unmet = [(*branch.region, ~r) for branch in main for r in branch.context.conditions if r not in required]
+    needed, excluded = [*dict.fromkeys(required), *shared], [*(branch.region for branch in others), *unmet]
+    if not needed and not excluded:
+        return []
+    clauses: list[Condition] = []
+    for region in sorted(excluded, key=len):
+        within = narrow(known, needed)
+        if not narrow(within, region).is_empty():
+            outside = _outside(within.essential(region), within)
+            needed += outside.regions[0] if len(outside.regions) == 1 else ()
+            clauses += [outside] if len(outside.regions) > 1 else []
+    within = narrow(known, needed)
+    clauses = [one for one in clauses if not any(within.holds(relation) for (relation,) in one.regions)]
+    return [*_written(known.essential(tuple(needed)), known), *dict.fromkeys(map(write, clauses))]
+
+
+def _written(region: Region, known: Known) -> list[Term]:
+    """Bounds, and then `n in 0..inf` for what must be whole."""
+    wholes = [value for value in map(whole_value, region) if value is not None]
+    naturals = [value for value in wholes if Relation(value, ">=") in region]
+    bounds = [r for r in region if whole_value(r) is None and not (r.expr in naturals and r.op == ">=")]
+    ranges = [op("in", write(value), write(Range(S.Zero if value in naturals else -oo, oo))) for value in wholes]
+    return [*write_region(tuple(_simplest(relation, known) for relation in bounds)), *ranges]
 
 
 def _simplest(relation: Relation, known: Known) -> Relation:

@@ -91,6 +91,8 @@ def resolve(
     graph: Graph, roots: Sequence[str], conditions: Sequence[Term], stop: Collection[str]
 ) -> tuple[dict[str, Term], list[Step]]:
     """Gives each reduction a node. Returns those that are now terms in other variables, and the steps."""
+    from symbayes.measure.reductions import scatter
+
     definitions: dict[str, Term] = {}
     steps: list[Step] = []
     while graph.model.clauses:
@@ -100,7 +102,7 @@ def resolve(
             break
         loose = [key for key in pending if graph.plates[key] is None]
         group = loose[:1] or _group(graph, pending)
-        found = None if loose else _on_plate(graph, group, needed, conditions, steps)
+        found = scatter(graph, loose[0], needed, steps) if loose else _on_plate(graph, group, needed, conditions, steps)
         for key, term in zip(group, found or [_written_out(graph, key) for key in group], strict=True):
             del graph.reductions[key]
             if term != Name(key):

@@ -10,17 +10,19 @@ from symbayes import limits
 from symbayes.algebra.cases import Undecided, narrow, unsettled
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Region, compare, settled, whole
-from symbayes.algebra.values import Range
+from symbayes.algebra.values import POSITION, Range
 from symbayes.errors import BadInput, CannotDerive, located
 from symbayes.model.compact import prepare
 from symbayes.model.declarations import asks, expanded, list_lengths
 from symbayes.model.graph import Graph
+from symbayes.model.ground import INDEX, Reduction
 from symbayes.model.losses import check_losses
 from symbayes.model.model import Model
+from symbayes.model.plate import plate_of
 from symbayes.model.scope import ModelScope, NeedsAnswer, is_list
 from symbayes.model.vocabulary import base, free_names, targets, terms_of
 from symbayes.notation.statement import Assume, Distributed, Fact, Independent, Let
-from symbayes.notation.term import Name, Op, Term, joined, names, number, walk
+from symbayes.notation.term import Name, Op, Term, joined, names, number, op, walk
 
 CHECKED_ELEMENTS = 50  # of each line with a loop; the others are checked when a question needs them
 
@@ -122,6 +124,9 @@ def _examples(name: str, line: Distributed, graph: Graph) -> Iterator[str]:
         del graph.requirements[before:]  # that the list is this long is no fact of the model
         yield key
         before = len(graph.requirements)
+    is_typical = index in names(line.law) and not graph.model.lists.keys().isdisjoint(names(line.law))
+    if is_typical and plate_of(Reduction("all", op("index", Name(name), INDEX), INDEX, INDEX), graph):
+        yield graph.element(name, POSITION).name  # so that a symbolic list, too, takes its range from its use
 
 
 def _constants(model: Model) -> Model:

@@ -84,6 +84,8 @@ def stated(question: Term, answer: Term, value: Value) -> Headline:
             return law
         case Call("threshold"), Op("list", ()):
             return Headline([Message("page.no-threshold")], alone=False)
+        case Call("threshold"), Chain() | Op("and" | "or"):
+            return Headline([with_decimal(answer)], alone=False)
         case Call("threshold", (event,), given), _:
             seen = [part for part in given if not isinstance(part, Chain)]
             return Headline(_each([seen[0] if seen else call("P", event, given=given)], answer, value, True), (), False)

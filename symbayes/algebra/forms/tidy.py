@@ -17,7 +17,7 @@ from symbayes.algebra.forms.products import Power, expand_log, is_nonnegative, l
 from symbayes.algebra.forms.size import GAMMAS, shortest, size
 from symbayes.algebra.polynomials import Polynomial, Ring, TooLarge, expand, factors, is_zero
 from symbayes.algebra.special import Phi, Phiinv
-from symbayes.algebra.values import Statistic
+from symbayes.algebra.values import Statistic, Total
 
 if TYPE_CHECKING:
     from symbayes.algebra.signs.known import Known
@@ -254,6 +254,7 @@ class _Tidier:
     def _sign(self, expr: Expr) -> int | None:
         if expr not in self._signs:
             worth_asking = len(expr.args) <= _MOST_SIGNED or all(term.as_coeff_Mul()[1].is_Atom for term in expr.args)
+            worth_asking &= all(isinstance(term.as_coeff_Mul()[1], Total) for term in expr.args if term.has(Total))
             sign = self._signs[expr] = lean(expr, self.known) if worth_asking else None
             self._signs[-expr] = sign and -sign
         return self._signs[expr]

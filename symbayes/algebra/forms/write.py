@@ -18,10 +18,10 @@ from symbayes.algebra.cases import Cases
 from symbayes.algebra.forms.arrange import factor_key, is_negative, reads_backwards, terms_in_order
 from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.relation import Condition, Region, Relation
-from symbayes.algebra.special import Phi, Root
+from symbayes.algebra.special import Equals, Phi, Root
 from symbayes.algebra.statistics import elements, replace_elements
 from symbayes.algebra.values import POSITION, Element, Statistic, Value
-from symbayes.notation.term import Name, Number, Term, call, chain, joined, number, op
+from symbayes.notation.term import Chain, Name, Number, Term, call, chain, joined, number, op
 
 _CONSTANTS = {S.Exp1: "e", S.Pi: "pi", S.Infinity: "inf", S.NaN: "undefined", S.ComplexInfinity: "undefined"}
 _FUNCTIONS = {"Abs": "abs", "beta": "B", "ceiling": "ceil", "Max": "max", "Min": "min"}
@@ -108,7 +108,10 @@ def _function(expr: Expr) -> Term:
         expr = _without_capture(expr)
     match expr:
         case Statistic():
-            return call(_STATISTICS[name], _items(*expr.args))
+            is_count = name == "Total" and isinstance(expr.args[0], Equals)
+            return call("count" if is_count else _STATISTICS[name], _items(*expr.args))
+        case Equals():
+            return Chain(tuple(map(write, expr.args)), ("=",))
         case sympy.Sum() | sympy.Product():
             term = write(expr.function)
             for index, low, high in expr.limits:
