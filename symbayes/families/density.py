@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import sympy
 from sympy import Expr, S, Symbol
@@ -65,16 +66,13 @@ class Density(Law):
     @property
     def term(self) -> Term:
         bounds = {bound for variable, support in self.supports.items() for bound in inside(variable, support)}
-        cases = [
-            (tuple(r for r in part.region if r not in bounds), textbook(part.weight, Known())) for part in self.parts
-        ]
-        ends = [bound for region, _ in cases for bound in region]
-        if all(~bound in ends for bound in ends):  # segments end to end, so each needs only its upper end
-            cases = [
-                (tuple(r for r in region if not any(~r in before for before, _ in cases[:at])), weight)
-                for at, (region, weight) in enumerate(cases)
-            ]
-        body = Cases(tuple(cases) if not cases[-1][0] else (*cases, ((), S.Zero)))
+        regions = [tuple(r for r in part.region if r not in bounds) for part in self.parts]
+        if all(any(~end in other for other in regions) for region in regions for end in region):
+            # The segments lie end to end, so each needs only its upper end.
+            before = [set(chain(*regions[:at])) for at in range(len(regions))]
+            regions = [tuple(r for r in own if ~r not in passed) for own, passed in zip(regions, before, strict=True)]
+        cases = [(region, textbook(part.weight, Known())) for region, part in zip(regions, self.parts, strict=True)]
+        body = Cases(tuple(cases) if not regions[-1] else (*cases, ((), S.Zero)))
         ranges = [op("in", write(variable), write(support)) for variable, support in self.supports.items()]
         return call("pmf" if self.discrete else "pdf", write(body), *ranges)
 

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, combinations, count
 
-from sympy import Add, Dummy, Expr, S, Symbol
+from sympy import Add, Dummy, Expr, S, Sum, Symbol
 
 from symbayes.algebra.calculus.iterated import Record, sum_out
 from symbayes.algebra.calculus.kernel import collected
+from symbayes.algebra.calculus.regions import loosened, off_lattice
+from symbayes.algebra.calculus.sums import summate
 from symbayes.algebra.cases import Undecided, decide, narrow
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import is_undefined
-from symbayes.algebra.relation import Piece, inside, whole, whole_value
+from symbayes.algebra.relation import Piece, Relation, inside, put, whole, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Interval, Range, Value, symbol
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.families.density import Density
-from symbayes.families.law import Finite, Law
+from symbayes.families.law import LISTED, Finite, Law
 from symbayes.families.recognise import recognise, recognise_joint, recognise_peaked
 from symbayes.measure.joint import Measure
 from symbayes.measure.segments import Segment, added, segments
@@ -55,8 +57,9 @@ def normalise(measure: Measure, is_whole: bool = False) -> Normalised:
 
 
 def _single(measure: Measure, is_whole: bool) -> Normalised:
-    (t,), known = measure.variables, measure.known
-    parts = segments(measure.pieces, t, known)
+    (t,), known, pieces = measure.variables, measure.known, measure.pieces
+    is_count = len(pieces) == 1 and t in pieces[0].counted
+    parts = segments([loosened(off_lattice(pieces[0]), t, known.given(integers=[t]))] if is_count else pieces, t, known)
     if not parts:
         raise NoMass
     if atoms := [part for part in parts if part.is_point and isinstance(part.span, Interval)]:
@@ -65,12 +68,20 @@ def _single(measure: Measure, is_whole: bool) -> Normalised:
         return _table([(part.span.low, part.weight) for part in parts], measure)
     counted = frozenset([t] if isinstance(parts[0].span, Range) else [])
     pieces = [Piece(part.weight, inside(t, part.span), counted=counted) for part in parts]
+    ends = replace(parts[0].span, high=parts[-1].span.high)
     law = recognise(parts[0].weight, t, parts[0].span, known) if len(parts) == 1 else None
     if law := law or recognise_peaked([(part.span, part.weight) for part in parts], t, known):
         return Normalised(law, pieces)
+    if counted and all(Range(p.span.low, p.span.high).is_finite for p in parts) and ends.high - ends.low < LISTED:
+        return _table([(k, _at(p.weight, t, k, known)) for p in parts for k in Range(p.span.low, p.span.high)], measure)
     if len(parts) == 1 and not is_whole:
         pieces = [replace(pieces[0], weight=collected(parts[0].weight, [t], parts[0].within(t, known))[1])]
-    return _density(pieces, {t: replace(parts[0].span, high=parts[-1].span.high)}, measure, is_whole)
+    return _density(pieces, {t: ends}, measure, is_whole)
+
+
+def _at(weight: Expr, t: Symbol, k: Expr, known: Known) -> Expr:
+    """A sum that was kept whole for want of its ends can now be done."""
+    return put(weight, {t: k}).replace(Sum, lambda term, ends: summate(term, ends[0], ends[1], ends[2], known).value)
 
 
 def _several(measure: Measure, is_whole: bool) -> Normalised:
@@ -94,6 +105,8 @@ def _several(measure: Measure, is_whole: bool) -> Normalised:
 def _nested(piece: Piece, variables: Sequence[Symbol], known: Known) -> Supports | None:
     """A range for each variable in terms of those before it, if the region has that form."""
     supports: Supports = {}
+    if not piece.counted:  # the boundary has no mass
+        piece = replace(piece, region=tuple(Relation(r.expr, ">") if r.op == ">=" else r for r in piece.region))
     implied = narrow(known, piece.region)
     for at, t in enumerate(variables):
         region = [r for r in piece.region if r.expr.free_symbols.isdisjoint(variables[at + 1 :])]
@@ -141,19 +154,15 @@ def _density(pieces: Sequence[Piece], supports: Supports, measure: Measure, is_w
 def letters(measure: Measure, more: Sequence[Symbol] = ()) -> dict[Symbol, Symbol]:
     """A letter for the value of each variable: θ for θ, x for X, x_1 for X[1], t for X + Y. None is in use already."""
     graph, model = measure.graph, measure.graph.model
-    keys = (
-        key for factor in measure.factors for key in (*factor.keys, *factor.parents) if graph.value(key) == symbol(key)
-    )
+    keys = [key for factor in measure.factors for key in (*factor.keys, *factor.parents)]
+    moving = [symbol(key) for key in keys if graph.value(key) == symbol(key)]
     taken = {*model.symbols, *model.lets, *model.lists, *model.data, *model.labels, *model.random, "e", "pi", "i"}
     found: dict[Symbol, Symbol] = {}
-    for variable in dict.fromkeys([*measure.variables, *map(symbol, keys), *more]):
+    for variable in dict.fromkeys([*measure.variables, *moving, *more]):
         own = variable.name.replace("[", "_").removesuffix("]").lower()
         is_free = own.isidentifier() and not (variable.name.islower() and "[" in variable.name)  # θ₁ is θ[1] itself
         wanted = chain([own] * is_free, "tuvwz", (f"t_{at}" for at in count(1)))
-        found[variable] = variable if own == variable.name and own.isidentifier() else symbol(_first(wanted, taken))
+        name = own if own == variable.name and is_free else next(name for name in wanted if name not in taken)
+        found[variable] = variable if name == variable.name else symbol(name)
+        taken.add(name)
     return found
-
-
-def _first(wanted: Iterable[str], taken: set[str]) -> str:
-    taken.add(name := next(name for name in wanted if name not in taken))
-    return name

@@ -3,26 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial, reduce
 from itertools import accumulate, pairwise, product
 from operator import mul
 
-from sympy import Dummy, Expr, Mul, S, Sum, Symbol, floor
+from sympy import Dummy, Expr, Mul, S, Sum, Symbol, floor, oo
 
 from symbayes import limits
 from symbayes.algebra.cases import narrow, split
 from symbayes.algebra.forms.tidy import tidy
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import binomial, factorial
 from symbayes.algebra.operators import total
 from symbayes.algebra.relation import Piece, compare, inside
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Interval, Range
+from symbayes.derivation import Step
+from symbayes.families.catalogue import FAMILIES
 from symbayes.families.density import Density
 from symbayes.families.family import Named
 from symbayes.families.law import Finite, Law
-from symbayes.measure.plate_rule import DoesNotApply, plate_rule
+from symbayes.families.recognise import recognise
+from symbayes.measure.plate_rule import DoesNotApply, is_alike, plate_rule, rule_rows, stated
 from symbayes.measure.plates import Rest
+from symbayes.model.compact import prepare
+from symbayes.model.graph import Graph
 from symbayes.model.scope import ModelScope
+from symbayes.notation.term import Name, Term, call, minus, names, number, op
+
+ASCENDING = ("min", "median", "max")
 
 
 @plate_rule("sum")
@@ -30,10 +40,72 @@ def closed_sum(rest: Rest, law: Law, scope: ModelScope) -> Law:
     """Some families are closed under independent sums."""
     if not isinstance(law, Named) or "total" not in law.family.terms:
         raise DoesNotApply
-    size = rest.size(scope)
+    return _copies(law, rest.size(scope), scope)
+
+
+def _copies(law: Named, size: Expr, scope: ModelScope) -> Law:
     if scope.decide(compare(size, "=", 0)):
         return Finite({S.Zero: S.One})
     return scope.binding({**law.scope.values, "m": size}).value(law.family.terms["total"])
+
+
+@plate_rule("sum")
+def shifted_sum(rest: Rest, law: Law, scope: ModelScope) -> Law:
+    """A term's distance from the one end of its support may be in such a family, as that of log U from 0 is."""
+    if not isinstance(law, Density) or law.size or law.discrete or len(law.parts) > 1:
+        raise DoesNotApply
+    ((t, span),), n = law.supports.items(), rest.size(scope)
+    if span.low.is_infinite == span.high.is_infinite or not scope.known.holds(compare(n, ">=", 1)):
+        raise DoesNotApply
+    end, way = (span.low, 1) if span.high.is_infinite else (span.high, -1)
+    distance = recognise(law.parts[0].weight.xreplace({t: end + way * t}), t, Interval(S.Zero, oo), scope.known)
+    if not isinstance(distance, Named) or "total" not in distance.family.terms:
+        raise DoesNotApply
+    support = Interval(n * end, oo) if way > 0 else Interval(-oo, n * end)
+    return Density({t: support}, _copies(distance, n, scope).pieces(way * (t - n * end)))
+
+
+def scatter(graph: Graph, key: str, needed: Sequence[str], steps: list[Step]) -> list[Term] | None:
+    """Σ(X - X̄)², where the question needs nothing else of the list but its sum."""
+    x = Name(names(term := graph.terms[key])[0])
+    first = graph.key(call("sum", x)).name if term == _scatter(x) else ""
+    others = {*graph.elements, *graph.reductions}.intersection(needed) - {key, first}
+    plate = graph.plates[first] if first in graph.reductions else None
+    if not plate or plate.lists.intersection(names(*map(graph.terms.__getitem__, others))):
+        return None
+    rest = Rest(graph, [first], plate, [], False, steps, set(needed))
+    prepare(graph, rest.parents)
+    return _spread(rest, term)
+
+
+def sum_of_squares(rest: Rest) -> list[Term] | None:
+    """ΣX² = Σ(X - X̄)² + (ΣX)²/n"""
+    sums, x = [rest.graph.terms[key] for key in rest.keys], Name(names(rest.reductions[0].item)[0])
+    if rest.singles or {*sums} != {call("sum", x), call("sum", op("^", x, number(2)))}:
+        return None
+    rest = replace(rest, keys=[rest.graph.key(call("sum", x)).name])
+    if not (spread := _spread(rest, _scatter(x))) or not (first := closed_sum(rest)):
+        return None
+    squares = op("+", *spread, op("/", op("^", *first, number(2)), write(rest.size(rest.graph.scope))))
+    return [first[0] if term == call("sum", x) else squares for term in sums]
+
+
+def _scatter(x: Term) -> Term:
+    return call("sum", op("^", minus(x, call("mean", x)), number(2)))
+
+
+def _spread(rest: Rest, name: Term) -> list[Term] | None:
+    """In a normal sample, Σ(X - X̄)² is independent of X̄, and is distributed as n - 1 squared deviations from μ."""
+
+    def rule(rest: Rest, law: Law, scope: ModelScope) -> Law:
+        if getattr(law.family, "name", "") != "Normal" or not scope.known.holds(compare(rest.size(scope), ">=", 1)):
+            raise DoesNotApply
+        return _copies(FAMILIES["Gamma"].law(S.Half, 1 / (2 * law.parameters[1])), rest.size(scope) - 1, scope)
+
+    try:
+        return stated(rest, "scatter", [name], rule_rows(rest, rule)) if is_alike(rest) and not rest.plate.urn else None
+    except DoesNotApply:
+        return None
 
 
 @plate_rule("sum")
@@ -43,14 +115,10 @@ def uniform_sum(rest: Rest, law: Law, scope: ModelScope) -> Law:
     Two terms are left to a convolution, which shows more.
     """
     n = rest.size(scope)
-    if (
-        not isinstance(law, Named)
-        or law.family.name != "Uniform"
-        or not scope.known.holds(compare(n, ">=", 1))
-        or n in (1, 2)
-    ):
+    is_uniform = isinstance(law, Named) and law.family.name == "Uniform"
+    if not is_uniform or n in (1, 2) or not scope.known.holds(compare(n, ">=", 1)):
         raise DoesNotApply
-    (a, b), t, j = law.parameters, Dummy("t", real=True), Dummy("j", real=True)
+    (a, b), t, j = law.parameters, _points(1, scope)[0], Dummy("j", real=True)
     u, scale = (t - n * a) / (b - a), factorial(n - 1) * (b - a)
 
     def term(j: Expr) -> Expr:
@@ -66,16 +134,16 @@ def uniform_sum(rest: Rest, law: Law, scope: ModelScope) -> Law:
     return Density({t: Interval(n * a, n * b)}, pieces)
 
 
-@plate_rule("max", "min", "median", several=True)
+@plate_rule(*ASCENDING, several=True)
 def order_statistics(rest: Rest, law: Law, scope: ModelScope) -> Law:
     """So many elements lie below each order statistic, one at it, and the rest above."""
     size, kinds = rest.size(scope), [reduction.kind for reduction in rest.reductions]
     ranks = [{"min": S.One, "max": size, "median": (size + 1) / 2}[kind] for kind in kinds]
-    is_plain = isinstance(law, Named | Density) and not law.size and all(map(scope.known.is_integer, ranks))
-    if not is_plain or len(set(kinds)) < len(kinds) or (law.discrete and kinds not in (["max"], ["min"])):
+    if not isinstance(law, Named | Density) or law.size or not all(map(scope.known.is_integer, ranks)):
         raise DoesNotApply
-    assert isinstance(law, Named | Density)
-    points = [Dummy(name, real=True) for name, _ in zip("tuv", kinds, strict=False)]
+    if len(set(kinds)) < len(kinds) or (law.discrete and kinds not in (["max"], ["min"])):
+        raise DoesNotApply
+    points = _points(len(kinds), scope)
     supports = dict.fromkeys(points, law.support)
     if scope.decide(compare(size, "<", 1)):
         if not rest.singles:
@@ -85,9 +153,7 @@ def order_statistics(rest: Rest, law: Law, scope: ModelScope) -> Law:
     if len(kinds) > 1 and scope.decide(compare(size, "=", 1)):
         same = Piece(S.One, tuple(compare(t, "=", points[0]) for t in points[1:]), order=1 - len(points))
         return Density(supports, [piece * same for piece in law.pieces(points[0])])
-    ranked = [
-        (points[at], ranks[at]) for kind in ("min", "median", "max") for at in range(len(kinds)) if kinds[at] == kind
-    ]
+    ranked = [(points[at], ranks[at]) for at in sorted(range(len(kinds)), key=lambda at: ASCENDING.index(kinds[at]))]
     ascending = tuple(compare(a, "<", b) for (a, _), (b, _) in pairwise(ranked))
     parts = []
     for heights in product(*(law.pieces(t) for t in points)):
@@ -96,6 +162,12 @@ def order_statistics(rest: Rest, law: Law, scope: ModelScope) -> Law:
         cases = split(work, narrow(scope.known, height.region), lambda expr: expr.has(*points))
         parts += [Piece(weight, height.region + case) for case, weight in cases]
     return Density(supports, parts)
+
+
+def _points(count: int, scope: ModelScope) -> list[Symbol]:
+    """Variables for a density, in letters that the problem does not use."""
+    letters = [name for name in "tuvwzyxsrq" if name not in scope.model.symbols]
+    return [Dummy(name, real=True) for name in [*letters, "t_1", "t_2", "t_3"][:count]]
 
 
 def _ranked_density(

@@ -2,11 +2,14 @@
 
 from symbayes.measure import counts, extremes, samples
 
+scatter = extremes.scatter  # for a reduction that holds another, and so has no plate
 RULES = (
     samples.observed,
     counts.every_one,
     counts.successes,
     extremes.closed_sum,
+    extremes.shifted_sum,
+    extremes.sum_of_squares,
     extremes.uniform_sum,
     counts.polynomial_power,
     counts.unlike_sum,

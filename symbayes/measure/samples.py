@@ -6,24 +6,27 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sympy import Expr, Integer, S, Tuple
+from sympy import Expr, Integer, Rational, S, Tuple
 
 from symbayes.algebra import statistics
 from symbayes.algebra.cases import Undecided, narrow
-from symbayes.algebra.columns import statistics_of
+from symbayes.algebra.columns import Columns, statistics_of
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import power
-from symbayes.algebra.relation import Piece, Relation, settled, whole_value
+from symbayes.algebra.relation import Piece, Relation, settled
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.values import POSITION, Element, Value, Vector, element
+from symbayes.algebra.values import POSITION, Element, Range, Value, Vector, element
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.families.law import Law
+from symbayes.measure.joint import Measure
 from symbayes.measure.plates import Rest
 from symbayes.model.ground import INDEX
 from symbayes.model.scope import ModelScope
 from symbayes.notation.term import Chain, Name, Op, Term, chain, names
 
 MANY = 10**9  # the order of a sample of symbolic length: above that of any that is written out
+
+Data = Mapping[Term, list[Value] | Vector]  # what was seen of each typical element
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,7 +40,7 @@ class Sample(Law):
     each: Expr | None = None
     formula: Expr = S.One
     length: Expr = S.One
-    columns: Mapping[Element, Sequence[Expr]] = field(default_factory=dict)
+    columns: Columns = field(default_factory=dict)
     found: Mapping[Expr, Expr] = field(default_factory=dict)
     discrete = True
 
@@ -55,10 +58,8 @@ class Sample(Law):
 def observed(rest: Rest) -> list[Term] | None:
     """p(X = x) = Π p(X[i] = x[i])."""
     pairs = [_observation(rest, reduction.item) for reduction in rest.reductions if reduction.kind == "all"]
-    if not rest.is_stated or rest.plate.urn or len(pairs) < len(rest.keys) or None in pairs:
-        return None
-    data = {variable: values for pair in pairs if pair for variable, values in [pair]}
-    if len(data) < len(pairs):
+    data = dict(filter(None, pairs))
+    if not rest.is_stated or rest.plate.urn or len(data) < len(rest.keys):
         return None
     try:
         rows = rest.tabulate(lambda scope: _by_statistics(rest, data, scope))
@@ -67,7 +68,7 @@ def observed(rest: Rest) -> list[Term] | None:
             return None
         rows = rest.tabulate(lambda scope: Sample(_by_counts(rest, data, scope)))
     (first,) = rest.node([rest.name(0)], rows)
-    rest.graph.observed[first.name] = S.One  # type: ignore[attr-defined]
+    rest.graph.observed[rest.graph.key(rest.name(0)).name] = S.One
     return [first, *[Name("true")] * (len(rest.keys) - 1)]
 
 
@@ -85,82 +86,71 @@ def _observation(rest: Rest, item: Term) -> tuple[Term, list[Value] | Vector] | 
             return None
         values, low, high = scope.value(source.args[0]), scope.number(first.low), scope.number(first.high)
         shift = scope.number(source.args[1]) - POSITION
+        start, stop = low + shift - 1, high + shift
         if isinstance(values, Vector):
-            return (
-                (variable, values) if not rest.singles and shift == 0 and low == 1 and values.length == high else None
-            )
-        if not (
-            isinstance(values, list)
-            and shift.is_Integer
-            and low.is_Integer
-            and high.is_Integer
-            and low + shift - 1 >= 0
-            and high + shift <= len(values)
-        ):
-            return None
-        left_out = {int(at - low) for at in rest.singles}
-        return variable, [
-            value for at, value in enumerate(values[int(low + shift - 1) : int(high + shift)]) if at not in left_out
-        ]
+            is_whole = not rest.singles and shift == start == 0 and values.length == high
+            return (variable, values) if is_whole else None
+        if isinstance(values, list) and start.is_Integer and stop.is_Integer and start >= 0 and stop <= len(values):
+            kept = values[int(start) : int(stop)]
+            for at in sorted(rest.singles, reverse=True):
+                del kept[int(at - low)]
+            return variable, kept
     return None
 
 
-def _by_statistics(rest: Rest, data: Mapping[Term, list[Value] | Vector], scope: ModelScope) -> Sample:
-    size = rest.size(scope)
-    items = {
-        v: values.item if isinstance(values, Vector) else element(_letter(rest, v, values, scope))
-        for v, values in data.items()
-    }
-    columns = {items[variable]: values for variable, values in data.items() if isinstance(values, list)}
-    if not all(isinstance(value, Expr) and value.is_Rational for values in columns.values() for value in values):
-        raise _NoFormula
-    local = {f"#{at}": item for at, item in enumerate(items.values())}
-    letters = [x for item in items.values() for x in item.atoms(Element)]
-    local |= {f"#x{at}": x for at, x in enumerate(letters)}
-    conditions = [chain(variable, "=", Name(f"#{at}")) for at, variable in enumerate(items)]
+def _by_statistics(rest: Rest, data: Data, scope: ModelScope) -> Sample:
+    size, items, columns = rest.size(scope), {}, dict[Element, Sequence[Expr]]()
+    for variable, values in data.items():
+        items[variable] = values.item if isinstance(values, Vector) else element(_letter(rest, variable, values, scope))
+        columns |= {items[variable]: _numbers(values)} if isinstance(values, list) else {}
+    each = _typical(rest, items, scope)
+    (piece,) = each.pieces
+    for x in piece.symbols.difference(*(item.free_symbols for item in items.values())):
+        if (column := _covariate(x, rest, scope)) is not None:
+            if rest.singles or len(column) != size:
+                raise _NoFormula
+            columns[x] = _numbers(column)
+    weight = _product(piece.weight, size, narrow(each.known, piece.region))
+    needed = [r for r in each.graph.requirements if r.expr.has(*columns)] if columns else []
+    support, legal = ([_for_all(r, size, columns, each.known) for r in some] for some in (piece.region, needed))
+    extremes = statistics_of(Tuple(*(r.expr for r in support + legal)), columns)
+    if settled(r.at(extremes) for r in legal) is None:
+        raise BadInput("measure.illegal-data", condition=list(map(write, needed)))
+    if (held := settled(r.at(extremes) for r in support + legal)) is None:
+        return Sample([])
+    found = statistics_of(weight, columns) | (extremes if held else {})
+    order = each.order * (int(size) if size.is_Integer else MANY)
+    return Sample([Piece(weight.xreplace(found), held, order=order)], piece.weight, weight, size, columns, found)
+
+
+def _typical(rest: Rest, items: Mapping[Term, Expr], scope: ModelScope) -> Measure:
+    """The one piece that is the typical element's density at these values."""
+    values = {f"#{at}": item for at, item in enumerate(items.values())}
+    letters = {f"#{x.name}": x for item in items.values() for x in item.atoms(Element)}
+    event = [chain(variable, "=", Name(name)) for variable, name in zip(items, values, strict=True)]
     try:
-        each = rest.each(
-            scope.binding(local), event=conditions, parameters=[Name(name) for name in local if name[1] == "x"]
-        )
+        each = rest.each(scope.binding(values | letters), event=event, parameters=list(map(Name, letters)))
     except Undecided as undecided:
         raise _NoFormula if undecided.relation.expr.has(Element) else undecided from None
     except CannotDerive as error:
         raise _NoFormula if error.message.key == "signs.each-element" else error from None
     if len(each.pieces) != 1:
         raise _NoFormula
-    (piece,) = each.pieces
-    for x in piece.symbols - set(letters):
-        if isinstance(x, Element) and (
-            (x == POSITION and size.is_Integer) or x.name in scope.model.lets or x.name in scope.model.data
-        ):
-            whole = (
-                list(map(Integer, range(1, int(scope.number(rest.reductions[0].high)) + 1)))
-                if x == POSITION
-                else scope.value(Name(x.name))
-            )
-            if (
-                rest.singles
-                or len(whole) != size
-                or not all(isinstance(value, Expr) and value.is_Rational for value in whole)
-            ):
-                raise _NoFormula
-            columns[x] = whole
-    known = narrow(each.known, piece.region)
-    weight = _product(piece.weight, size, known)
-    needed = [r for r in each.graph.requirements if r.expr.has(*columns)] if columns else []
-    found = statistics_of(weight, columns)
-    region = [_for_all(relation, size, columns, each.known) for relation in (*piece.region, *needed)]
-    extremes = statistics_of(Tuple(*(r.expr for r in region if r)), columns)
-    region = [relation and relation.at(extremes) for relation in region]
-    if None in region:
+    return each
+
+
+def _covariate(x: Expr, rest: Rest, scope: ModelScope) -> list[Value] | None:
+    """The values of the index, or of a defined list, that the density holds."""
+    if x == POSITION:
+        return list(Range(S.One, scope.number(rest.reductions[0].high))) if rest.size(scope).is_Integer else None
+    is_defined = isinstance(x, Element) and (x.name in scope.model.lets or x.name in scope.model.data)
+    return scope.value(Name(x.name)) if is_defined else None
+
+
+def _numbers(values: Sequence[Value]) -> Sequence[Expr]:
+    if not all(isinstance(value, Rational) for value in values):
         raise _NoFormula
-    if settled(r for r in region[len(piece.region) :] if r) is None:
-        raise BadInput("measure.illegal-data", condition=[write(relation) for relation in needed])
-    if (held := settled(relation for relation in region if relation)) is None:
-        return Sample([])
-    found |= extremes if held else {}
-    order = each.order * (int(size) if size.is_Integer else MANY)
-    return Sample([Piece(weight.xreplace(found), held, order=order)], piece.weight, weight, size, columns, found)
+    return values
 
 
 def _product(each: Expr, size: Expr, known: Known) -> Expr:
@@ -180,16 +170,14 @@ def _letter(rest: Rest, variable: Term, values: Sequence[Value], scope: ModelSco
     return next(own, name if taken else name.lower())
 
 
-def _for_all(
-    relation: Relation, size: Expr, columns: Mapping[Element, Sequence[Expr]], known: Value
-) -> Relation | None:
+def _for_all(relation: Relation, size: Expr, columns: Columns, known: Known) -> Relation:
     """A bound on every element is one on the largest or the smallest."""
     elements = relation.expr.atoms(Element)
     if relation.expr.free_symbols <= elements and not elements & set(columns):
         return relation
-    if whole_value(relation) is not None or relation.op == "=" or relation.op == "!=":
+    if relation.op in ("=", "!="):
         if not relation.expr.free_symbols <= set(columns):
-            return None
+            raise _NoFormula
         rows = set(zip(*(columns[x] for x in elements), strict=True))
         holds = all(settled([relation.at(dict(zip(elements, row, strict=True)))]) is not None for row in rows)
         return Relation(Integer(holds), ">")
@@ -200,8 +188,7 @@ def _by_counts(rest: Rest, data: Mapping[Term, Value], scope: ModelScope) -> lis
     """Each different observation's probability, to the power of how often it was seen."""
     weight, order = S.One, 0
     for values, times in Counter(zip(*data.values(), strict=True)).items():
-        each = rest.each(
-            scope, event=[chain(variable, "=", write(value)) for variable, value in zip(data, values, strict=True)]
-        )
+        event = [chain(variable, "=", write(value)) for variable, value in zip(data, values, strict=True)]
+        each = rest.each(scope, event=event)
         weight, order = weight * power(each.total, Integer(times)), order + each.order * times
     return [Piece(weight, order=order)] if weight != 0 else []

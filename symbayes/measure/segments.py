@@ -6,17 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from sympy import Add, Expr, Max, Min, Pow, S, Symbol, exp
+from sympy import Add, Expr, Pow, S, Symbol, exp
 
-from symbayes.algebra.calculus.iterated import kinks, off_lattice
-from symbayes.algebra.calculus.kernel import line
+from symbayes.algebra.calculus.regions import has_length, kinks, off_lattice, tightest
 from symbayes.algebra.cases import decide
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.lists import ascending
 from symbayes.algebra.polynomials import is_zero
-from symbayes.algebra.relation import Piece, Region, compare, inside, whole_value
+from symbayes.algebra.relation import Piece, compare, inside, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving import inequalities
 from symbayes.algebra.values import Interval, Range
@@ -58,31 +57,15 @@ def _of_piece(piece: Piece, t: Symbol, known: Known, is_alone: bool) -> list[Seg
         return []
     is_atom = is_counted or any(relation.op == "=" for relation in bounds)
     found: Sequence[Interval | Range]
-    if is_alone and not is_atom and (tightest := _tightest(bounds, t, known)):
-        found = [tightest]
+    if is_alone and not is_atom and (span := tightest(bounds, t, known)):
+        found = [span]
     else:
         found = inequalities.solve(bounds, t, known)
     if is_counted:
         found = inequalities.integers(found, known)
     elif not is_atom:
-        found = [span for span in found if _has_length(span, known)]
+        found = [span for span in found if has_length(span, known)]
     return [Segment(s, piece.weight.xreplace({t: s.low}) if s.low == s.high else piece.weight) for s in found]
-
-
-def _has_length(span: Interval | Range, known: Known) -> bool:
-    return bool(span.low.is_infinite or span.high.is_infinite or known.decide(compare(span.low, "<", span.high)))
-
-
-def _tightest(bounds: Region, t: Symbol, known: Known) -> Interval | None:
-    """From the largest lower bound to the smallest upper one, where which those are would take cases: max(m, b)."""
-    lows, highs = list[Expr](), list[Expr]()
-    for bound in known.essential(bounds) if len(bounds) > 1 else ():
-        if not (linear := line(bound.expr, t)) or not linear[1].is_Rational:
-            return None
-        (lows if linear[1] > 0 else highs).append(-linear[0] / linear[1])
-    if len(lows) < 2 and len(highs) < 2:
-        return None
-    return Interval(Max(*lows), Min(*highs), bool(lows), bool(highs))
 
 
 def _disjoint(spans: Sequence[Segment], t: Symbol, known: Known) -> list[Segment]:

@@ -5,35 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
-from sympy import (
-    Abs,
-    Add,
-    Dummy,
-    Expr,
-    Mul,
-    Pow,
-    S,
-    Symbol,
-    atan,
-    beta,
-    binomial,
-    cos,
-    exp,
-    factorial,
-    gamma,
-    log,
-    oo,
-    pi,
-    sin,
-    sqrt,
-    tan,
-)
+import sympy
+from sympy import Abs, Add, Dummy, Expr, Mul, Pow, S, Symbol, atan, cos, exp, gamma, log, oo, pi, sin, sqrt, tan
 
 from symbayes import limits
 from symbayes.algebra.calculus.kernel import log_of, shape
 from symbayes.algebra.polynomials import expand, is_zero
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.signs.known import Known
+from symbayes.algebra.solving.shapes import terms
 from symbayes.algebra.special import Phi, Phiinv
 
 MOST_CANCELLATIONS = 25
@@ -167,12 +147,11 @@ class Approach:
     def _termwise(self, expr: Expr) -> Expr | None:
         """The sum of the terms' limits, if finite. Logs that cancel are allowed: log(c s^p) = log c + p log s."""
         total = logs = S.Zero
-        for term in expr.args:
-            scale, varying = term.as_independent(s, as_Add=False)
+        for varying, scale in terms(expr, s).items():
             inside = self._leading(varying.args[0]) if isinstance(varying, log) else None
             if inside and inside.exponent == inside.logs == 0:
                 total, logs = total + scale * log(inside.coefficient), logs + scale * inside.power
-            elif (value := self._limit(term)) in (oo, -oo):
+            elif (value := self._limit(scale * varying)) in (oo, -oo):
                 return None
             else:
                 total += value
@@ -194,7 +173,7 @@ class Approach:
             return self._exponential(expr.base, expr.exp)
         if isinstance(expr, log):
             return self._log(expr.args[0])
-        if isinstance(expr, factorial | binomial | beta):
+        if isinstance(expr, sympy.factorial | sympy.binomial | sympy.beta):
             return self._leading(expr.rewrite(gamma))
         return self._gamma(expr.args[0]) if isinstance(expr, gamma) else self._function(expr)
 

@@ -104,12 +104,8 @@ def _confirmed(
 
 
 def _signed(x: Symbol, known: Known) -> Dummy:
-    facts = {
-        "positive": known.holds(Relation(x, ">")),
-        "negative": known.holds(Relation(-x, ">")),
-        "nonnegative": known.holds(Relation(x, ">=")),
-        "integer": known.is_integer(x),
-    }
+    signs = {"positive": Relation(x, ">"), "negative": Relation(-x, ">"), "nonnegative": Relation(x, ">=")}
+    facts = {fact: known.holds(relation) for fact, relation in signs.items()} | {"integer": known.is_integer(x)}
     return Dummy(x.name, real=True, **{fact: True for fact, holds in facts.items() if holds})
 
 

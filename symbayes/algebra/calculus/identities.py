@@ -5,12 +5,15 @@ A rule may take it that the integral converges, and that the kernel has no pole 
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import sympy
 from sympy import Abs, Add, Expr, Mul, Rational, S, atan, cos, exp, log, oo, pi, sin, sqrt
 
 from symbayes.algebra.calculus.growth import is_nonzero, sign_of
 from symbayes.algebra.calculus.integrand import Integrand, Worked, polynomial_at, rising
-from symbayes.algebra.calculus.kernel import gamma_of, is_natural, line, raised
+from symbayes.algebra.calculus.kernel import gamma_of, is_natural, line
+from symbayes.algebra.functions import power as raised
 from symbayes.algebra.polynomials import coefficients, expand, is_zero
 from symbayes.algebra.special import Phi
 
@@ -99,6 +102,8 @@ def gamma(f: Integrand) -> Worked | None:
         return None
     ((statistic, rate),), (end, way) = f.shape.exponent.items(), half
     near = f.vanishing(end)
+    if statistic == f.t and not f.shape.powers:  # a plain exponential has an antiderivative
+        return None
     if statistic == f.t:
         k, c, scale = S.One, -rate * way, exp(rate * end)
     else:
@@ -180,15 +185,23 @@ def gaussian(f: Integrand) -> Worked | None:
 
 
 def probit(f: Integrand) -> Worked | None:
-    """E[Φ(c + d T)] = Φ((c + d μ)/sqrt(1 + d² σ²)) for T ~ Normal(μ, σ²), and by parts the same times P."""
-    if f.low is not -oo or f.high is not oo or len(f.core) != 1 or not isinstance(phi := f.core[0], Phi):
+    """E[Φ(c + d T)] = Φ((c + d μ)/sqrt(1 + d² σ²)) for T ~ Normal(μ, σ²), and by parts the same times P.
+
+    If c + d μ = 0, the half on each side of μ is 1/4 ± atan(d σ)/(2π): the share of the plane that a wedge takes.
+    """
+    if len(f.core) != 1 or not isinstance(phi := f.core[0], Phi) or f.shape.powers[phi] != 1:
         return None
-    if f.shape.powers[phi] != 1 or not (linear := line(phi.args[0], f.t)) or not (bell := _bell(f, [phi])):
+    if not (linear := line(phi.args[0], f.t)) or not (bell := _bell(f, [phi])):
         return None
     (c, d), (mean, a, area, r) = linear, bell
-    rest = Integrand(polynomial_at(r, f.t - mean) * f.shape.exponential * phi.diff(f.t), f.t, -oo, oo, f.known)
+    if f.low is -oo and f.high is oo:
+        whole = area * Phi((c + d * mean) / sqrt(1 + d**2 / (2 * a)))
+    elif (half := _half_line(f)) and is_zero(half[0] - mean) and is_zero(c + d * mean):
+        whole = area / 4 + half[1] * (area * atan(d / sqrt(2 * a)) / pi - r[0] * exp(a * mean**2)) / 2
+    else:
+        return None
+    rest = replace(f, weight=polynomial_at(r, f.t - mean) * f.shape.exponential * phi.diff(f.t))
     edge = gaussian(rest) if rest.weight != 0 else Worked(S.Zero, "gaussian")
-    whole = area * Phi((c + d * mean) / sqrt(1 + d**2 / (2 * a)))
     return edge and Worked(whole - rest.shape.constant * edge.value, "gaussian")
 
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import sympy
 from sympy import Abs, Add, Dummy, Expr, Mul, S, Symbol, atan, cos, exp, log, oo, sin
@@ -20,15 +19,11 @@ from symbayes.algebra.calculus.integrand import Integrand, Worked, diverging, to
 from symbayes.algebra.calculus.kernel import invert, is_natural, line, shape
 from symbayes.algebra.calculus.sums import summate
 from symbayes.algebra.cases import Undecided
-from symbayes.algebra.forms.write import write
 from symbayes.algebra.polynomials import SMALL, expand
-from symbayes.algebra.relation import Relation, compare
+from symbayes.algebra.relation import Relation, compare, put
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.roots import roots
 from symbayes.algebra.special import Phi
-from symbayes.errors import CannotDerive
-
-__all__ = ["Worked", "integrate"]
 
 DEEPEST = 6
 MOST_DEAD_ENDS = 20
@@ -36,6 +31,8 @@ MOST_DEAD_ENDS = 20
 
 def integrate(weight: Expr, t: Symbol, low: Expr, high: Expr, known: Known) -> Worked:
     """The integral from low to high: oo or -oo if it diverges, and nan if it is undefined."""
+    if pinned := _pinned(known):
+        weight, low, high = (put(part, pinned) for part in (weight, low, high))
     if weight == 0 or low == high:
         return Worked(S.Zero, "constant")
     f = Integrand(weight, t, low, high, known)
@@ -46,18 +43,18 @@ def integrate(weight: Expr, t: Symbol, low: Expr, high: Expr, known: Known) -> W
     if worked := _inside_sum(f):
         return worked
     try:
-        ends = [low, *_cuts(f), high]
+        if not (cuts := _cuts(f)):
+            return _piece(f)
+        values = [_piece(replace(f, low=a, high=b)).value for a, b in pairwise([low, *cuts, high])]
+        return Worked(total_of(values), "pieces")
     except Unclear:
-        raise _refusal(f) from None
-    if len(ends) == 2:
-        return _piece(f)
-    pieces = [_piece(replace(f, low=a, high=b)) for a, b in pairwise(ends)]
-    return Worked(total_of([piece.value for piece in pieces]), "pieces")
+        raise f.refusal from None
 
 
-def _refusal(f: Integrand) -> CannotDerive:
-    ends = {"low": write(f.low), "high": write(f.high)}
-    return CannotDerive("calculus.no-integral", expression=write(f.weight), variable=write(f.t), **ends)
+def _pinned(known: Known) -> dict[Symbol, Expr]:
+    """The symbols that the case at hand gives a number, as where two poles meet."""
+    zeros = [r.expr for r in known.relations if r.op == "=" and len(r.expr.free_symbols) == 1]
+    return {x: -linear[0] / linear[1] for zero in zeros for x in zero.free_symbols if (linear := line(zero, x))}
 
 
 def _inside_sum(f: Integrand) -> Worked | None:
@@ -74,10 +71,10 @@ def _inside_sum(f: Integrand) -> Worked | None:
     try:
         each = integrate(linear[1] * inner.function.xreplace({k: index}), f.t, f.low, f.high, known).value
     except Undecided as undecided:
-        raise _refusal(f) if undecided.relation.expr.has(index) else undecided from None
+        raise f.refusal if undecided.relation.expr.has(index) else undecided from None
     rest = integrate(linear[0], f.t, f.low, f.high, f.known).value
     if any(value.has(oo, -oo, S.NaN) for value in (each, rest)):
-        raise _refusal(f)
+        raise f.refusal
     return Worked(rest + summate(each.xreplace({index: k}), k, first, last, f.known).value, "linearity")
 
 
@@ -104,27 +101,15 @@ def _without_corners(f: Integrand) -> Integrand:
 
 def _piece(f: Integrand) -> Worked:
     f = _without_corners(f)
-    try:
-        divergence = _divergence(f)
-    except Unclear:
-        raise _refusal(f) from None
-    if divergence != 0:
+    if (divergence := _divergence(f)) != 0:
         return diverging(f, divergence)
     if worked := _by_rule(f):
         return Worked(S.NaN, worked.rule) if worked.value.has(S.ImaginaryUnit) else worked
     value = None if _is_incomplete(f) else heuristics.integral(f.shape.kernel, f.t, f.low, f.high, f.known)
     if value is not None:
         return Worked(f.shape.constant * value, "sympy")
-    u = _local(f.t.name.lower() if f.t.name.isidentifier() else "u")
-    return Worked(
-        f.shape.constant * sympy.Integral(f.shape.kernel.xreplace({f.t: u}), (u, f.low, f.high)), "unevaluated"
-    )
-
-
-@cache
-def _local(name: str) -> Symbol:
-    """The variable of an integral that is kept. One a name, so that equal integrals are identical."""
-    return Dummy(name, real=True)
+    kept = sympy.Integral(f.shape.kernel.xreplace({f.t: f.local}), (f.local, f.low, f.high))
+    return Worked(f.shape.constant * kept, "unevaluated")
 
 
 def _divergence(f: Integrand) -> Expr:
@@ -164,12 +149,8 @@ def _by_rule(f: Integrand) -> Worked | None:
     return None
 
 
-def _inner(f: Integrand, weight: Expr) -> Integrand:
-    return replace(f, weight=weight, depth=f.depth + 1)
-
-
 def _antiderivative(f: Integrand, weight: Expr) -> Expr | None:
-    worked = _by_rule(replace(_inner(f, weight), indefinite=True))
+    worked = _by_rule(f.inner(weight, indefinite=True))
     return worked.antiderivative if worked else None
 
 
@@ -177,15 +158,12 @@ def _added(f: Integrand, terms: tuple[Expr, ...], rule: str) -> Worked | None:
     """∫ (g + h) = ∫ g + ∫ h. Where the parts diverge, their antiderivatives are added before the ends go in."""
     if len(terms) < 2:
         return None
-    parts = [_inner(f, term) for term in terms]
+    parts = list(map(f.inner, terms))
     if not (f.indefinite or all(map(_converges, parts))):
         antiderivatives = [_antiderivative(f, term) for term in terms]
         return None if None in antiderivatives else between(f, Add(*antiderivatives), rule)
-    worked = []
-    for part in parts:
-        if not (one := _by_rule(part)):
-            return None
-        worked.append(one)
+    if len(worked := [one for one in takewhile(bool, map(_by_rule, parts)) if one]) < len(parts):
+        return None
     antiderivatives = [one.antiderivative for one in worked]
     return Worked(Add(*(one.value for one in worked)), rule, None if None in antiderivatives else Add(*antiderivatives))
 
@@ -207,7 +185,7 @@ def products_of_waves(f: Integrand) -> Worked | None:
     product = Mul(*(base ** f.shape.powers[base] for base in waves))
     if not waves or (flat := TR8(product).expand()) == product:
         return None
-    return _by_rule(_inner(f, flat * f.shape.without(waves)))
+    return _by_rule(f.inner(flat * f.shape.without(waves)))
 
 
 def log_moment(f: Integrand) -> Worked | None:
@@ -215,10 +193,10 @@ def log_moment(f: Integrand) -> Worked | None:
     for base in f.core:
         (sign, logarithm), m = base.as_coeff_Mul(), f.shape.powers[base]
         if isinstance(logarithm, log) and m == 1 and line(logarithm.args[0], f.t):
-            if f.indefinite or not _converges(_inner(f, f.shape.without([base]))):
+            if f.indefinite or not _converges(f.inner(f.shape.without([base]))):
                 return None
             step = Dummy("step", real=True)
-            moved = _inner(f, f.shape.without([base]) * logarithm.args[0] ** step)
+            moved = f.inner(f.shape.without([base]) * logarithm.args[0] ** step)
             if worked := identities.beta(moved) or identities.gamma(moved):
                 value = (moved.shape.constant * worked.value).rewrite(sympy.gamma)
                 return Worked(sign * value.diff(step).xreplace({step: S.Zero}), worked.rule)
@@ -232,7 +210,7 @@ def parts(f: Integrand) -> Worked | None:
             h = _antiderivative(f, f.shape.without([base])) if m < DEEPEST else None
             if h is None or h.has(base.as_coeff_Mul()[1].func):
                 continue
-            rest = _inner(f, h * (base**m).diff(f.t))
+            rest = f.inner(h * (base**m).diff(f.t))
             if (whole := _antiderivative(f, rest.weight)) is not None:
                 return between(f, base**m * h - whole, "parts")
             if not f.indefinite and _converges(rest) and (worked := _by_rule(rest)):
@@ -253,7 +231,7 @@ def substitution(f: Integrand) -> Worked | None:
         if weight is None:
             continue
         ends = [end.limit(g) for end in f.ends][::way]
-        changed = replace(_inner(f, way * weight), t=u, low=ends[0], high=ends[1], substitutions=f.substitutions + 1)
+        changed = f.inner(way * weight, t=u, low=ends[0], high=ends[1], substitutions=f.substitutions + 1)
         if worked := _by_rule(changed):
             back = None if worked.antiderivative is None else way * worked.antiderivative.xreplace({u: g})
             return Worked(worked.value, "substitution", back)
@@ -262,14 +240,10 @@ def substitution(f: Integrand) -> Worked | None:
 
 def _inner_functions(f: Integrand) -> Iterator[Expr]:
     """What is under a power, then the functions inside, then the roots of lines."""
-    kernel = f.shape.kernel
     powers = [power for power in Mul.make_args(f.weight) + Mul.make_args(_regrouped(f)) if power.is_Pow]
     high = [base for base in f.core if not is_natural(f.shape.powers[base]) or f.shape.powers[base] > SMALL]
-    found = [
-        *(power.base for power in powers if not is_natural(power.exp)),
-        *high,
-        *sympy.ordered(kernel.atoms(Phi, log, atan, sin, cos)),
-    ]
+    found = [*(power.base for power in powers if not is_natural(power.exp)), *high]
+    found += sympy.ordered(f.shape.kernel.atoms(Phi, log, atan, sin, cos))
     inner = (part for base in f.core for part in base.atoms(exp, sympy.Pow) if not is_natural(part.exp))
     found += [*f.shape.exponentials, *sympy.ordered(inner)]
     found += [base ** (S.One / power.q) for base in f.lines if (power := f.shape.powers[base]).is_Rational]

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from itertools import combinations
+from typing import Any
 
 from sympy import Add, Dummy, Expr, Mul, S, Symbol, apart, oo, resultant
 
 from symbayes.algebra.calculus.growth import Approach, infinite, is_nonzero
 from symbayes.algebra.calculus.kernel import Shape, is_natural, line, shape
-from symbayes.algebra.polynomials import SMALL, coefficients, expand, is_zero
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.polynomials import SMALL, coefficients, expand, factors, is_zero
 from symbayes.algebra.relation import compare
 from symbayes.algebra.signs.known import Known
+from symbayes.errors import CannotDerive
 
 HIGHEST_DEGREE = 2_000
 
@@ -72,6 +75,21 @@ class Integrand:
         powers = self.shape.powers.items()
         return [base for base, power in powers if not (is_natural(power) and base.is_polynomial(self.t))]
 
+    @property
+    def local(self) -> Symbol:
+        """The variable, in an integral or a sum that is kept. One a name, so that equal ones are identical."""
+        return _dummy(self.t.name.lower() if self.t.name.isidentifier() else "u")
+
+    def inner(self, weight: Expr, **changes: Any) -> Integrand:
+        """What a rule hands on to the others."""
+        return replace(self, weight=weight, depth=self.depth + 1, **changes)
+
+    @property
+    def refusal(self) -> CannotDerive:
+        key = "calculus.no-sum" if self.counted else "calculus.no-integral"
+        low, high = write(self.low), write(self.high)
+        return CannotDerive(key, expression=write(self.weight), variable=write(self.t), low=low, high=high)
+
     def vanishing(self, end: Expr) -> Expr | None:
         """The linear base that is zero at this end."""
         return next((base for base, (a, b) in self.lines.items() if is_zero(a + b * end)), None)
@@ -96,7 +114,8 @@ class Integrand:
             return None
         if sum(map(abs, powers.values())) > 4 * SMALL:
             return None
-        if not all(is_nonzero(resultant(a, b, self.t), self.known) for a, b in combinations(self.core, 2)):
+        gaps = (gap for a, b in combinations(self.core, 2) for gap, _ in factors(resultant(a, b, self.t))[1])
+        if not all(is_nonzero(gap, self.known) for gap in gaps):
             return None
         return Add.make_args(apart(Mul(*(base**power for base, power in powers.items())), self.t))
 
@@ -110,6 +129,11 @@ class Integrand:
         sums = [base for base in sums if base in self.core] or sums
         rest = self.shape.without(sums)
         return tuple(term * rest for term in Add.make_args(expand(Mul(*(base ** powers[base] for base in sums)))))
+
+
+@cache
+def _dummy(name: str) -> Symbol:
+    return Dummy(name, real=True)
 
 
 def polynomial_at(polynomial: list[Expr], x: Expr) -> Expr:

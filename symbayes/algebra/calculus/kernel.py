@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import reduce
-from math import log10
 
 from sympy import Abs, Add, Expr, Mul, S, Symbol, beta, binomial, exp, factorial, gamma, log, loggamma
 
 from symbayes import limits
 from symbayes.algebra.forms.tidy import expand_log, tidy
+from symbayes.algebra.functions import power as raised
 from symbayes.algebra.polynomials import SMALL, coefficients, expand, factors
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.signs.known import Known
@@ -229,13 +229,6 @@ def line(expr: Expr, t: Symbol) -> list[Expr] | None:
 
 def is_natural(expr: Expr) -> bool:
     return bool(expr.is_Integer and expr.p >= 0)
-
-
-def raised(base: Expr, power: Expr) -> Expr:
-    """base^power, refused before it fills the memory."""
-    if base.is_Rational and power.is_Rational:
-        limits.within("digits", min(abs(power.p) // power.q, 10**18) * log10(max(abs(base.p), base.q)))
-    return base**power
 
 
 def log_of(x: Expr, known: Known) -> Expr:

@@ -15,7 +15,8 @@ from sympy import Add, Expr, Integer, Mul, Rational, S, Symbol, exp, factorial, 
 from symbayes import limits
 from symbayes.algebra.calculus.growth import infinite, is_nonzero
 from symbayes.algebra.calculus.integrand import Integrand, Worked, polynomial_at, rising
-from symbayes.algebra.calculus.kernel import gamma_of, is_natural, line, raised
+from symbayes.algebra.calculus.kernel import gamma_of, is_natural, line
+from symbayes.algebra.functions import power as raised
 from symbayes.algebra.polynomials import SMALL, coefficients, expand, is_zero
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.signs.known import Known
@@ -67,9 +68,8 @@ class Series:
         if converges:
             return S.Zero
         if not is_nonzero(self.polynomial[-1], known):
-            return (
-                Series(self.polynomial[:-1], self.z, self.gammas).divergence(known) if self.polynomial[1:] else S.Zero
-            )
+            lower = self.polynomial[:-1]
+            return Series(lower, self.z, self.gammas).divergence(known) if lower else S.Zero
         return infinite(self.polynomial[-1], known) if known.decide(Relation(self.z, ">")) else S.NaN
 
 
@@ -105,11 +105,9 @@ def whole(terms: Series, start: Expr, stop: Expr, known: Known) -> Worked | None
     """The sum from start to stop. With j = k - start, P is written in falling factorials of j, which cancel in j!."""
     gammas = terms.gammas.copy()
     gammas[1, 1 - start] += 1
-    if stop is not oo and gammas[-1, stop + 1] >= 0:
-        # Γ(n - k + 1)/Γ(n - k + 1) ends the terms at n.
-        above, below = +gammas + Gammas([(-1, stop + 1)]), -gammas + Gammas([(-1, stop + 1)])
-    else:
-        above, below = +gammas, -gammas
+    # Γ(n - k + 1)/Γ(n - k + 1) ends the terms at n.
+    ending = Gammas([(-1, stop + 1)] if stop is not oo and gammas[-1, stop + 1] >= 0 else [])
+    above, below = +gammas + ending, -gammas + ending
     if not all(known.sign(slope * (start if slope > 0 else stop) + offset) == 1 for slope, offset in above):
         return None
     total, rule = S.Zero, ""
@@ -183,7 +181,5 @@ def by_ratio(terms: Series, low: Expr, high: Expr) -> Expr | None:
 
 def term_ratio(terms: Series, k: Symbol) -> Expr:
     """Term k + 1 over term k."""
-    steps = (
-        (slope * k + offset - int(slope < 0)) ** (slope * power) for (slope, offset), power in terms.gammas.items()
-    )
+    steps = ((way * k + offset - int(way < 0)) ** (way * power) for (way, offset), power in terms.gammas.items())
     return Mul(terms.z, *steps) * polynomial_at(terms.polynomial, k + 1) / polynomial_at(terms.polynomial, k)

@@ -5,26 +5,25 @@ Each rule gives the sum of the kernel, or None if it does not fit. P is a polyno
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import replace
+import operator
+from contextlib import suppress
 from itertools import product
 
 import sympy
-from flint import fmpq
-from sympy import Add, Expr, Integer, Rational, S, Symbol, factorial, log, oo, zoo
+from sympy import Add, Expr, Integer, S, Symbol, factorial, log, oo, zoo
 
 from symbayes import limits
 from symbayes.algebra.calculus import heuristics
 from symbayes.algebra.calculus.growth import Unclear, infinite, is_nonzero, singular, without_zero_powers
 from symbayes.algebra.calculus.integrand import Integrand, Worked, diverging, rising, total_of
-from symbayes.algebra.calculus.kernel import gamma_of, is_natural, raised
+from symbayes.algebra.calculus.kernel import gamma_of, is_natural
 from symbayes.algebra.calculus.series import Series, by_ratio, series, whole
 from symbayes.algebra.forms.size import shortest
-from symbayes.algebra.forms.write import write
+from symbayes.algebra.functions import in_pairs
+from symbayes.algebra.functions import power as raised
 from symbayes.algebra.polynomials import SMALL, is_zero
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.signs.known import Known
-from symbayes.errors import CannotDerive
 
 FEW = 12
 MOST_FORMULAS = 500
@@ -50,28 +49,21 @@ def summate(weight: Expr, k: Symbol, low: Expr, high: Expr, known: Known) -> Wor
         return summate(weight, k, low, stops[0], known) if some else Worked(S.Zero, "finite")
     divergence = _divergence(f) if high is oo else S.Zero
     if divergence is None:
-        raise _refusal(f)
+        raise f.refusal
     if divergence != 0:
         return diverging(f, divergence)
     worked = _by_rule(f) or _listed(f) or _last_resort(f)
     return Worked(without_zero_powers(worked.value, known), worked.rule)
 
 
-def _refusal(f: Integrand) -> CannotDerive:
-    ends = {"low": write(f.low), "high": write(f.high)}
-    return CannotDerive("calculus.no-sum", expression=write(f.weight), variable=write(f.t), **ends)
-
-
 def _term_by_term(weight: Expr, k: Symbol, low: Expr, high: Expr) -> Expr:
-    number, others = fmpq(), []
+    terms = []
     for step in range(int(high - low) + 1):
         limits.tick()
-        term = weight.xreplace({k: low + step})
-        if term.is_Rational:
-            number += fmpq(term.p, term.q)
-        else:
-            others.append(S.NaN if term.has(zoo) else term)
-    return Add(Rational.from_coprime_ints(int(number.p), int(number.q)), *others)
+        terms.append(weight.xreplace({k: low + step}))
+    if terms and all(term.is_Rational for term in terms):
+        return in_pairs(operator.add, terms)
+    return S.NaN if any(term.has(zoo) for term in terms) else Add(*terms)
 
 
 def _listed(f: Integrand) -> Worked | None:
@@ -93,7 +85,7 @@ def _last_resort(f: Integrand) -> Worked:
     if not hopeless and (value := heuristics.summation(varying, f.t, f.low, f.high, f.known)) is not None:
         return Worked(constant * value, "sympy")
     if f.high is oo:
-        raise _refusal(f)
+        raise f.refusal
     backwards = varying.xreplace({f.t: f.low + f.high - f.t})
     return Worked(constant * sympy.Sum(shortest([varying, backwards]), (f.t, f.low, f.high)), "unevaluated")
 
@@ -102,16 +94,10 @@ def _divergence(f: Integrand) -> Expr | None:
     """0 if the kernel's sum converges absolutely; else oo, -oo or nan; None if that is unclear."""
     if (terms := series(f)) and (terms.edges(-1, f.known) or all(slope > 0 for slope, _ in terms.gammas)):
         return terms.divergence(f.known)
-    try:
+    with suppress(Unclear):
         if all(f.inside.sign(base) for base in singular(f.shape.kernel, f.t, f.inside)):
             return f.ends[1].divergence(f.shape.kernel)  # the integral test
-    except Unclear:
-        pass
     return None
-
-
-def _inner(f: Integrand, weight: Expr) -> Integrand:
-    return replace(f, weight=weight, depth=f.depth + 1)
 
 
 def _by_rule(f: Integrand) -> Worked | None:
@@ -230,7 +216,7 @@ def _shifted(part: Expr, others: list[Expr], k: Symbol) -> tuple[Expr, int, Expr
 
 def linearity(f: Integrand) -> Worked | None:
     """Σ (g + h) = Σ g + Σ h, where each converges."""
-    parts = [_inner(f, part) for part in _parts(f)]
+    parts = [f.inner(part) for part in _parts(f)]
     if len(parts) < 2 or (f.high is oo and any(_divergence(part) != 0 for part in parts)):
         return None
     total = S.Zero
@@ -245,7 +231,7 @@ def reflection(f: Integrand) -> Worked | None:
     """A finite sum may be taken backwards."""
     if f.high is oo or f.depth or not f.shape.kernel.has(sympy.gamma):
         return None
-    return _by_rule(replace(_inner(f, f.shape.kernel.xreplace({f.t: -f.t})), low=-f.high, high=-f.low))
+    return _by_rule(f.inner(f.shape.kernel.xreplace({f.t: -f.t}), low=-f.high, high=-f.low))
 
 
 def bisection(f: Integrand) -> Worked | None:
@@ -257,14 +243,9 @@ def bisection(f: Integrand) -> Worked | None:
     top = 2 * f.high.args[0] if isinstance(f.high, sympy.floor) else 2 * f.high
     if top is not oo and not f.known.is_integer(top):
         return None
-    halves = [_by_rule(replace(_inner(f, sign**k * g), low=2 * f.low, high=top)) for sign in (S.One, S.NegativeOne)]
+    halves = [_by_rule(f.inner(sign**k * g, low=2 * f.low, high=top)) for sign in (S.One, S.NegativeOne)]
     return Worked(Add(*(half.value for half in halves if half)) / 2, "bisection") if all(halves) else None
 
 
-SERIES_RULES: tuple[Callable[[Integrand, Series], Worked | None], ...] = (
-    geometric,
-    hockey_stick,
-    logarithmic,
-    completed,
-)
-RULES: tuple[Callable[[Integrand], Worked | None], ...] = (telescoping, linearity, reflection, bisection)
+SERIES_RULES = (geometric, hockey_stick, logarithmic, completed)
+RULES = (telescoping, linearity, reflection, bisection)

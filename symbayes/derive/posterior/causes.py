@@ -33,21 +33,15 @@ def total_probability(question: Call, context: Context) -> Answer | None:
     found = causes(event, given, context)
     if not found or not set(mentioned(event, context.model)).isdisjoint(mentioned(given, context.model)):
         return None
-    if question.name == "density":  # where some cases give the point a mass, the others' densities count for nothing
-        return None if given else _over(question, *next(iter(found.items())), context, only_lowest=True)[0]
-    return _over(question, *next(iter(found.items())), context)[0]
+    return None if question.name == "density" and given else _over(question, *next(iter(found.items())), context)[0]
 
 
-def _over(
-    question: Call, cause: Name, values: Sequence[Value], context: Context, only_lowest: bool = False
-) -> tuple[Answer, dict[Value, Expr]]:
+def _over(question: Call, cause: Name, values: Sequence[Value], context: Context) -> tuple[Answer, dict[Value, Expr]]:
     """The total, and each value's share of it, from a table of priors, likelihoods and their products."""
     given, rows = evidence(question), {}
-    if only_lowest:
+    if question.name == "density":  # where some cases give the point a mass, the others' densities count for nothing
         measure = context.joint([cause], event=question.args)
-        values = [
-            value for value in values if any(piece.point[measure.variables[0]] == value for piece in measure.pieces)
-        ]
+        values = [v for v in values if any(piece.point[measure.variables[0]] == v for piece in measure.pieces)]
     for value in values:
         case = chain(cause, "=", write(value))
         if context.value(prior := probability_of(case, given=given)) != 0:
@@ -56,18 +50,11 @@ def _over(
     total = context.tidy(Add(*products.values()))
 
     def lines() -> list[Line]:
-        header: list[Term | Message] = [
-            cause,
-            Message("discrete.prior"),
-            Message("discrete.likelihood"),
-            Message("discrete.product"),
-        ]
+        header = [Message("discrete.prior"), Message("discrete.likelihood"), Message("discrete.product")]
         cells = {value: [context.written(context.ask(part)) for part in row] for value, row in rows.items()}
         body = [[write(value), *cells[value], context.show(products[value])] for value in rows]
-        return [
-            Grid(header, body),
-            equation(question, joined("+", map(context.show, products.values())), context.show(total)),
-        ]
+        terms = joined("+", map(context.show, products.values()))
+        return [Grid([cause, *header], body), equation(question, terms, context.show(total))]
 
     parts = [context.step(part) for row in rows.values() for part in row[not given :]]
     return Answer(total, [*parts, Step(Message("discrete.total", variables=[cause]), lines)]), products
@@ -76,26 +63,18 @@ def _over(
 def bayes_rule(question: Call, context: Context) -> Answer | None:
     """P(h | e) = P(e | h) P(h)/P(e), where e may be the value of something continuous."""
     event, given, model = event_of(question), evidence(question), context.model
-    found = [
-        (cause, values)
-        for cause, values in causes(given, (), context).items()
-        if [cause.name] == mentioned(event, model)
-    ]
-    if not found or not (is_event(event[0], context) or event == (found[0][0],)):
+    own, found = mentioned(event, model), causes(given, (), context)
+    if len(own) != 1 or (cause := Name(own[0])) not in found or not (is_event(event[0], context) or event == (cause,)):
         return None
-    (cause, values), measure = found[0], mass_of_evidence(given, context)
-    assert measure
-    whole = mass_term(measure, given)
-    if measure.improper:
+    if not (measure := mass_of_evidence(given, context)) or measure.improper:
         return None
-    total, products = _over(whole, cause, values, context, only_lowest=True)
+    whole, values = mass_term(measure, given), found[cause]
+    total, products = _over(whole, cause, values, context)
+    cases = {value: chain(cause, "=", write(value)) for value in products}
     if is_event(event[0], context):
-        wanted = [
-            v for v in products if context.value(probability_of(*event, given=[chain(cause, "=", write(v))])) == 1
-        ]
-        shares = {question: wanted}
+        shares = {question: [v for v in cases if context.value(probability_of(*event, given=[cases[v]])) == 1]}
     else:
-        shares = {probability_of(chain(cause, "=", write(value)), given=given): [value] for value in products}
+        shares = {probability_of(case, given=given): [value] for value, case in cases.items()}
     answers = {asked: context.tidy(Add(*map(products.get, some)) / total.value) for asked, some in shares.items()}
 
     def numbers() -> list[Line]:

@@ -52,11 +52,10 @@ def _mixture(question: Call, variables: Sequence[Term], context: Context) -> Fou
         return None
     cause, values = next(iter(found.items()))
     weights = probability_of(cause, given=given)
-    if not isinstance(shares := context.value(weights), dict):  # it came as a family, or as the probability of 1
-        shares = {
-            value: context.value(probability_of(chain(cause, "=", write(value)), given=given)) for value in values
-        }
-    cases = {chain(cause, "=", write(value)): share for value, share in shares.items() if share != 0}
+    shares, choices = context.value(weights), {value: chain(cause, "=", write(value)) for value in values}
+    if not isinstance(shares, dict):  # it came as a family, or as the probability of 1
+        shares = {value: context.value(probability_of(case, given=given)) for value, case in choices.items()}
+    cases = {choices[value]: share for value, share in shares.items() if share != 0}
     asked = [probability_of(*variables, given=[case, *given]) for case in cases]
     parts = [(share, context.value(each)) for share, each in zip(cases.values(), asked, strict=True)]
     if not all(isinstance(law, Law) and law.discrete == parts[0][1].discrete for _, law in parts):
@@ -88,26 +87,18 @@ def _by_kernel(question: Call, variables: Sequence[Term], context: Context) -> F
     factors, known = [found.likelihood.total, found.prior.total], narrow(found.known, piece.region)
 
     def lines() -> list[Term]:
-        rule = op("*", *found.names)
-        if others:
-            return [
-                chain(
-                    subject,
-                    "∝",
-                    rule,
-                    *("=", page.cases(normalised.pieces, found.known)) * (len(normalised.pieces) > 1),
-                )
-            ]
-        return [proportional(chain(subject, "∝", rule), factors, known, page)]
+        start = chain(subject, "∝", op("*", *found.names))
+        if len(normalised.pieces) > 1 and others:
+            return [chain(subject, "∝", start.terms[1], "=", page.cases(normalised.pieces, found.known))]
+        return [start if others else proportional(start, factors, known, page)]
 
     theta = [point.children[1] if isinstance(point, Chain) else point for point in points]
     steps = [*found.steps, Step(Message("posterior.product", theta=theta), lines)]
     if not others and isinstance(law, Named) and law.family.name == "Normal":
         steps += completed_square(question, subject, factors, law, known, page)
     if not others and normalised.pieces and found.known.essential(found.likelihood.pieces[0].region):
-        steps.append(
-            Step(Message("posterior.support", where=page.bounds(normalised.pieces[0].region, context.known) or []))
-        )
+        where = page.bounds(normalised.pieces[0].region, context.known)
+        steps += [Step(Message("posterior.support", where=where))] if where else []
     return law, [*steps, *_concluded(question, page, normalised, "posterior.kernel")]
 
 
@@ -166,14 +157,10 @@ def _concluded(question: Call, page: Page, normalised: Normalised, naming: str =
 def _tabulated(question: Call, page: Page, total: Expr) -> list[Step]:
     """Each value's weight, by the integrals behind it, and their total."""
     measure, given = page.measure, evidence(question)
-    if not all(piece.point for piece in measure.pieces):
-        return []
     steps = []
-    for piece in measure.pieces[:SHOWN] if measure.record else ():
+    for piece in measure.pieces[:SHOWN] if measure.record and all(piece.point for piece in measure.pieces) else ():
         values = [chain(measure.graph.terms[t.name], "=", write(piece.point[t])) for t in measure.variables]
-        paths = [
-            path for path in measure.record if all(piece.point.get(t, v) == v for t, v in path.result.point.items())
-        ]
+        paths = [p for p in measure.record if all(piece.point.get(t, v) == v for t, v in p.result.point.items())]
         subject = call("density" if measure.order else "P", *values, *given * (total != 1), given=given * (total == 1))
         own = integrals(Page(replace(measure, record=paths, pieces=[piece]), page.context), subject, piece.weight)
         steps.append(Step(Message("working.for", where=joined("and", values)), own[-1].lines, own[:-1]))

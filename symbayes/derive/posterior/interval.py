@@ -5,27 +5,27 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sympy import Add, Expr, S, Symbol, sqrt
+from sympy import Add, Expr, S, sqrt
 
 from symbayes.algebra.calculus.iterated import sum_out
 from symbayes.algebra.cases import decide, split
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Piece, inside
 from symbayes.algebra.special import Phi
-from symbayes.algebra.values import Interval, Range
+from symbayes.algebra.values import Interval
 from symbayes.derivation import Step
 from symbayes.derive.asked import evidence, is_event, probability_of
 from symbayes.derive.context import Answer, Context
-from symbayes.derive.posterior.structure import domain, lineage, measure_of, mentioned, stated
+from symbayes.derive.posterior.structure import domain, law_of, lineage, measure_of, mentioned, stated
 from symbayes.derive.probability import event_of
+from symbayes.derive.terms import replaced
 from symbayes.derive.working.integrals import integrals
-from symbayes.derive.working.page import SHOWN, Page
+from symbayes.derive.working.page import Page
 from symbayes.errors import CannotDerive
 from symbayes.families.catalogue import FAMILIES
 from symbayes.families.density import Density
 from symbayes.families.family import Named
 from symbayes.families.law import Law
-from symbayes.measure.joint import Measure
 from symbayes.measure.segments import segments
 from symbayes.model.graph import Graph
 from symbayes.model.scope import is_list
@@ -55,13 +55,17 @@ def by_law(question: Call, context: Context) -> Answer | None:
     if not (found := _quantity(event_of(question), given, context)):
         return None
     quantity, event, is_single = found
-    law = _law(asked := probability_of(quantity, given=given), context)
-    if not law or not (is_single or isinstance(law, Named)):
+    law = law_of(asked := probability_of(quantity, given=given), context)
+    if not isinstance(law, Named | Density if is_single else Named):
         return None
-    blank = measure_of(quantity, context)
-    page = Page(replace(blank, pieces=_where(event, quantity, blank.variables[0], law, context)), context)
-    is_normal = isinstance(law, Named) and law.family.name == "Normal"
-    value, steps = (_standardised if is_normal else _added)(question, law, page)
+    work = _standardised if getattr(law.family, "name", "") == "Normal" else _added
+    try:
+        value, steps = work(question, law, _where(joined("and", event), quantity, law, context))
+    except CannotDerive:
+        opposite = probability_of(op("not", joined("and", question.args)), given=given)
+        rest, steps = work(opposite, law, _where(op("not", joined("and", event)), quantity, law, context))
+        line = equation(question, minus(number(1), opposite), context.show(value := context.tidy(1 - rest)))
+        steps.append(Step(Message("probability.complement"), [line]))
     return Answer(value, [*_found(asked, context), *steps])
 
 
@@ -74,8 +78,8 @@ def at_point(question: Call, context: Context) -> Answer | None:
                 return None
         case _:
             return None
-    law = _law(asked := probability_of(quantity, given=given), context)
-    if not law or law.discrete:
+    law = law_of(asked := probability_of(quantity, given=given), context)
+    if not isinstance(law, Named | Density) or law.discrete:
         return None
     at, ends = context.scope.number(point), law.support
     if not decide(inside(at, Interval(ends.low, ends.high)), context.known):  # a name says nothing of the ends
@@ -84,14 +88,6 @@ def at_point(question: Call, context: Context) -> Answer | None:
     formula = [Page(measure_of(quantity, context), context).formula(law, point)]
     last = Step(Message("derive.substitute"), lambda: [equation(question, *filter(None, formula), context.show(value))])
     return Answer(value, [*_found(asked, context), last])
-
-
-def _law(asked: Call, context: Context) -> Named | Density | None:
-    try:
-        law = context.value(asked)
-    except CannotDerive:
-        return None
-    return law if isinstance(law, Named | Density) else None
 
 
 def _found(asked: Call, context: Context) -> Sequence[Step]:
@@ -110,17 +106,17 @@ def _quantity(
     limited = graph.variables(*(graph.condition(term) for term in given if getattr(term, "links", ()) != ("=",)))
     if not sides or set(keys) & set(limited) or any(is_event(side, context) for side in sides):
         return None
-    if any(_is_stepped(part) for term in event for part in walk(graph.condition(term))):
+    heads = {getattr(p, "head", None) or getattr(p, "name", "") for t in event for p in walk(graph.condition(t))}
+    if heads & {"floor", "ceil", "mod"}:  # the core makes a count of these
         return None
     if any(reduction.kind in ("all", "any") for key, reduction in graph.reductions.items() if key in keys):
         return None
     if len(keys) == 1 and not (len(sides) == 1 and isinstance(sides[0], Call) and sides[0].name == "mean"):
         quantity = graph.terms[keys[0]]
-        return (
-            (quantity, [graph.written(graph.ground(t)) for t in event], True)
-            if domain(quantity, context) is None
-            else None
-        )
+        is_finite = domain(quantity, context) is not None
+        return None if is_finite else (quantity, [graph.written(graph.ground(t)) for t in event], True)
+    if any(getattr(side, "head", "") == "*" and sum(map(graph.is_random, side.children)) > 1 for side in sides):
+        return None  # a product is in no family
     if any(reduction.kind != "sum" for reduction in graph.reductions.values()):
         return None
     if len(sides) == 1 and kinds <= CLOSED:
@@ -129,11 +125,6 @@ def _quantity(
         case [Chain((left, right), (link,))] if kinds <= NORMAL:
             return minus(left, right), [chain(minus(left, right), link, number(0))], False
     return None
-
-
-def _is_stepped(term: Term) -> bool:
-    """The core makes a count of ⌊X⌋."""
-    return (isinstance(term, Call) and term.name in ("floor", "ceil")) or (isinstance(term, Op) and term.head == "mod")
 
 
 def _sides(term: Term) -> list[Term]:
@@ -145,27 +136,22 @@ def _sides(term: Term) -> list[Term]:
     return [term]
 
 
-def _where(event: Sequence[Term], quantity: Term, t: Symbol, law: Named | Density, context: Context) -> list[Piece]:
+def _where(event: Term, quantity: Term, law: Named | Density, context: Context) -> Page:
     """The event, as pieces of weight 1."""
-
-    def named(term: Term) -> Term:
-        return Name("#t") if term == quantity else term.map(named)
-
-    counted = frozenset([t] if law.discrete else [])
-    scope, condition = context.scope.binding({"#t": t}), named(joined("and", event))
+    measure = measure_of(quantity, context)
+    (t,), counted = measure.variables, frozenset(measure.variables if law.discrete else ())
+    scope, condition = context.scope.binding({"#t": t}), replaced(event, {quantity: Name("#t")})
     known = context.known.given(*inside(t, law.support), integers=counted)
     cases = split(lambda known: scope.knowing(known).holds(condition), known, lambda expr: expr.has(t))
-    return [Piece(S.One, (*inside(t, law.support), *region), counted=counted) for region, holds in cases if holds]
+    pieces = [Piece(S.One, (*inside(t, law.support), *region), counted=counted) for region, holds in cases if holds]
+    return Page(replace(measure, pieces=pieces), context)
 
 
 def _standardised(question: Call, law: Law, page: Page) -> tuple[Expr, list[Step]]:
     """P(a < T < b) = Φ((b - μ)/σ) - Φ((a - μ)/σ)"""
     context, (mean, variance) = page.context, law.parameters
-    spans = [
-        part.span
-        for part in segments(page.measure.pieces, page.measure.variables[0], context.known)
-        if not part.is_point
-    ]
+    parts = segments(page.measure.pieces, page.measure.variables[0], context.known)
+    spans = [part.span for part in parts if not part.is_point]
     sd = context.tidy(sqrt(variance))
 
     def below(end: Expr) -> Expr:
@@ -173,52 +159,20 @@ def _standardised(question: Call, law: Law, page: Page) -> tuple[Expr, list[Step
 
     def written(end: Expr) -> Term:
         offset = minus(context.show(end), context.show(mean)) if mean != 0 else context.show(end)
-        return (
-            write(below(end))
-            if end.is_infinite
-            else call("Phi", op("/", offset, context.show(sd)) if sd != 1 else offset)
-        )
+        score = op("/", offset, context.show(sd)) if sd != 1 else offset
+        return write(below(end)) if end.is_infinite else call("Phi", score)
 
     value = context.tidy(Add(*(below(span.high) - below(span.low) for span in spans)))
-    parts = [written(s.high) if s.low.is_infinite else minus(written(s.high), written(s.low)) for s in spans]
+    terms = [written(s.high) if s.low.is_infinite else minus(written(s.high), written(s.low)) for s in spans]
     reason = Message("probability.standardise", mean=context.show(mean), sd=context.show(sd))
-    return value, [Step(reason, lambda: [equation(question, joined("+", parts), context.show(value))])]
+    return value, [Step(reason, lambda: [equation(question, joined("+", terms), context.show(value))])]
 
 
 def _added(question: Call, law: Law, page: Page) -> tuple[Expr, list[Step]]:
-    """The density's integral over the event; for a count, its few terms or 1 less the others, where they are few."""
+    """The density's sum or integral over the event."""
     context, measure, (t,) = page.context, page.measure, page.measure.variables
-    if isinstance(law, Named) and law.discrete and (listed := _listed(law, measure)):
-        values, is_complement = listed
-        total = Add(*(piece.weight for k in values for piece in law.pieces(k)))
-        value = context.tidy(1 - total if is_complement else total)
-        masses = joined(
-            "+",
-            [probability_of(chain(measure.graph.terms[t.name], "=", write(k)), given=question.given) for k in values],
-        )
-        numbers = joined("+", [law.formula("density", at=write(k)) or write(0) for k in values])
-        forms = [minus(number(1), form) if is_complement else form for form in (masses, numbers)]
-        reason = Message("probability.complement" if is_complement else "probability.terms")
-        return value, [Step(reason, lambda: [equation(question, *forms, context.show(value))])]
     pieces = sum_out([a * b for a in measure.pieces for b in law.pieces(t)], [t], context.known, measure.record)
     value = context.tidy(Add(*(p.weight for p in pieces if p.order == 0 and decide(p.region, context.known))))
     formula = page.formula(law, page.show(t))
     apart = {law.pieces(t)[0].weight: formula} if formula else {}
     return value, integrals(Page(replace(measure, pieces=pieces), context, apart=apart), question, value)
-
-
-def _listed(law: Named, measure: Measure) -> tuple[list[Expr], bool] | None:
-    """The few values that make up the event, or else the few that it leaves out."""
-    (t,), support = measure.variables, law.support
-    if any(relation.expr.free_symbols != {t} for piece in measure.pieces for relation in piece.region):
-        return None
-    try:
-        spans = [Range(part.span.low, part.span.high) for part in segments(measure.pieces, t, measure.known)]
-    except CannotDerive:
-        return None
-    ends = [support.low - 1, *(end for span in spans for end in (span.low, span.high)), support.high + 1]
-    gaps = [Range(low + 1, high - 1) for low, high in zip(ends[::2], ends[1::2], strict=True) if low != high]
-    for some, is_complement in ((spans, False), (gaps, True)):
-        if all(span.is_finite for span in some) and 0 < sum(span.high - span.low + 1 for span in some) <= SHOWN:
-            return [k for span in some for k in span], is_complement
-    return None

@@ -13,10 +13,10 @@ from symbayes.algebra.cases import Undecided, narrow
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.relation import Region, whole
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.values import Value
+from symbayes.algebra.values import Value, symbol
 from symbayes.derivation import Step
 from symbayes.derive.context import Context
-from symbayes.derive.posterior.structure import conditional, lineage, mentioned, stated, weighted
+from symbayes.derive.posterior.structure import common, conditional, lineage, mentioned, stated, weighted
 from symbayes.derive.probability import settings, stated_values
 from symbayes.derive.working.integrals import density
 from symbayes.derive.working.laws import laws, reading
@@ -53,11 +53,8 @@ def product(
     before = [term for term in given if term not in data]
     held = [*own, *stated(before, model)]
     below = lineage(mentioned(data, model), model, held)
-    if (
-        not data
-        or len(own) < len(subjects)
-        or set(below) & set(lineage([*own, *mentioned(before, model)], model)) - {*held}
-    ):
+    above = lineage([*own, *mentioned(before, model)], model)
+    if not data or len(own) < len(subjects) or set(below) & set(above) - {*held}:
         return None
     causes = settings(subjects, before, context)
     prior = context.joint(variables, before if causes is None else (), fixed=causes)
@@ -76,18 +73,13 @@ def product(
         call("density" if likelihood.order else "P", *data, given=[*points, *before]),
         call("P" if prior.pieces[0].counted else "density", *points, given=before),
     )
-    steps = [
-        *laws(first, "posterior.prior"),
-        *(
-            density(first, names[1] if causes is not None else call(names[1].name, *points, *before))
-            if prior.record
-            else []
-        ),
-    ]
+    steps = laws(first, "posterior.prior")
+    if prior.record:
+        steps += density(first, names[1] if causes is not None else call(names[1].name, *points, *before))
     steps += laws(second, "posterior.likelihood")
     if law := _summary(data, variables, support, fixed, context):
-        line = lambda: [equation(names[0], second.cases(likelihood.pieces, likelihood.known))]  # noqa: E731
-        steps.append(Step(Message("posterior.summary", law=reading(data[0].children[0], law.term)), line))
+        reason = Message("posterior.summary", law=reading(data[0].children[0], law.term))
+        steps.append(Step(reason, lambda: [equation(names[0], second.cases(likelihood.pieces, likelihood.known))]))
     else:
         steps += density(second, names[0])
     measure = replace(weighted(likelihood, prior.pieces, context), graph=prior.graph)
@@ -96,14 +88,10 @@ def product(
 
 def _support(prior: Measure) -> Region:
     """What holds throughout the prior."""
-    first, *others = prior.pieces
-    shared = [relation for relation in first.region if all(relation in piece.region for piece in others)]
-    counted = [variable for variable in first.counted if all(variable in piece.counted for piece in others)]
+    counted = frozenset.intersection(*(piece.counted for piece in prior.pieces))
+    others = set(map(symbol, prior.graph.terms)) - {*prior.variables}
     ranges = prior.graph.supports(variable.name for variable in prior.variables)
-    own = [
-        r for r in ranges if not any(key.name in prior.graph.terms for key in r.expr.free_symbols - {*prior.variables})
-    ]
-    return (*shared, *own, *map(whole, counted))
+    return (*common(prior.pieces), *(r for r in ranges if r.expr.free_symbols.isdisjoint(others)), *map(whole, counted))
 
 
 def _summary(
@@ -162,10 +150,8 @@ def completed_square(
 
     def sums() -> tuple[Term, Term]:
         bells = [_bell(factor, t, known) for factor in factors]
-        products = [op("*", show(precision), show(centre)) for precision, centre in bells]
-        return joined("+", [show(precision) for precision, _ in bells]), joined(
-            "+", [replace(p, dotted=True) for p in products]
-        )
+        products = [joined("*", map(show, bell), dotted=True) for bell in bells if bell[1] != 0]
+        return joined("+", [show(precision) for precision, _ in bells]), joined("+", products)
 
     def square() -> Iterator[Term]:
         (a, b), x = sums(), show(t)

@@ -9,12 +9,22 @@ from sympy import Expr, S, Symbol
 
 from symbayes.algebra.calculus.iterated import Record, sum_out
 from symbayes.algebra.cases import decide
-from symbayes.algebra.relation import Piece, Region, compare
+from symbayes.algebra.relation import Piece, compare
 from symbayes.algebra.values import Interval, symbol
 from symbayes.derivation import Step
 from symbayes.derive.asked import components, evidence, probability_of
 from symbayes.derive.context import Answer, Context
-from symbayes.derive.posterior.structure import conditional, domain, lineage, mentioned, parents, stated, weighted
+from symbayes.derive.posterior.structure import (
+    common,
+    conditional,
+    domain,
+    law_of,
+    lineage,
+    mentioned,
+    parents,
+    stated,
+    weighted,
+)
 from symbayes.derive.probability import event_of, settings, stated_values
 from symbayes.derive.working.integrals import density, integrals
 from symbayes.derive.working.laws import laws
@@ -68,14 +78,12 @@ def _are_apart(asked: Sequence[Term], given: Sequence[Term], lists: Sequence[str
         single = [(at, at) for key in keys for name, at in [graph.elements.get(key, ("", 0))] if name in lists]
         return [*single, *((graph.scope.number(low), graph.scope.number(high)) for low, high in ends)]
 
-    for name in lists:
-        lines = model.clauses.get(name, ())
-        if (
-            len(lines) != 1
-            or not lines[0].loop
-            or name in mentioned([lines[0].law, lines[0].case or lines[0].law], model)
-        ):
-            return False
+    def is_plate(name: str) -> bool:
+        own = [mentioned([line.law, line.case or line.law], model) for line in model.clauses[name] if line.loop]
+        return len(own) == len(model.clauses[name]) == 1 and name not in own[0]
+
+    if not all(name in model.clauses and is_plate(name) for name in lists):
+        return False
     if any(isinstance(part, Op) and part.head == "for" for term in (*asked, *given) for part in walk(term)):
         return False
     pairs = [(a, b) for a in stretches(asked) for b in stretches(given)]
@@ -97,10 +105,11 @@ def averaged(
         law = context.value(posterior) if len(own) == 1 else None
         if fixed is None or not (len(own) > 1 or isinstance(law, Law)):
             return None
-        support = _support(law.pieces(*own)) if law else tuple(compare(t, ">", 0) for t in own)
+        support = common(law.pieces(*own)) if law else tuple(compare(t, ">", 0) for t in own)
+        support = tuple(relation for relation in support if relation.op != "=")
         likelihood = conditional(shares, support, context, variables=variables, event=event, fixed=fixed)
         used = [t for t in own if any(t in piece.symbols for piece in likelihood.pieces)] or own[:1]
-        if not law and not _has_law(posterior, context):  # the evidence tells only of some components
+        if not law and not law_of(posterior, context):  # the evidence tells only of some components
             posterior, own = probability_of(*(shares[own.index(t)] for t in used), given=given), used
         law = context.value(posterior)
     except CannotDerive:
@@ -116,11 +125,8 @@ def averaged(
         formula = page.formula(law, page.show(used[0])) if not is_prior or before[-1].rule == "so" else None
         page.apart = _apart(inner, weights[0].weight, formula)
     is_mass = question.name == "P" if event else all(piece.point or piece.counted for piece in page.measure.pieces)
-    name, points, at = (
-        "P" if is_mass else "density",
-        [*page.points(variables), *event],
-        [inner.point(t.name) for t in used],
-    )
+    name, points = "P" if is_mass else "density", [*page.points(variables), *event]
+    at = [inner.point(t.name) for t in used]
     each = call(name, *points, given=[*at, *map(stated(given, context.model).__getitem__, held)])
     body = op("*", each, call("P" if law.discrete else "density", *at, given=given))
     ranges = [(t, getattr(law, "support", Interval(S.Zero, S.One))) for t in used]
@@ -129,13 +135,6 @@ def averaged(
     steps = [Step(reason, lambda: [equation(subject, page.over(body, ranges))])]
     steps += before[:-1] if is_prior else [context.step(posterior)]
     return page, subject, [*steps, *laws(inner), *(density(inner, each) if event else [])]
-
-
-def _has_law(posterior: Call, context: Context) -> bool:
-    try:
-        return isinstance(context.value(posterior), Law)
-    except CannotDerive:
-        return False
 
 
 def _integrated(
@@ -158,7 +157,3 @@ def _apart(likelihood: Page, weight: Expr, formula: Term | None) -> dict[Expr, T
     known, second = likelihood.measure.known, formula or likelihood.show(weight, likelihood.measure.known)
     factors = [piece.weight for piece in likelihood.measure.pieces[:SHOWN] if piece.weight != 1 and weight != 1]
     return {first * weight: Op("*", (likelihood.show(first, known), second), dotted=True) for first in factors}
-
-
-def _support(pieces: Sequence[Piece]) -> Region:
-    return tuple(r for r in pieces[0].region if all(r in piece.region for piece in pieces) and r.op != "=")

@@ -10,6 +10,7 @@ from symbayes.algebra.cases import Undecided, narrow
 from symbayes.algebra.relation import Piece, Region
 from symbayes.derive.context import Context
 from symbayes.errors import CannotDerive
+from symbayes.families.law import Law
 from symbayes.measure.joint import Measure, joint
 from symbayes.model.compact import prepare
 from symbayes.model.graph import Graph
@@ -83,10 +84,23 @@ def conditional(parameters: Sequence[Term], support: Region, context: Context, *
     return measure
 
 
+def law_of(question: Term, context: Context) -> Law | None:
+    """The answer to `P(X | evidence)`, if it can be derived and is no plain table."""
+    try:
+        return law if isinstance(law := context.value(question), Law) else None
+    except CannotDerive:
+        return None
+
+
 def measure_of(quantity: Term, context: Context) -> Measure:
     """A measure on one quantity, for pieces that come from a law and not from the core."""
     graph = Graph(context.scope)
     return Measure((graph.value(graph.key(quantity).name),), (), 0, context.known, (), graph, (), (), (), [])
+
+
+def common(pieces: Sequence[Piece]) -> Region:
+    """The bounds that hold throughout the pieces."""
+    return tuple(r for r in pieces[0].region if all(r in piece.region for piece in pieces))
 
 
 def weighted(measure: Measure, pieces: Sequence[Piece], context: Context) -> Measure:

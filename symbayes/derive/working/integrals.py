@@ -30,6 +30,7 @@ REASONS = {
     "divergent": "working.divergent",
     "unevaluated": "working.unevaluated",
     "binomial-theorem": "working.binomial-theorem",
+    "vandermonde": "working.vandermonde",
 }
 IDENTITIES = {
     "beta": "integral(u^(a - 1)*(1 - u)^(b - 1), u in (0, 1)) = B(a, b)",
@@ -121,11 +122,12 @@ def _worked(page: Page, subject: Term | None, value: Expr, known: Known) -> list
         return [Step(reason, lambda: [equation(*set_up(), page.show(value, known))])]
     inner = [Step(_rule(page, move), partial(_line, page, move)) for move in done[: 4 * SHOWN]]
     start = [Step(Message("working.set-up"), lambda: [equation(*set_up())])] if is_total and subject else []
+
+    def last() -> list[Term]:
+        return [equation(*set_up()[:1], _line(page, done[-1])[0].terms[0], page.show(value, known))]
+
     if start and len(paths) == 1:
-        last = lambda: [equation(*set_up()[:1], *_line(page, done[-1])[0].terms[:1], page.show(value, known))]  # noqa: E731
-        return (
-            [*start, *inner[:-1], Step(inner[-1].reason, last)] if paths[0].moves[-1] is done[-1] else [*start, *inner]
-        )
+        return [*start, *inner[:-1], Step(inner[-1].reason, last) if paths[0].moves[-1] is done[-1] else inner[-1]]
     middle = inner if len(inner) <= SHOWN else [Step(Message("working.each"), (), inner)]
     return [*start, *middle, Step(Message("working.add-up" if len(paths) > 1 else "working.so"), add_up)]
 

@@ -90,26 +90,14 @@ def _sample(page: Page, factor: Factor, sample: Sample) -> Iterator[Term]:
             yield equation(Name(x.name), given if is_written else write(list(column)))
     for statistic, value in sample.found.items():
         yield equation(write(statistic), write(value))
-    if (
-        sample.each is not None
-        and sample.length.is_Integer
-        and sample.length > LONGEST
-        and not any(p.region for p in factor.pieces)
-    ):
-        yield equation(page.name(factor), _product(sample, page.show(sample.each, known)))
-        return
-    forms = [page.cases(factor.pieces, known)]
-    if sample.each is not None and not _has_cases(forms[0]):
-        product = _product(sample, page.show(sample.each, known))
-        forms = [product, *([page.show(sample.formula)] if sample.found else []), *forms]
+    is_long = sample.length.is_Integer and sample.length > LONGEST and not any(p.region for p in factor.pieces)
+    forms = [] if is_long and sample.each is not None else [page.cases(factor.pieces, known)]
+    if sample.each is not None and not any(map(_has_cases, forms)):
+        each = page.show(sample.each, known)
+        if not any(isinstance(part, Name) and part.element for part in walk(each)):
+            each = op("for", each, write(POSITION), op("..", write(1), write(sample.length)))
+        forms = [call("prod", each), *([page.show(sample.formula)] if sample.found and forms else []), *forms]
     yield equation(page.name(factor), *forms)
-
-
-def _product(sample: Sample, each: Term) -> Term:
-    has_data = any(isinstance(part, Name) and part.element for part in walk(each))
-    return call(
-        "prod", each if has_data else op("for", each, write(POSITION), op("..", write(1), write(sample.length)))
-    )
 
 
 def _has_cases(term: Term) -> bool:

@@ -70,14 +70,12 @@ class Page:
 
     def name(self, factor: Factor, solved: Solved = None) -> Call:
         """P(X = x | θ), or p(θ)."""
-        law = (self.measure.graph.node(factor.keys[0]).rows or [])[0].result
-        is_mass = not any(piece.order > 0 for piece in law.parts) if isinstance(law, Sample) else law.discrete
-        points, given = ([self.point(key, solved) for key in keys] for keys in (factor.keys, factor.parents))
-        if len(given) > SHOWN:  # of a long list, only the components that the density holds
-            used = [
-                key for key in factor.parents if symbol(key) in factor.symbols or key not in self.measure.graph.elements
-            ]
-            given = [self.point(key, solved) for key in used]
+        laws = [row.result for row in self.measure.graph.node(factor.keys[0]).rows or ()]
+        is_mass = all(all(p.order <= 0 for p in law.parts) if isinstance(law, Sample) else law.discrete for law in laws)
+        parents, elements = list(factor.parents), self.measure.graph.elements
+        if len(parents) > SHOWN:  # of a long list, only the components that the density holds
+            parents = [key for key in parents if symbol(key) in factor.symbols or key not in elements]
+        points, given = ([self.point(key, solved) for key in keys] for keys in (factor.keys, parents))
         return call("P" if is_mass else "density", *points, given=given)
 
     @property
