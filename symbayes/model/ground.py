@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from sympy import Expr, S
 
 from symbayes import limits
+from symbayes.algebra import lists
 from symbayes.algebra.evaluate import unknown
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import REDUCERS
@@ -18,7 +19,7 @@ from symbayes.algebra.values import POSITION, Range, Value, Vector
 from symbayes.errors import BadInput, CannotDerive, located
 from symbayes.model.scope import ModelScope, as_mean, is_list, length
 from symbayes.model.vocabulary import QUESTIONS, outcomes
-from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, call, minus, number, op, substitute, walk
+from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, call, minus, names, number, op, substitute, walk
 
 INDEX = Name("#")  # the position in a reduction's item; no problem can spell it
 
@@ -85,13 +86,13 @@ class Grounding:
             case Op("index", (collection, index)):
                 return self._index(term, collection, index)
             case Op("for", (body, Name(name), collection)) if not self.is_random(collection):
-                if isinstance(members := self.scope.value(collection), Range) and not members.is_finite:
-                    return self._series(term, name)
-                return op("list", *(self.ground(substitute(body, {name: write(member)})) for member in members))
+                if not isinstance(members := self.scope.value(collection), Range) or members.is_finite:
+                    members = lists.items(members, collection)
+                    return op("list", *(self.ground(substitute(body, {name: write(member)})) for member in members))
             case Chain(_, ("=" | "!=",)) | Op("in", (_, Op("set"))):
                 term = self._own_labels(term)
-        if shadowed := [name for name in bound(term) if self.is_random(Name(name))]:
-            term = _renamed(term, {name: Name(f"{name}_") for name in shadowed})
+        if bound(term):
+            return self._binding(term)
         return term.map(lambda part: part if _is_label(part, self) else self.ground(part))
 
     def condition(self, term: Term) -> Term:
@@ -139,10 +140,14 @@ class Grounding:
         limits.within("variables", span.high - span.low + 1)
         return op("list", *(self.element(name, index) for index in span))
 
-    def _series(self, term: Term, index: str) -> Term:
-        if any(isinstance(part, Call) and part.name in QUESTIONS for part in walk(term)):
+    def _binding(self, term: Term) -> Term:
+        """A density, an integral or a long sum. Nothing random in it may move with its own variable."""
+        term = _renamed(term, {name: Name(f"{name}_") for name in bound(term) if self.is_random(Name(name))})
+        asked = [part for part in walk(term) if isinstance(part, Call) and part.name in QUESTIONS]
+        ground = term if set(bound(term)) & set(names(*asked)) else term.map(self.ground)
+        if set(bound(term)) & set(names(*asked, *map(self.terms.__getitem__, self.variables(ground)))):
             raise CannotDerive("values.symbolic-list", term.place, term=term)
-        return term.map(lambda part: part if part == Name(index) else self.ground(part))
+        return ground
 
     def _index(self, term: Term, collection: Term, index: Term) -> Term:
         position = self.ground(index)
@@ -254,5 +259,5 @@ def _is_label(term: Term, grounding: Grounding) -> bool:
     return isinstance(term, Name) and term.quoted and term.name in grounding.model.labels
 
 
-def _renamed(term: Term, names: dict[str, Name]) -> Term:
-    return names.get(term.name, term) if isinstance(term, Name) else term.map(lambda part: _renamed(part, names))
+def _renamed(term: Term, new: dict[str, Name]) -> Term:
+    return new.get(term.name, term) if isinstance(term, Name) else term.map(lambda part: _renamed(part, new))
