@@ -41,7 +41,7 @@ class Question:
         self.problem, self.find, self.claims = problem, find, claims
         self.value, self.true = problem.derivation(find).value, problem.answer(find)
         self.asked = problem.model.lets.get(getattr(find.question, "name", ""), find.question)
-        first = self.true.term
+        self.name, first = getattr(self.asked, "name", ""), self.true.term
         while is_op(first, "if"):
             first = first.children[0]
         self.keys = [row.children[0] for row in first.children] if is_op(first, "table") else []
@@ -79,6 +79,9 @@ class Question:
 
     def chain(self, term: Term) -> Verdict:
         """Every link must hold, and the best form decides."""
+        if is_op(term, "or") and self.kind == "number":  # 1/2 or 50%
+            each = list(map(self.chain, term.children))
+            return best(each) if worst(each).is_right else Verdict("unreadable", (Message("check.several"),))
         found = best(map(self.form, self.forms(term)))
         return worst([found, self.fault(term)]) if found.is_right else found
 
@@ -113,7 +116,7 @@ class Question:
             if not self.problem.vocabulary.knows(name):
                 raise BadInput("check.unknown-word", name=name)
         found = replace(self.against(mine, self.true), read=(term,))
-        if found.verdict == "wrong" and attempt(partial(self.tied, mine)).is_right:
+        if found.verdict == "wrong" and self.name == "decide" and attempt(partial(self.tied, mine)).is_right:
             return Verdict("exact", read=(term,))
         if found.verdict == "wrong" and strangers and self.kind == "number":
             return replace(found, reasons=(Message("check.undefined-name", name=Name(strangers[0])),))
@@ -130,7 +133,7 @@ class Question:
         return substitute(term, {name: twin for name, twin in twins.items() if name not in free} | dict(self.find.at))
 
     def against(self, mine: Term, true: Formula) -> Verdict:
-        problem, name = self.problem, getattr(self.asked, "name", "")
+        problem, name = self.problem, self.name
         is_mass = self.keys and name == "P" and set(problem.free(mine)) - set(problem.free(true.term))
         if is_law(true.term) or is_mass or (is_law(mine) and self.keys):
             return compare_laws(problem, mine, true.term, true.conditions, self.asked.children[:1])
@@ -160,7 +163,7 @@ class Question:
     def tied(self, mine: Term) -> Verdict:
         """A decision is right if it always takes an action, and never one that another beats."""
         problem, asked = self.problem, self.asked
-        if not isinstance(asked, Call) or asked.name != "decide" or not (risks := problem.risks(asked, asked.given)):
+        if not isinstance(asked, Call) or not (risks := problem.risks(asked, asked.given)):
             return MISFIT
 
         def taking(rule: Term) -> dict[Term, Term]:

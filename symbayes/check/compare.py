@@ -37,12 +37,13 @@ def margin(term: Term, fewest: int = 2) -> Rational | None:
     if not isinstance(term, Number) or not term.text or term.text.isdigit():
         return None
     _, digits, place = Decimal(term.text.removesuffix("%")).as_tuple()
-    return Rational(10) ** (int(place) - 2 * term.text.endswith("%")) / 2 if len(digits) >= fewest else None
+    power = int(place) - 2 * term.text.endswith("%")
+    return Rational(10 ** max(power, 0), 2 * 10 ** max(-power, 0)) if len(digits) >= fewest else None
 
 
-def rounds(shown: Expr, margin: Expr, true: Expr) -> bool:
+def rounds(shown: Rational, margin: Rational, true: Expr) -> bool:
     if true.is_Rational:
-        return bool(abs(true - shown) <= margin)
+        return bool(abs(true.p * shown.q - shown.p * true.q) * margin.q <= margin.p * true.q * shown.q)
     return constant_sign(true - shown + margin) in (0, 1) and constant_sign(shown + margin - true) in (0, 1)
 
 

@@ -15,20 +15,7 @@ from symbayes.check.reading import EQUATIONS
 from symbayes.check.settings import UNNAMED, Setting
 from symbayes.check.verdict import Verdict, attempt
 from symbayes.errors import Error
-from symbayes.notation.term import (
-    Call,
-    Name,
-    Term,
-    call,
-    chain,
-    conjuncts,
-    minus,
-    names,
-    number,
-    op,
-    substitute,
-    walk,
-)
+from symbayes.notation.term import Call, Name, Term, call, chain, conjuncts, minus, names, number, op, substitute, walk
 from symbayes.wording import Message
 
 LIKELIHOODS = ("likelihood", "loglikelihood")
@@ -131,9 +118,8 @@ class Link:
         inner = self.sides[0]
         while isinstance(inner, Call) and inner.name == "diff":
             inner = inner.args[0]
-        defines = self.sign == "∝" or (
-            getattr(inner, "name", "") in LIKELIHOODS and not self.problem.asks(self.sides[1])
-        )
+        is_function = getattr(inner, "name", "") in LIKELIHOODS or setting.question == "threshold"
+        defines = self.sign == "∝" or (is_function and [*map(self.problem.asks, self.sides)] == [True, False])
         is_everywhere = defines and setting.question and settled & set(names(self.right))
         return not setting.values or bool(settled and not is_everywhere)
 

@@ -25,6 +25,10 @@ def meant(term: Term, problem: Problem, pointwise: bool = False) -> Term:
             return _derivative(term, problem, 0)
         case Name(name) if name in LIKELIHOODS and name not in known and problem.parameters:
             return _derivative(term, problem, 0)
+        case Name(name) if name.endswith("bar") and name not in known and name.lower() in known:
+            return Name(name.lower())
+        case Call("mean", (Name(name),)) if name not in known and f"{name}bar" in problem.model.symbols:
+            return Name(f"{name}bar")
         case Name(name) if name.endswith("bar") or term.element:
             return as_mean(named := _capital(term, problem), problem.model) or named
         case Op("index", (Name() as data, _)) | Call("sum" | "prod" | "mean" | "min" | "max", (Name() as data,)):
@@ -35,6 +39,8 @@ def meant(term: Term, problem: Problem, pointwise: bool = False) -> Term:
             ends = [op("neg", Name("inf")), *(sides if "<" in links[0] else sides[::-1]), Name("inf")]
             low, _, high = ends[ends.index(Name("Z")) - 1 :][:3]  # Z is standard normal
             return meant(minus(call("Phi", high), call("Phi", low)), problem)
+        case Call("P", (Number() as n, Number() as k), ()) if not _stated_by(n, problem):  # permutations
+            return op("/", call("factorial", n), call("factorial", minus(n, k)))
         case Call("R", (action,), given):  # the conditional risk
             for question in problem.questions:
                 if risk := problem.risks(question, given or question.given).get(action):

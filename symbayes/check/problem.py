@@ -37,7 +37,7 @@ from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, conjuncts
 
 T = TypeVar("T")
 Beliefs = Mapping[object, Term]  # a student's own values of questions, by `key`
-MOST_VALUES = 2_000  # that are remembered
+REMEMBERED = 2_000  # terms
 INTEGERS = op("..", op("neg", Name("inf")), Name("inf"))
 
 
@@ -82,7 +82,7 @@ class Problem:
         self.finds = {find.label or str(at): find for at, find in enumerate(model.finds, 1)}
         self.lengths = {name: length(name, model) for name in model.clauses if is_list(name, model)} | {**model.lists}
         self._memo: dict[object, Any] = {}
-        self._values = lru_cache(MOST_VALUES)(self._value)
+        self._values, self.free = lru_cache(REMEMBERED)(self._value), lru_cache(REMEMBERED)(self._free)
 
     def once(self, name: object, work: Callable[[], T]) -> T:
         if name not in self._memo:
@@ -261,7 +261,7 @@ class Problem:
         known = self.domain(variables, [*conditions]).known
         return write(Cases(tuple(split(lambda known: self.scope.knowing(known).value(term), known))))
 
-    def free(self, *terms: Term) -> list[str]:
+    def _free(self, *terms: Term) -> tuple[str, ...]:
         """The names that stand for values which may vary."""
         model, found = self.model, dict[str, None]()
         for name in (name.name for term in terms for name in free_names(term) if not name.quoted):
@@ -270,7 +270,7 @@ class Problem:
                 found |= dict.fromkeys(self.free(model.lets[name]))
             elif name in model.random or not is_fixed:
                 found |= dict.fromkeys([name, *(self.free(self.lengths[name]) if name in self.lengths else ())])
-        return list(found)
+        return tuple(found)
 
     def domain(self, free: Sequence[str], conditions: Sequence[Term]) -> Domain:
         """Where these names may lie. A random variable keeps to its support."""

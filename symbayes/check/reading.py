@@ -11,9 +11,9 @@ from typing import ClassVar
 
 from symbayes.check.respelling import comma_readings
 from symbayes.errors import BadInput
-from symbayes.notation.reader import Reader
+from symbayes.notation.reader import Reader, read
 from symbayes.notation.spellings import CALLS, FAMILIES, GREEK, KEYWORDS, UNBRACKETED, Level
-from symbayes.notation.term import Chain, Name, Number, Op, Term, call, names, op
+from symbayes.notation.term import Chain, Name, Number, Op, Term, call, names, op, substitute
 from symbayes.notation.tokens import CLOSERS, DIFFERENTIAL, NAMES, OPENERS, Token, tokens
 
 EQUATIONS = ("=", "≈", "∝", "~")
@@ -26,7 +26,8 @@ _SHORT |= {name.lower(): name for name in FAMILIES - {"Beta", "Gamma", "Binomial
 _PAIRS = {"N": "Normal", "U": "Uniform", "Unif": "Uniform", "Bin": "Binomial", "Be": "Beta", "beta": "Beta"}
 _PAIRS |= {"Ga": "Gamma", "Gamma": "Gamma", "gamma": "Gamma", "IG": "InverseGamma", "NB": "NegativeBinomial"}
 _PAIRS |= dict.fromkeys(("choose", "comb", "nCr", "binom"), "binomial")
-FUNCTION_WORDS = {*CALLS, *_SHORT, *_PAIRS}
+_DEFINED = {"phi": "exp(-z^2/2)/sqrt(2*pi)", "erfc": "1 - erf(z)", "sigmoid": "1/(1 + exp(-z))"}
+FUNCTION_WORDS = {*CALLS, *_SHORT, *_PAIRS, *_DEFINED} - {"phi"}
 _WORDS = {*FUNCTION_WORDS, *GREEK, *KEYWORDS, "e", "inf", "const", "true", "false", "lim", "log2", "log10"}
 
 
@@ -99,7 +100,10 @@ class WorkReader(Reader):
     """Where it has `doubted`, as at 1/2n, it takes the reading that is `tight`, 1/(2n), or the other."""
 
     factors = Reader.factors | {"{", "["}
-    constructs: ClassVar = Reader.constructs | {r"\bar": lambda self, accent: self.accented(accent)}
+    constructs: ClassVar = Reader.constructs | {
+        r"\bar": lambda self, sign: self.accented(sign),
+        "√": lambda self, sign: self.root(sign),
+    }
 
     def __init__(self, tokens: list[Token], vocabulary: Vocabulary, tight: bool) -> None:
         super().__init__(tokens, (), vocabulary.lists)
@@ -149,6 +153,15 @@ class WorkReader(Reader):
                 right = op("*", right, self.expression(Level.POWER))
         return op(head, left, right)
 
+    def root(self, sign: Token) -> Term:
+        """√2π may be √(2π)."""
+        is_open, found = sign.text == "√" and self.token.kind not in OPENERS, super().root(sign)
+        if is_open and self.token.kind in NAMES and not self.token.spaced:
+            self.doubted = True
+            while self.tight and self.token.kind in NAMES and not self.token.spaced:
+                found = call("sqrt", op("*", *found.children, self.expression(Level.POWER)))
+        return found
+
     def brackets(self, opener: Token) -> Term:
         """Square brackets and braces around one thing only group it."""
         is_collection = self.at > 1 and self.peek(-2).kind == "in"
@@ -189,8 +202,10 @@ class WorkReader(Reader):
         name = token.text if token.kind != "quoted" else ""
         if re.fullmatch(r"log(_\w*|2|10)", name + "_" * (self.token.kind == "_")):
             written = name[3:].lstrip("_") or self.take().kind
-            base = self.script() if written == "_" else Reader(tokens(written)).whole()
+            base = self.script() if written == "_" else read(written)
             return op("/", self.named(token._replace(text="log")), call("log", base))
+        if name in _DEFINED and name not in self.vocabulary.names and self.token.kind == "(":
+            return substitute(read(_DEFINED[name]), {"z": self.script()})
         if name == "sqrt" and self.token.kind not in OPENERS:
             return call("sqrt", self.expression(Level.POSTFIX))
         if self.token.kind in ("[", "{") and name in FUNCTION_WORDS and name not in self.vocabulary.names:

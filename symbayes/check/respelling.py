@@ -13,12 +13,29 @@ _SMALL = str.maketrans(SUBSCRIPTS + SUPERSCRIPTS + "ₙₖᵣₓ⁻", "012345678
 _COUNT = r"(\{[^{}]+\}|\d+|[a-z](?![a-z]))"
 _DECIMAL = r"(?<!\d)(\d+(?:\.\d+)?)"
 _DOTS = r"\s*(?:\.\.\.|[…⋯]|\\[lc]?dots)\s*"
+_BALANCED = r"(?:[^{}]|\{" * 5 + r"[^{}]*+" + r"\})*+" * 5
+_TIMES = r"\s*(?:[*×·⋅]|\\times|\\cdot(?!s))\s*"
+_SCRIPT = r"(?:\{[^{}]*\}|\w)"
+_RAISED = rf"[{SUPERSCRIPTS}⁺⁻⁽⁾]"
 _ALONE = r"(?<![\w.^/}])(?<![\^/] )(?<![\^/]-)"  # before a number that is no exponent, index or denominator
 
 
 def _mixed(match: re.Match[str]) -> str:
     whole, top, bottom = re.findall(r"\d+", f"{match[1]} {normalize('NFKD', match[2])}")
     return f"({whole} + {top}/{bottom})" if float(top) < float(bottom) else match[0]
+
+
+def _raised(match: re.Match[str]) -> str:
+    return f"^{{{clean(normalize('NFKC', match[0]))}}}"
+
+
+def _run(match: re.Match[str]) -> str:
+    """1 + 2 + … + 6 and 365 · 364 ⋯ 343."""
+    *first, last = map(int, re.findall(r"\d+", match[0]))
+    step = 1 if last > first[0] else -1
+    if first != list(range(first[0], last, step)[: len(first)]):
+        return match[0]
+    return f"{'sum' if '+' in match[0] else 'prod'}(j for j in {min(first[0], last)}..{max(first[0], last)})"
 
 
 def _repeating(match: re.Match[str]) -> str:
@@ -30,6 +47,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # Layout
     (r"^\s*%.*|\\(?:begin|end)\{(?!cases)\w+\*?\}|\\(?:label|tag)\{[^{}]*\}|\\(?:nonumber|notag|item)\b", ""),
     (r"[$`✓✔∎□■]|\\[()]|(?<!\\)\\[\[\]]|\\(?:left|right)\.|\\\\\s*$|(?<!\S)\*\*(?=\S)|\*\*(?=[\s.]*$)", " "),
+    (rf"\\(?:boxed|fbox)\{{({_BALANCED})\}}", r" \1 "),
     (r"\\(?:boxed|fbox|underline|boldsymbol|bm|math(?:bf|rm)(?=\{[^a-zA-Z]))", ""),
     (r"\{,\}", ","),
     (r"\*\*", "^"),
@@ -43,7 +61,9 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\\\\(?!.*cases)", " so "),
     (r"&&?(?!.*cases)", " and "),
     (r"\\(?:overset|stackrel)\{(?:[^{}]|\{[^{}]*\})*\}\{=\}|:=|≡|\\equiv\b", "="),
-    (r"(?:=\s*)?(?:[≅≃≑≈]|\\(?:simeq|cong|doteq|fallingdotseq)\b|~=|(?:^|(?<=[=:]))\s*~(?=\s*[-\d.]))", "≈"),
+    (r"(?:=\s*)?(?:[≅≃≑≈]|\\(?:simeq|cong|doteq|fallingdotseq)\b|~=|(?:^|(?<=[=:\d)}%]))\s*~(?=\s*[-\d.]))", "≈"),
+    (r"(?<=[\d%}]),? i\.e\.,?(?=[^=<>]*$)", " ="),
+    (r"(?:\\operatorname\*?\{|\\)?\barg\W{0,3}m(?:ax|in)(?![(a-z])[^=]*", " ... "),  # stepped over
     (r"<?=+>|[⇒⇔⟹⟺∴]|\\(?:Rightarrow|Longrightarrow|Leftrightarrow|implies|iff|therefore)\b", " so "),
     (r"\s(?:->|→|\\to|\\rightarrow)\s(?=.*=)(?!\s*(?:inf|∞|\\infty))", " so "),
     (r"([^\s|(]+\s*(?:\||\\mid)[^~∼()|]+?)(?=[~∼]\s*\S+\(|\\sim)", r"P(\1)"),
@@ -56,8 +76,8 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\bbetween (\S+) and (\S*[^\s.])", r"between(\1, \2)"),
     (r"(?<=\d)\s*[xX]\s*(?=10[\^⁻])|(?<=[\d)%]) x (?=\d)", "*"),
     (r"(?<![\w.])0·(?=\d+(?![\d.]))", "0."),
-    (rf"(?<=10)⁻?[{SUPERSCRIPTS}]+", lambda match: "^" + match[0].translate(_SMALL)),
-    (rf"{_ALONE}{_DECIMAL}\s*(?:[*×·⋅]|\\times|\\cdot)\s*10\^(?:([{{(])|)(-?\d+)(?(2)[}})])(?![\d^!]|\.\d)", r"\1e\3"),
+    (rf"(?<=10){_RAISED}++(?![ⁿ])|(?:{_RAISED}*+[ᵃᵇᶜᵏᵐⁿʳᵗˣʸ])+{_RAISED}*", _raised),
+    (rf"{_ALONE}{_DECIMAL}{_TIMES}10\^(?:([{{(])|)(-?\d+)(?(2)[}})])(?![\d^!]|\.\d)", r"\1e\3"),
     (r"\\(?:[cdst]|nice)frac(?![a-z])", r"\\frac"),
     (r"\\(frac|binom)(?:\s+|(?=\d))([a-zA-Z\d])\s*([a-zA-Z\d])", r"\\\1{\2}{\3}"),
     (rf"[{SUPERSCRIPTS}]+[⁄/][{SUBSCRIPTS}]+", lambda match: f" {match[0].translate(_SMALL)}".replace("⁄", "/")),
@@ -69,7 +89,9 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\s\((?:to )?\d+ ?(?:s\.? ?f|d\.? ?p)\.?\)|\bto \d+ (?:decimal|significant|s\.? ?f|d\.? ?p)[a-z. ]*", ""),
     # Counting
     (r"[₀-₉ₙ]+C[₀-₉ₖᵣₓ]+", lambda match: " " + match[0].translate(_SMALL)),
-    (rf"(?:(?:\{{\}})?[_^]|(?<![\w.])){_COUNT}(?:\\mathrm\{{C\}}|C)_?{_COUNT}(?![\d(])", r" binomial(\1, \2)"),
+    (rf"(?:(?:\{{\}})?[_^]|(?<![\w.])){_COUNT}(?:\\mathrm\{{C\}}|C)_?{_COUNT}(?!\d|\([^()]*,)", r" binomial(\1, \2)"),
+    (rf"(?:^|(?<=[(={{]))\s*(?:\d{{1,9}}\s*\+\s*){{2,}}{_DOTS}\+\s*\d{{1,9}}(?=\s*(?:[)=}}]|$))", _run),
+    (rf"{_ALONE}\d{{1,9}}(?:{_TIMES}\d{{1,9}})+(?:{_TIMES})?{_DOTS}(?:{_TIMES})?\d{{1,9}}(?![\d.^!])", _run),
     (
         r"\bC[_^]\{?(\d+)\}?[_^]\{?(\d+)\}?",
         lambda match: "binomial({1}, {0})".format(*sorted(match.groups(), key=float)),
@@ -87,19 +109,20 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?<=m(?:ax|in))_\{[^{}]*\}", "_i "),
     (r"\b([a-zA-Z])_\{?\(([1n])\)\}?", lambda match: f"{'max' if match[2] == 'n' else 'min'}({match[1]})"),
     # Names
-    (r"\^\{?\\(?:complement|mathsf\{c\}|mathrm\{c\})\}?|ᶜ|∁", "^c"),
+    (r"\^\{?\\(?:complement|mathsf\{c\}|mathrm\{c\})\}?|∁", "^c"),
+    (rf"(?<=[^\W\d]|\])(\^{_SCRIPT}|[²³])(_{_SCRIPT}|[₀-₉])", r"\2\1"),  # σ²₀ is σ₀²
     (r"\b(?![TtWw]hat\b)([^\W\d_]+)[_-]?hat(_\w+)?\b", r"\\hat{\1}\2"),
     (r"(?<![\w{\\])(?<!\\hat )(\\?[^\W\d_]+)(?:_(?:(MAP|MLE?)\b|\{ ?(MAP|MLE?) ?\}))", r"\\hat{\1}_{\2\3}"),
     (r"\b([a-zA-Z])[_ -]bar\b", r"\1bar"),
     (r"\\mathcal\s?\{?([LNU])\}?", r"\1"),
     (r"\b(?:Log|Ln|LN|LOG|Sqrt|SQRT|EXP|Exp(?=\(-))\b", lambda match: match[0].lower()),
     (r"((?<![a-zA-Z])[fpLlℓ]'*|\\ell'*)\(([^();|]+);", r"\1(\2|"),
-    (r"\\?\btan\^(?:\{-1\}|-1)|\\?\barctan\b", " atan"),
+    (r"\\?\btan\^(?:\{-1\}|-1)|(?<!\\)\barctan\b", " atan"),
     # Calculus
     (r"\\(?:mathrm|rm)\s*\{d\}", "d"),
     (r"\\frac\{d(\^\{?\d\}?|²)?([^{}]*)\}\{d\s?(?=[^\W\d_]|\\)", r"\\frac{∂\1 \2}{∂"),
     (r"(?<![\w\\])d(\^\d|²)?((?: ?log | ?ln )?(?:[Llℓ]|\\ell)(?:\([^()]*\))?)?\s?/\s?d(?=[\w\\])", r"∂\1 \2/∂"),
-    (r"(?<==)([^=|]*?)(?:\\left)?(?:\\(?:[bB]igg?r?|right))?\|(?=_(?:\{[^{}]*\}|\w)\^)", r" [\1]"),  # F|_a^b is [F]_a^b
+    (rf"(?<==)([^=|]*?)(?:\\[bB]igg?r?|\\right)?\|(?=_{_SCRIPT}\^)", r" [\1]"),  # F|_a^b is [F]_a^b
     # Cases
     (r"\b[Ii]f\s+(.+?),?\s+then\s+(.+?),?\s+(?=else|otherwise)", r"\2 if \1 "),
     (

@@ -6,6 +6,8 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from shutil import get_terminal_size
+from textwrap import wrap
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,7 +16,7 @@ from typer import Argument, Option
 from symbayes import limits
 from symbayes.cli.faults import Source, fatal
 from symbayes.cli.options import EncodingOption, LangOption, Language, OutputOption, TimeoutOption
-from symbayes.cli.output import is_coloured, protect, write
+from symbayes.cli.output import is_coloured, protect, show, write
 from symbayes.errors import BadInput
 from symbayes.wording import Message
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 
 ProblemArgument = Annotated[str, Argument(metavar="PROBLEM", help="The problem file.")]
 HintsOption = Annotated[bool, Option("--hints", help="Leave the right values out of the feedback.")]
+INDENT = " " * 17  # up to where a line's text starts
 COLOURS = {"exact": "green", "rounded": "green", "wrong": "red"}
 
 
@@ -47,11 +50,10 @@ def check(
     with fatal(lang, source):
         report = check_work(loaded, source.text)
         report = report.hints() if hints else report
-        print(
-            json.dumps(_record(report, lang), ensure_ascii=False)
-            if format == "json"
-            else "\n".join(_page(report, source, lang))
+        lines = (
+            [json.dumps(_record(report, lang), ensure_ascii=False)] if format == "json" else _page(report, source, lang)
         )
+        show("\n".join(lines) + "\n")
     verdicts = {found.verdict for found in (*report.answers.values(), *report.lines.values())}
     raise typer.Exit(1 if verdicts - {"exact", "rounded", "undecided"} else 3 if "undecided" in verdicts else 0)
 
@@ -76,7 +78,7 @@ def grade(
         if output:
             write(output, "\ufeff" + graded)  # without this mark, Excel misreads UTF-8
         else:
-            sys.stdout.write(graded)
+            show(graded)
     for label, tally in tallies.items():
         counts = [f"{count} {verdict}" for verdict, count in tally.verdicts.most_common()]
         print(f"{label}: {', '.join(counts)}", file=sys.stderr)
@@ -129,17 +131,24 @@ def _record(report: Report, lang: str) -> dict[str, object]:
 
 def _page(report: Report, source: Source, lang: str) -> Iterator[str]:
     from symbayes.notation.tokens import clean
-    from symbayes.render.columns import styled
+    from symbayes.render.columns import styled, width
 
-    def verdict(found: Verdict) -> str:
+    def row(margin: str, found: Verdict, text: str) -> str:
         word = found.verdict.ljust(10)
-        return styled(word, COLOURS.get(found.verdict, "yellow")) if is_coloured() else word
+        word = styled(word, COLOURS.get(found.verdict, "yellow")) if is_coloured() else word
+        return f"{margin:>4} {word}  {text}"
+
+    def feedback(found: Verdict) -> str:
+        text = found.text(lang)
+        room = (get_terminal_size((100, 0)).columns - len(INDENT)) * len(text) // width(text)  # Hangul is wide
+        return f"\n{INDENT}".join(wrap(text, max(room, 20), break_long_words=False, break_on_hyphens=False))
 
     lines = clean(source.text).split("\n")
     for number, found in report.lines.items():
-        text = "".join(char if char.isprintable() else " " for char in lines[number - 1].strip())
-        yield f"{number:>3}  {verdict(found)}  {text}"
-        yield from [f"{'':17}{found.text(lang)}"] * (not found.is_right)
+        yield row(
+            f"{number} ", found, "".join(char if char.isprintable() else " " for char in lines[number - 1].strip())
+        )
+        yield from [INDENT + feedback(found)] * (not found.is_right)
     yield from [""] * bool(report.lines)
     for label, found in report.answers.items():
-        yield f"{label + ':':>4} {verdict(found)}  {found.text(lang)}"
+        yield row(f"{label}:", found, feedback(found))

@@ -64,7 +64,8 @@ _SIGNS = r"""
     \begin{cases} ; \end{cases}
 """
 SIGNS = {spelling: row.split()[0] for row in _SIGNS.split(";") for spelling in row.split()} | {";": ";"}
-COMMAND_NAMES = {rf"\{name}": name for name in (*UNBRACKETED, "Pr", "arctan")} | {
+COMMAND_NAMES = {rf"\{name}": name for name in (*UNBRACKETED, "Pr")} | {
+    r"\arctan": "atan",
     r"\infty": "inf",
     "∞": "inf",
     r"\ell": "ℓ",
