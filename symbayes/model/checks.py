@@ -113,6 +113,8 @@ def _examples(name: str, line: Distributed, graph: Graph) -> Iterator[str]:
         yield graph.element(name, S.One if isinstance(target, Name) else scope.value(target.children[1])).name
         return
     index, span = line.loop[0], scope.value(line.loop[1])
+    if graph.is_random(line.loop[1].children[0] if isinstance(span, Range) and line.loop[1].children else line.loop[1]):
+        raise BadInput("model.random-start", line.loop[1].place, name=Name(name))
     if isinstance(span, Range):
         is_alike = index not in names(line.law, *([line.case] if line.case else []))
         count = 1 if is_alike or not span.is_finite else min(int(span.high - span.low + 1), CHECKED_ELEMENTS)
