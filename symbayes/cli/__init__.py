@@ -28,7 +28,7 @@ def symbayes() -> None:
 def main() -> None:
     for stream in filter(None, (sys.stdout, sys.stderr)):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # tables hold Python integers, so threads only cost time
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # matplotlib loads NumPy, whose threads only cost memory
     gc.set_threshold(700_000)  # loading SymPy makes many objects and no garbage
     try:
         app(prog_name="symbayes")
