@@ -1,7 +1,5 @@
 """Distributions of several variables at once. Each gives the marginal of any of its components directly."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,6 +24,11 @@ class VectorLaw(Law):
     has_marginals = True
 
     @property
+    def size(self) -> Expr:
+        """The last parameter is a list with an entry for each component."""
+        return Integer(len([*vars(self).values()][-1]))
+
+    @property
     def term(self) -> Term:
         return call(type(self).__name__, *map(write, vars(self).values()))
 
@@ -44,10 +47,6 @@ class Multinomial(VectorLaw):
     trials: Expr
     probabilities: list[Expr]
     discrete = True
-
-    @property
-    def size(self) -> Expr:
-        return Integer(len(self.probabilities))
 
     @property
     def requirements(self) -> Region:
@@ -76,10 +75,6 @@ class MultivariateHypergeometric(VectorLaw):
     sizes: list[Expr]
     discrete = True
 
-    @property
-    def size(self) -> Expr:
-        return Integer(len(self.sizes))
-
     def values(self, component: int = 0) -> tuple[Value, ...] | None:
         most = [end for end in (self.draws, self.sizes[component]) if end.is_Integer and end < LISTED]
         return tuple(Range(S.Zero, min(most))) if most else None
@@ -87,11 +82,8 @@ class MultivariateHypergeometric(VectorLaw):
     def pieces(self, *point: Value) -> list[Piece]:
         cells, population = _present(point, self.sizes), Add(*self.sizes)
         cells.append((self.draws - Add(*(count for count, _ in cells)), population - Add(*(size for _, size in cells))))
-        bounds = [
-            membership(k, NATURALS if k.is_Integer and not size.is_Integer else Range(S.Zero, size))
-            for k, size in cells
-        ]
-        region = settled(relation for bound in bounds for relation in bound)
+        spans = [NATURALS if k.is_Integer and not size.is_Integer else Range(S.Zero, size) for k, size in cells]
+        region = settled(r for (k, _), span in zip(cells, spans, strict=True) for r in membership(k, span))
         if region is None:
             return []
         return [Piece(Mul(*(binomial(size, k) for k, size in cells)) / binomial(population, self.draws), region)]
@@ -104,10 +96,6 @@ def simplex(probabilities: Sequence[Expr]) -> Region:
 @dataclass(frozen=True, repr=False)
 class Dirichlet(VectorLaw):
     concentrations: list[Expr]
-
-    @property
-    def size(self) -> Expr:
-        return Integer(len(self.concentrations))
 
     @property
     def requirements(self) -> Region:
@@ -130,10 +118,6 @@ class Dirichlet(VectorLaw):
 class MultivariateNormal(VectorLaw):
     mean: list[Expr]
     covariance: list[list[Expr]]
-
-    @property
-    def size(self) -> Expr:
-        return Integer(len(self.mean))
 
     @property
     def requirements(self) -> Region:

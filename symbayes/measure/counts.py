@@ -1,7 +1,5 @@
 """Reductions of alike elements that take finitely many values."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations

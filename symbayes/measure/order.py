@@ -1,7 +1,5 @@
 """The order in which to eliminate variables, chosen from the tables' shapes before any arithmetic is done."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
@@ -86,8 +84,7 @@ def _greedy(given: Sequence[Shape], names: Sequence[str], by_links: bool) -> lis
             holders[other].append(result)
             near[other] |= sizes
             del near[other][name]
-        for other in sizes:
-            if other in current:
-                current[other] = entry(other, current[other][2])
-                heappush(queue, current[other])
+        for other in filter(current.__contains__, sizes):
+            current[other] = entry(other, current[other][2])
+            heappush(queue, current[other])
     return steps

@@ -22,6 +22,7 @@ from symbayes.algebra.values import Value
 from symbayes.measure.order import Planned, Shape, plan, product_shape
 
 Key: TypeAlias = tuple[int, ...]  # a position in each variable's domain
+Scope: TypeAlias = tuple[str, ...]
 Domains: TypeAlias = tuple[tuple[Value, ...], ...]
 Weight: TypeAlias = Any
 
@@ -32,14 +33,14 @@ LONGEST_UNEXPANDED = 64  # entries of the given tables in one entry of a result
 class Table:
     """A function of finite variables. Entries are row-major: the last variable changes fastest."""
 
-    scope: tuple[str, ...]
+    scope: Scope
     domains: Domains
-    origin: tuple[str, ...] = ()  # the scope before any values were put in
+    origin: Scope = ()  # the scope before any values were put in
     _weights: dict[Key, Weight]
     _denominator: Weight
     _kind: type[int] | type[Expr] | _Polynomials
 
-    def __init__(self, scope: tuple[str, ...], domains: Domains, entries: Sequence[Expr]) -> None:
+    def __init__(self, scope: Scope, domains: Domains, entries: Sequence[Expr]) -> None:
         self.scope, self.domains = scope, domains
         self._fill(zip(_keys(domains), entries, strict=True))
 
@@ -52,23 +53,19 @@ class Table:
             self._kind, self._denominator, self._weights = Expr, 1, weights
 
     @classmethod
-    def _of(
-        cls, scope: tuple[str, ...], domains: Domains, weights: dict[Key, Weight], denominator: Weight, kind: Any
-    ) -> Table:
+    def _of(cls, scope: Scope, domains: Domains, weights: dict[Key, Weight], denominator: Weight, kind: Any) -> Table:
         table = cls.__new__(cls)
         table.scope, table.domains = scope, domains
         table._weights, table._denominator, table._kind = weights, denominator, kind
         return table
 
     @classmethod
-    def of_integers(
-        cls, scope: tuple[str, ...], domains: Domains, numerators: Sequence[int], denominator: int
-    ) -> Table:
+    def of_integers(cls, scope: Scope, domains: Domains, numerators: Sequence[int], denominator: int) -> Table:
         weights = dict(compress(zip(_keys(domains), numerators, strict=True), numerators))
         return cls._of(scope, domains, weights, denominator, int)
 
     @classmethod
-    def of_rows(cls, scope: tuple[str, ...], domains: Domains, rows: Iterable[tuple[Sequence[Value], Expr]]) -> Table:
+    def of_rows(cls, scope: Scope, domains: Domains, rows: Iterable[tuple[Sequence[Value], Expr]]) -> Table:
         """From distinct rows, as `rows` gives them. The rest are zero and cost nothing."""
         positions = [{value: at for at, value in enumerate(domain)} for domain in domains]
         table = cls._of(scope, domains, {}, 1, int)
@@ -219,18 +216,11 @@ def _product(tables: Sequence[Table], kind: Any, summed: str | None = None) -> T
 def _join(left: Table, right: Table, summed: str | None = None) -> Table:
     """The product of two tables, summed over a variable of the left one if it is named."""
     kind = right._kind if left._kind is int else left._kind
-    in_left, in_right, added = [], [], []
-    for at, name in enumerate(right.scope):
-        if name in left.scope:
-            in_left.append(left.scope.index(name))
-            in_right.append(at)
-        else:
-            added.append(at)
+    in_right = [at for at, name in enumerate(right.scope) if name in left.scope]
+    in_left = [left.scope.index(right.scope[at]) for at in in_right]
     left_shared, right_shared = (itemgetter(*in_left), itemgetter(*in_right)) if in_left else (_NOTHING, _NOTHING)
-    kept = list(range(len(left.scope)))
-    if summed is not None:
-        del kept[left.scope.index(summed)]
-    left_kept, right_kept = _picker(kept), _picker(added)
+    left_kept = _picker([at for at, name in enumerate(left.scope) if name != summed])
+    right_kept = _picker([at for at in range(len(right.scope)) if at not in in_right])
     matches = defaultdict(list)
     for key, weight in right._weights.items():
         matches[right_shared(key)].append((right_kept(key), weight))

@@ -5,8 +5,6 @@ afterwards. So a leaf that a question does not mention is dropped, and one that 
 table. Only the core that is left needs a weight for each of its outcomes.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias

@@ -118,7 +118,7 @@ class _Reader:
         if "|" in head[2] and len(re.findall(NAME, re.sub(QUOTED, "_", head[2]).split("|")[0])) != 1:
             raise self._error("bif.expected", head.start(), expected="probability ( X | A, B )", found=head[2][:60])
         if (size := prod(len(self.states[member]) for member in family)) > limits.SIZES["table-rows"]:
-            with located(self._place(head.start())):
+            with located(self._place(head.start())):  # finding the place reads the whole text
                 limits.within("table-rows", size)
         rows = self._table(head, name, parents, entries)
         if any(row.rescaled for row in rows):
@@ -160,9 +160,8 @@ class _Reader:
             return self._error("bif.parent-count", entry.start(), name=name, found=len(case), count=len(parents))
         for parent, state in zip(parents, case, strict=True):
             if state not in self.states[parent]:
-                return self._error(
-                    "bif.unknown-state", entry.start(), name=parent, state=state, states=self.states[parent]
-                )
+                states = self.states[parent]
+                return self._error("bif.unknown-state", entry.start(), name=parent, state=state, states=states)
         return self._error("bif.two-rows", entry.start(), row=_row_name(name, parents, case))
 
     def _row(self, text: str, width: int, name: str, entry: Match) -> Row:

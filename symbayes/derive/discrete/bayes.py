@@ -1,7 +1,5 @@
 """Total probability and Bayes' rule, with the table of priors, likelihoods and their products."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from itertools import product

@@ -1,7 +1,5 @@
 """Markov chains: a running table for a short one, and a recurrence or a power of the matrix for a long one."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, product

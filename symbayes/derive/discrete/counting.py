@@ -1,7 +1,5 @@
 """Counting: equally likely outcomes, draws from an urn, and values that all differ."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise, permutations, product
 from math import prod
@@ -17,7 +15,7 @@ from symbayes.derive.context import Answer
 from symbayes.derive.discrete.query import Query
 from symbayes.derive.discrete.stated import MOST_OUTCOMES, plate_in, stated_law
 from symbayes.derive.terms import FEW, complement, folded, table, together
-from symbayes.families.law import LISTED, Law, is_plain
+from symbayes.families.law import LISTED, is_plain
 from symbayes.families.vectors import Draw
 from symbayes.model.ground import INDEX, Reduction
 from symbayes.notation.term import (
@@ -45,7 +43,7 @@ def outcomes(query: Query, only_equal: bool = False) -> Answer | None:
     graph, keys = query.graph, query.graph.in_order(query.keys)
     if graph.reductions.keys() & keys or query.causes - set(keys) or query.is_symbolic:
         return None
-    uniform = [found and _if_uniform(found[0]) for found in (stated_law(query, key) for key in keys)]
+    uniform = [_equally_likely(query, key) for key in keys]
     if only_equal and not all(uniform):
         return None
     domains = [values or graph.values(key) for values, key in zip(uniform, keys, strict=True)]
@@ -70,8 +68,7 @@ def each_value(query: Query, variables: Sequence[Term]) -> Answer | None:
     graph, ground = query.graph, query.graph.ground(together(variables))
     keys = graph.in_order(graph.variables(ground, *map(graph.condition, query.given)))
     free = Query(query.study, call("P", *variables))
-    laws = [key not in graph.reductions and stated_law(free, key) for key in keys]
-    domains = [(found and _if_uniform(found[0])) or () for found in laws]
+    domains = [_equally_likely(free, key) for key in keys]
     if not 0 < prod(map(len, domains)) <= MOST_OUTCOMES:
         return None
     groups: dict[Value, list[Term]] = {}
@@ -97,18 +94,19 @@ def _written(point: Sequence[Value]) -> Term:
     return together([*map(write, point)])
 
 
-def _if_uniform(law: Law) -> Sequence[Value] | None:
-    values = law.values() if law.size is None else None
-    if values and getattr(law.family, "name", "") != "Choice":
-        return values if len({Add(*(piece.weight for piece in law.pieces(v))) for v in values}) == 1 else None
-    return values
+def _equally_likely(query: Query, key: str) -> Sequence[Value]:
+    """A variable's values, if they are few and the evidence leaves them all alike."""
+    if not (found := stated_law(query, key)) or (law := found[0]).size is not None:
+        return ()
+    values, is_choice = law.values() or (), getattr(law.family, "name", "") == "Choice"
+    return values if is_choice or len({Add(*(piece.weight for piece in law.pieces(v))) for v in values}) == 1 else ()
 
 
 def _urn(query: Query) -> tuple[str, Draw] | None:
     """The one list of draws that the event is about, and its law."""
     graph, hidden = query.graph, query.dependence.hidden(query.event)
     lists = {graph.list_of(key) or getattr(graph.plates.get(key), "urn", None) for key in hidden}
-    if len(lists) != 1 or not (name := lists.pop()) or query.is_symbolic or graph.model.clauses[name][0].loop:
+    if len(lists) != 1 or not (name := lists.pop()) or query.is_symbolic:
         return None
     found = graph.model.clauses[name][0].target == Name(name) and stated_law(query, graph.element(name, S.One).name)
     return (name, found[0]) if found and isinstance(found[0], Draw) else None
@@ -244,12 +242,12 @@ def all_different(query: Query) -> Answer | None:
             return None
     if not found or found[1].urn or not found[1].is_alike or found[1].lists != {name} or query.graph.is_random(count):
         return None
-    size, first = query.scope.number(count), stated_law(query, query.graph.element(name, S.One).name)
+    size, first = query.scope.number(count), stated_law(query, key := query.graph.element(name, S.One).name)
     if not first or size != query.scope.number(query.graph.ground(found[0].high)):
         return None
     if getattr(first[0].family, "name", "") == "Choice":
         choices = first[0].parameters[1] - first[0].parameters[0] + 1
-    elif not (choices := S(len(_if_uniform(first[0]) or ()))):
+    elif not (choices := S(len(_equally_likely(query, key)))):
         return None
     if link != "=":
         return query.by(Message("discrete.some-repeat"), complement(query.about(chain(subject, "=", count))))

@@ -1,7 +1,5 @@
 """Where no shortcut applies: the core's own working, one factor at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial

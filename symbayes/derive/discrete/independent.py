@@ -1,22 +1,20 @@
 """Whether events or variables are independent: by the model's graph, or else by comparing with the product."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import combinations, product
 
 from sympy import Dummy, Expr, Mul
 
+from symbayes.algebra.cases import narrow
 from symbayes.algebra.forms.write import write
-from symbayes.algebra.relation import compare
+from symbayes.algebra.relation import compare, whole
 from symbayes.algebra.values import Between
 from symbayes.derivation import Step
 from symbayes.derive.asked import arguments, evidence, is_event, probability_of
 from symbayes.derive.context import Answer, Context
-from symbayes.derive.discrete.probability import is_discrete
 from symbayes.derive.discrete.query import has_working
-from symbayes.derive.discrete.structure import Dependence, Structure
+from symbayes.derive.discrete.structure import Dependence, Structure, is_discrete
 from symbayes.derive.probability import mass_of_evidence
 from symbayes.derive.terms import FEW, is_variable
 from symbayes.errors import BadInput, CannotDerive
@@ -58,9 +56,9 @@ def _are_separate(graph: Structure, subjects: Sequence[Term], each: Sequence[Ter
 def _cases(subject: Term, context: Context) -> list[Term]:
     """The events that a subject tells apart, if they are finitely many."""
     if is_event(subject, context):
-        whole = call("all", subject) if Structure(context.scope).whole("all", subject) else subject
-        return [whole, op("not", whole)]
-    law = context.value(probability_of(subject)) if is_discrete(subject, context) else {}
+        event = call("all", subject) if Structure(context.scope).whole("all", subject) else subject
+        return [event, op("not", event)]
+    law = context.value(probability_of(subject)) if is_discrete(subject, context.model) else {}
     return [chain(subject, "=", write(value)) for value in (law if isinstance(law, dict) else law.values() or ())]
 
 
@@ -71,17 +69,17 @@ def _by_products(subjects: list[list[Term]], each: list[list[Term]], plain: Sequ
     lines, parts = list[Term](), list[Term]()
     for given in [some for some in conditions if not each or context.value(probability_of(*some)) != 0] or conditions:
         for events in (events for some in groups for events in product(*(cases[:-1] or cases for cases in some))):
-            whole, *own = parts = [probability_of(*conjuncts(*e), given=given) for e in (events, *zip(events))]
+            joint, *own = parts = [probability_of(*conjuncts(*e), given=given) for e in (events, *zip(events))]
             value, *factors = map(context.value, parts)
             if not all(isinstance(factor, Expr) for factor in factors):
-                raise CannotDerive("discrete.undetermined", question=whole)
+                raise CannotDerive("discrete.undetermined", question=joint)
             expected = context.tidy(Mul(*factors))
             if isinstance(value, Between) and value.low <= expected <= value.high:
-                raise CannotDerive("discrete.undetermined", question=whole)
+                raise CannotDerive("discrete.undetermined", question=joint)
             holds = isinstance(value, Expr) and context.known.decide(compare(context.tidy(value - expected), "=", 0))
             numbers = joined("*", (context.written(context.ask(part)) for part in own))
             link = "=" if holds else "!="
-            lines.append(chain(joined("*", own), "=", numbers, "=", context.show(expected), link, whole))
+            lines.append(chain(joined("*", own), "=", numbers, "=", context.show(expected), link, joint))
             if not holds:
                 return Answer(False, [*_found(parts, context), Step(Message("discrete.product-fails"), lines[-1:])])
     working = _found(parts if len(lines) == 1 else (), context)
@@ -98,12 +96,13 @@ def _by_factoring(subjects: Sequence[Term], given: Sequence[Term], context: Cont
     variables = set(measure.variables)
     if len(measure.pieces) != 1 or len(variables) < len(subjects) or (piece := measure.pieces[0]).point:
         return None
-    if any(len(relation.expr.free_symbols & variables) > 1 for relation in piece.region):
+    if any(len(relation.expr.free_symbols & variables) > 1 for relation in context.known.essential(piece.region)):
         return None
-    ratios = {t: context.tidy(piece.weight / piece.weight.xreplace({t: Dummy(real=True)})) for t in variables}
+    weight = context.knowing(narrow(context.known, [*piece.region, *map(whole, piece.counted)])).tidy(piece.weight)
+    ratios = {t: context.tidy(weight / weight.xreplace({t: Dummy(real=True)})) for t in variables}
     if any(ratio.free_symbols & variables - {t} for t, ratio in ratios.items()):
         return None
-    return Answer(True, [Step(Message("discrete.factors", density=context.show(context.tidy(piece.weight))))])
+    return Answer(True, [Step(Message("discrete.factors", density=context.show(weight)))])
 
 
 def _by_covariance(subjects: Sequence[Term], given: Sequence[Term], context: Context) -> Answer | None:

@@ -1,7 +1,5 @@
 """The laws of probability, each as a formula in simpler probabilities."""
 
-from __future__ import annotations
-
 from itertools import combinations
 
 from sympy import Dummy, S
@@ -100,7 +98,7 @@ def opposite(query: Query) -> Answer | None:
     match query.event:
         case (Op("not", (Op("and") | Call("all"),)) as event,):
             key = "discrete.complement"
-        case (Chain((_, _), (">" | ">=",)) as event,) if _is_tail(query):
+        case (Chain(_, (link,)) as event,) if (link == "!=" and query.is_symbolic) or _is_tail(query, link):
             key = "discrete.complement"
         case (Op("or", parts) as event,) if len(parts) > 3 or len(query.dependence.apart(parts)) > 2:
             key = "discrete.at-least-one"
@@ -115,11 +113,12 @@ def _is_drawn(query: Query, items: Term) -> bool:
     return bool((found := plate_in(query, "any", items)) and found[1].urn)
 
 
-def _is_tail(query: Query) -> bool:
+def _is_tail(query: Query, link: str) -> bool:
     """Whether the event is that a total of several counts, one of them endless, passes a number."""
-    total, bound = query.graph.condition(query.event[0]).children
-    counts = {*query.keys, *query.causes}
-    laws = (found[0] for key in counts - query.graph.reductions.keys() if (found := stated_law(query, key)))
+    if ">" not in link or query.graph.whole("all", query.event[0]):
+        return False
+    (total, bound), counts = query.graph.condition(query.event[0]).children, {*query.keys, *query.causes}
+    laws = (found[0] for key in counts if (found := stated_law(query, key)))
     is_endless = any(isinstance(law, Named) and law.support.high is S.Infinity for law in laws)
     is_total = bool(query.graph.reductions) or getattr(total, "head", "") == "+"
     return is_total and len(counts) > 1 and not names(bound) and is_endless

@@ -20,16 +20,13 @@ from symbayes.derive.context import Answer, Context
 from symbayes.derive.discrete import bayes, chains, counting, facts, laws, stated
 from symbayes.derive.discrete.elimination import by_elimination, tabulated
 from symbayes.derive.discrete.query import Query, Rule, Study, has_working
-from symbayes.derive.discrete.structure import sources
+from symbayes.derive.discrete.structure import is_discrete
 from symbayes.derive.terms import folded
 from symbayes.errors import CannotDerive, Error
-from symbayes.families.catalogue import FAMILIES
 from symbayes.model.scope import NeedsAnswer
 from symbayes.notation.term import Call, Chain, Name, Term, chain, conjuncts, equation, names
 from symbayes.wording import Message
 
-CONTINUOUS = {name for name, family in FAMILIES.items() if family.density.startswith("pdf")}
-CONTINUOUS |= {"pdf", "cdf", "kernel", "Dirichlet", "MultivariateNormal"}
 MOST_VARIABLES = 4  # for the definition of conditional probability to be shorter than one elimination
 
 FIRST: Sequence[Rule] = (chains.long_chain, stated.read_off, laws.irrelevant_evidence, laws.settled, counting.next_draw)
@@ -48,7 +45,7 @@ def probability(question: Call, context: Context) -> Answer | None:
     if (study := _study.get()) and study.context is context and question in study.chosen:
         return _by_rules(Query(study, question))
     subjects = conjuncts(*arguments(question, "P(event | evidence)", None))
-    if not is_discrete(question, context):
+    if not is_discrete(question, context.model):
         return None
     study, before = Study(context), set(context.answers)
     is_variable = _far_states(Query(study, question)) or not any(is_event(term, context) for term in subjects)
@@ -74,10 +71,6 @@ def _outermost(study: Study, question: Call, rule: Rule) -> Answer | None:
         if rule is _distribution or not facts.given_fact(query):
             check_possible(query)
     return replace(answer, steps=steps, term=answer.term if steps[-1].rule == "given" else None)
-
-
-def is_discrete(question: Term, context: Context) -> bool:
-    return CONTINUOUS.isdisjoint(sources(question, context.model))
 
 
 @contextmanager

@@ -1,7 +1,5 @@
 """One probability to be found, how a rule answers it from simpler ones, and the order in which all that is told."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """The questions that are made of probabilities: update and odds."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -16,9 +14,9 @@ from symbayes.derivation import Step
 from symbayes.derive.asked import arguments, evidence, is_event, probability_of
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.discrete.bayes import invert
-from symbayes.derive.discrete.probability import cases_of, check_possible, confine, is_discrete, is_network, studying
+from symbayes.derive.discrete.probability import cases_of, check_possible, confine, is_network, studying
 from symbayes.derive.discrete.query import Query, Study
-from symbayes.derive.discrete.structure import Dependence
+from symbayes.derive.discrete.structure import Dependence, is_discrete
 from symbayes.derive.terms import complement
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.families.family import Named
@@ -53,7 +51,7 @@ def update(question: Call, context: Context) -> Answer:
 def _updated(query: Query, latest: tuple[Term, ...]) -> Answer | None:
     """One Bayes table, for a hypothesis variable with few values. It gives the next prior of each."""
     graph, (subject,) = query.graph, query.term.args
-    if not is_discrete(query.term, query.context) or is_network(query) or len(set(query.given)) < len(query.given):
+    if not is_discrete(query.term, graph.model) or is_network(query) or len(set(query.given)) < len(query.given):
         return None
     stated = graph.stated(subject) if (is_one := is_event(subject, query.context)) else None
     with suppress(CannotDerive):

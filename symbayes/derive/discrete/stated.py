@@ -1,7 +1,5 @@
 """Probabilities from one variable's own law: entries of a table, or a family's formula with the numbers in."""
 
-from __future__ import annotations
-
 from bisect import bisect, bisect_left
 from collections.abc import Sequence
 from dataclasses import replace

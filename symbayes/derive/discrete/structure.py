@@ -1,7 +1,5 @@
 """What depends on what, read from the model's graph before any arithmetic is done."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
@@ -12,6 +10,7 @@ from symbayes.algebra.evaluate import as_key
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.values import Range, Value
 from symbayes.errors import CannotDerive
+from symbayes.families.catalogue import FAMILIES
 from symbayes.model.compact import prepare
 from symbayes.model.graph import BINARY, Graph
 from symbayes.model.ground import Reduction
@@ -20,11 +19,13 @@ from symbayes.model.model import Model
 from symbayes.model.scope import ModelScope, NeedsAnswer
 from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, conjuncts, joined, names, op, walk
 
+CONTINUOUS = {name for name, family in FAMILIES.items() if family.density.startswith("pdf")}
+CONTINUOUS |= {"pdf", "cdf", "kernel", "Dirichlet", "MultivariateNormal"}
 SHORT = 12  # values of a variable, or elements of a list, that a textbook would write out
 
 
-def sources(term: Term, model: Model) -> set[str]:
-    """The distributions and functions in the definitions of all that a term depends on."""
+def is_discrete(term: Term, model: Model) -> bool:
+    """Whether no continuous distribution is in the definitions of all that a term depends on."""
     found, calls, waiting = set[str](), set[str](), names(term)
     while waiting:
         if (name := waiting.pop()) in found:
@@ -35,7 +36,7 @@ def sources(term: Term, model: Model) -> set[str]:
         lines += [model.lets[name]] if name in model.lets else []
         calls |= {part.name for line in lines for part in walk(line) if isinstance(part, Call)}
         waiting += names(*lines)
-    return calls
+    return calls.isdisjoint(CONTINUOUS)
 
 
 def negation(event: Term) -> tuple[Term, ...]:

@@ -8,10 +8,11 @@ from sympy import S
 from symbayes.algebra.relation import compare
 from symbayes.derive.asked import arguments, components
 from symbayes.derive.context import Answer, Context
+from symbayes.derive.discrete.structure import is_discrete
 from symbayes.derive.moments import conditioning, laws, linear, sums
 from symbayes.derive.moments.moment import Moment, squared
 from symbayes.errors import BadInput, CannotDerive
-from symbayes.notation.term import Call, call, minus, op
+from symbayes.notation.term import Call, call, chain, minus, names, op
 
 Rule = Callable[[Moment], Answer | None]
 
@@ -20,8 +21,9 @@ def expectation(question: Call, context: Context) -> Answer:
     arguments(question, "E(X | evidence)")
     additive = (laws.stated, _square, linear.mean, laws.indicator, sums.mean, sums.distinct)
     products = (linear.product, sums.power, sums.product)
-    general = (conditioning.mean, conditioning.by_cases, laws.derived, laws.definition)
-    return _answer(question, context, (*additive, *products, *general))
+    general = (_capped, conditioning.mean, conditioning.by_cases, laws.derived, laws.definition)
+    rules = (*additive, *products, *general)
+    return sums.over_values(Moment(question, context)) or _answer(question, context, rules)
 
 
 _VARIANCE = (laws.stated, linear.variance, laws.indicator, sums.covariance, conditioning.variance, laws.derived)
@@ -79,6 +81,17 @@ def _square(m: Moment) -> Answer | None:
     if not m.quietly(lambda: any(rule(spread) for rule in _VARIANCE), splits=True):
         return None
     return m.by("moments.square", op("+", m.Var(x), squared(m.E(x))))
+
+
+def _capped(m: Moment) -> Answer | None:
+    """A total of endless counts is cut off at a number: only its few values below that need listing."""
+    if not isinstance(m.x, Call) or m.x.name not in ("max", "min") or len(m.x.args) != 2:
+        return None
+    total, cap = sorted(m.x.args, key=m.graph.is_random, reverse=True)
+    if names(cap) or len(m.ancestors(total)) < 2 or not is_discrete(total, m.graph.model) or m.is_finite(total):
+        return None
+    short = m.E(op("*", minus(cap, total), chain(total, "<", cap)))
+    return m.by("moments.capped", op("+", m.E(total), short) if m.x.name == "max" else minus(cap, short), is_total=True)
 
 
 def _from_products(m: Moment) -> Answer | None:

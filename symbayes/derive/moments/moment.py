@@ -1,7 +1,5 @@
 """One question about a moment, and answering it by a formula in other questions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partialmethod
@@ -143,7 +141,8 @@ def _over(total: Term, body: Term, index: Name, ends: Term, context: Context) ->
     span, j = context.scope.value(ends), symbol(index.name)
     size = span.high - span.low + 1
     if not span.is_finite or size > FEW:
-        typical = replace(context, known=context.known.given(*inside(j, span), integers=[j]), conditions=[], answers={})
+        model = replace(context.model, symbols=context.model.symbols | {index.name})
+        typical = Context(model, context.known.given(*inside(j, span), integers=[j]), context.override)
         try:
             item = _evaluated(body, typical)
             if is_finite(item.value) and not typical.conditions:

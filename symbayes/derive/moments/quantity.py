@@ -1,7 +1,5 @@
 """Random quantities under some evidence: each as a polynomial in simpler ones, and which are independent."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 

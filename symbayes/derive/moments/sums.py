@@ -20,10 +20,20 @@ from symbayes.derive.terms import FEW, replaced
 from symbayes.model.ground import INDEX, Reduction
 from symbayes.model.plate import Plate, plate_of
 from symbayes.model.scope import is_list
-from symbayes.notation.term import Chain, Name, Op, Term, call, chain, joined, minus, names, number, op
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, joined, minus, names, number, op
 
 T = TypeVar("T")
 MOST_FACTORS = 8
+
+
+def over_values(m: Moment) -> Answer | None:
+    """Linearity, where a long index runs over values and not over elements, as in a count of empty boxes."""
+    match m.x:
+        case Call("sum" | "count", (Op("for", (item, index, Op("..") as ends)) as items,)) if not m.variables(ends):
+            span = m.context.scope.binding(m.held).value(ends)
+            if m.graph.is_random(item) and not m.graph.reduction("sum", items) and _size(span) not in range(FEW + 1):
+                return m.by("moments.sum", call("sum", op("for", m.E(item), index, write(span))))
+    return None
 
 
 def mean(m: Moment) -> Answer | None:
