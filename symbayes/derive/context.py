@@ -13,6 +13,7 @@ from symbayes import limits
 from symbayes.algebra.cases import narrow, verdict
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write
+from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.relation import Relation, compare
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.statistics import textbook
@@ -78,6 +79,8 @@ class Context:
             if answer := getattr(import_module(f"symbayes.derive.{module}"), name)(question, self):
                 if isinstance(answer.value, Expr):
                     check_defined(answer.value)
+                    if is_undefined(answer.value):
+                        raise BadInput("values.undefined", term=question)
                 return answer
         raise CannotDerive("derive.no-rule", question=question)
 

@@ -7,7 +7,7 @@ from sympy import Expr, S, Symbol
 from symbayes.algebra.cases import narrow, unsettled
 from symbayes.algebra.evaluate import as_key
 from symbayes.algebra.lists import REDUCERS
-from symbayes.algebra.relation import Region, whole_value
+from symbayes.algebra.relation import Region, Relation, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Element, Value, symbol
 from symbayes.measure.factors import Factor
@@ -74,6 +74,14 @@ def _is_binary(graph: Graph, key: str) -> bool:
     return is_bernoulli or key in graph.model.events
 
 
+def _says_integer(relation: Relation) -> bool:
+    """X = k goes without saying that k is whole, but X = n/2 does not."""
+    value = whole_value(relation)
+    return (
+        value is not None and all(c.is_Integer for c in value.as_coefficients_dict().values()) and value.is_polynomial()
+    )
+
+
 def confine(
     graph: Graph, factors: Sequence[Factor], seen: Collection[str], loose: Collection[Symbol]
 ) -> tuple[Known, Region]:
@@ -95,7 +103,7 @@ def confine(
             silent += shared
         elif first.order == 0 and any(getattr(graph.observed[key], "free_symbols", None) for key in observed):
             spoken += [relation for relation in shared if whole_value(relation) is None]
-            silent += [relation for relation in shared if whole_value(relation) is not None]
+            silent += [relation for relation in shared if _says_integer(relation)]
     known = graph.scope.known
     silent, spoken = ([r for r in dict.fromkeys(some) if unsettled((r,), known)] for some in (silent, spoken))
     if not silent and not spoken:

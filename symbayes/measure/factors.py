@@ -99,8 +99,9 @@ def _own_pieces(graph: Graph, node: Node, law: Law, keys: Sequence[str], finite:
         yield from (place * piece for piece in law.pieces(*arguments))
 
 
-def term_factor(graph: Graph, term: Term, is_condition: bool) -> Factor:
-    """A ground condition as 1 or 0, or a ground number as a weight."""
+def term_factor(graph: Graph, term: Term, role: str) -> Factor:
+    """A ground number as a `weight`; or as 1 or 0, a `test` or a `condition`, which alone can have a density."""
+    is_condition = role != "weight"
     parents = graph.variables(term)
     for key in names(*bare_conditions(term)) if is_condition else ():
         if key in parents and not (graph.is_enumerated(key) or key in graph.observed):
@@ -116,7 +117,7 @@ def term_factor(graph: Graph, term: Term, is_condition: bool) -> Factor:
             return undefined(error, graph)
 
     rows = graph.tabulate(parents, weight, known)
-    rows = rows if is_condition else _as_tests(rows, graph, parents)
+    rows = rows if role == "condition" else _as_tests(rows, graph, parents)
     scope = tuple(key for key in parents if graph.is_enumerated(key))
     return Factor((), tuple(parents), scope, [_at(row, Piece(row.result)) for row in rows if row.result != 0])
 

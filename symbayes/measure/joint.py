@@ -21,7 +21,7 @@ from symbayes.measure.tables import Elimination
 from symbayes.model.compact import compact, prepare
 from symbayes.model.graph import Graph
 from symbayes.model.scope import ModelScope
-from symbayes.notation.term import Term, conjuncts, substitute
+from symbayes.notation.term import Chain, Term, conjuncts, substitute, walk
 
 
 @dataclass(frozen=True)
@@ -71,16 +71,18 @@ def joint(
     weight: Term | None = None,
     parameters: Sequence[Term] = (),
     fixed: Mapping[Term, Value] | None = None,
+    is_probability: bool = False,
 ) -> Measure:
     """The measure of `variables` on `evidence` and `event`, times `weight`.
 
     Evidence is taken to be within its support; an event may be outside it. `parameters`, which are variables or
     symbols, are kept like variables but have no prior, so the measure is their likelihood. `fixed` variables have a
-    value and no prior.
+    value and no prior. With `is_probability`, an equation in the event never takes the place of one in the evidence,
+    whose scale sets the density.
     """
     query = Restriction(Graph(scope), parameters, fixed or {})
     graph = query.graph
-    query.restrict(variables, evidence, event, weight)
+    query.restrict(variables, evidence, event, weight, is_probability)
     keys, factors = query.factors()
     finite = [key for key in (*query.kept, *query.unweighted) if graph.is_enumerated(key)]
     own = (key for factor in factors for key in factor.keys)
@@ -118,7 +120,12 @@ class Restriction:
                 graph.fix(key, symbol(key))
 
     def restrict(
-        self, variables: Sequence[Term], evidence: Sequence[Term], event: Sequence[Term], weight: Term | None
+        self,
+        variables: Sequence[Term],
+        evidence: Sequence[Term],
+        event: Sequence[Term],
+        weight: Term | None,
+        is_probability: bool = False,
     ) -> None:
         from symbayes.measure.plates import resolve
 
@@ -129,6 +136,7 @@ class Restriction:
         self.seen: set[str] = set()  # the variables that the evidence observes
         given, asked = ([graph.condition(term) for term in terms] for terms in (evidence, event))
         roots = [*self.kept, *self.unweighted, *graph.variables(*given, *asked, *self.weights)]
+        self.is_probability = is_probability
         given, asked = self._unobserved(given, asked)
         definitions, self.steps = resolve(graph, roots, [*given, *asked], self.unweighted)
         if definitions or self.steps:
@@ -136,21 +144,25 @@ class Restriction:
                 [substitute(t, definitions) for t in ts] for ts in (given, asked, self.weights)
             )
             given, asked = self._unobserved(given, asked)
-        self.conditions = [*given, *asked]
+        self.conditions, self.tests = (given, asked) if self._is_test(given) else ([*given, *asked], [])
 
     def _unobserved(self, given: Sequence[Term], asked: Sequence[Term]) -> tuple[list[Term], list[Term]]:
         held, before = {*self.kept, *self.unweighted}, set(self.graph.observed)
         given = observe(self.graph, conjuncts(*given), held)
         self.seen |= self.graph.observed.keys() - before
-        return given, observe(self.graph, conjuncts(*asked), held)
+        return given, list(conjuncts(*asked)) if self._is_test(given) else observe(self.graph, conjuncts(*asked), held)
+
+    def _is_test(self, given: Sequence[Term]) -> bool:
+        parts = (part for term in given for part in walk(term))
+        return self.is_probability and any(isinstance(part, Chain) and "=" in part.links for part in parts)
 
     def factors(self) -> tuple[list[str], list[Factor]]:
         """The variables that matter and their factors. Children come first, to show which components they need."""
         graph = self.graph
         roots = [*self.kept, *(key for key in graph.observed if key not in graph.fixed)]
-        prepare(graph, [*roots, *graph.variables(*self.conditions, *self.weights)])
-        factors = [term_factor(graph, compact(term, graph), is_condition=False) for term in self.weights]
-        factors += [term_factor(graph, compact(term, graph), is_condition=True) for term in self.conditions[::-1]]
+        prepare(graph, [*roots, *graph.variables(*self.conditions, *self.tests, *self.weights)])
+        roles = {"weight": self.weights, "test": self.tests, "condition": self.conditions}
+        factors = [term_factor(graph, compact(term, graph), role) for role in roles for term in roles[role][::-1]]
         keys = graph.ancestors([*roots, *(key for f in factors[::-1] for key in f.parents)], stop=self.unweighted)
         keys = [key for key in keys if key not in graph.fixed and key not in self.unweighted]
         for node in reversed(dict.fromkeys(node for key in keys if (node := graph.node(key)).rows)):
