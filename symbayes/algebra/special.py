@@ -72,6 +72,10 @@ class Root(Expr):
     def is_number(self) -> bool:
         return not self.free_symbols
 
+    def _eval_derivative(self, other: Symbol) -> Expr:
+        function, variable = self.args[:2]
+        return (-function.diff(other) / function.diff(variable)).xreplace({variable: self})
+
     def _eval_subs(self, old: Expr, new: Expr) -> Expr | None:
         return self if old == self.args[1] and not isinstance(new, Dummy) else None
 

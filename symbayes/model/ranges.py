@@ -62,6 +62,9 @@ def _always(relation: Relation, random: set[Symbol], known: Known, graph: Graph)
     """What makes a relation hold at every value of the random variables in it; None if it is seen to fail."""
     if whole_value(relation) is not None:
         return () if all(map(known.is_integer, random)) else None
+    fixed, moving = relation.expr.as_independent(*random, as_Add=False)
+    if fixed.free_symbols and (sign := known.sign(moving)):  # 1/(k τ) > 0, where τ > 0
+        return unsettled((Relation(sign * fixed, relation.op),), known)
     t, *others = random
     line = coefficients(relation.expr, t)
     is_alone = not others and all(_random(bound, graph) <= {t} for bound in known.relations if bound.expr.has(t))

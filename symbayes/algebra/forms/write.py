@@ -79,7 +79,7 @@ def write(value: Value) -> Term:
 
 def _expression(expr: Expr) -> Term:
     if expr.is_Rational:
-        return number(Fraction(expr.p, expr.q))
+        return number(Fraction(expr))
     if expr.is_Symbol:
         return _name(expr)
     if expr.is_Add:
