@@ -38,14 +38,13 @@ def math_verify(true: str, typed: str) -> object:
 
 
 def sheet(students: int) -> str:
-    """Most give one of a few answers. One in ten numbers is a student's own."""
+    """The hardest class to grade: nearly every answer is wrong, and in a way of its own."""
     random, out = Random(0), io.StringIO()
-    numbers = [["0.067", "6.7%", "0.95"], ["18/67", "0.269", "0.9", "27%"], ["2/933", "0.0021", "0.1"]]
-    formulas = [["np(1-p)", "np - np^2", "np"], ["k/n", r"\frac{k}{n}", "n/k", "(k+1)/(n+2)"]]
     csv.writer(out).writerow(["student", *"abcde"])
     for student in range(students):
-        row = [random.choice(some) if random.random() < 0.9 else f"{random.random():.5f}" for some in numbers]
-        csv.writer(out).writerow([student, *row, *map(random.choice, formulas)])
+        a, b, c, d = (random.randint(2, 200) for _ in range(4))
+        numbers = [f"{random.random():.6f}", f"{a}/{b + 200}", f"{100 * random.random():.3f}%"]
+        csv.writer(out).writerow([student, *numbers, f"np({a}-p)/{c}", rf"\frac{{k+{b}}}{{n+{d}}}"])
     return out.getvalue()
 
 

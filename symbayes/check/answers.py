@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import permutations
 
 from sympy import Expr, Rational
@@ -31,7 +31,7 @@ def check_text(problem: Problem, find: Find, text: str, seconds: float, claims: 
         return Verdict("missing")
     if error := problem.derivation(find).error:
         return Verdict("undecided", (Message("check.no-answer", reason=error.message),))
-    question = partial(Question, problem, find, claims or Claims(problem))
+    question = cache(partial(Question, problem, find, claims or Claims(problem)))
     found = attempt(lambda: question().typed(text), seconds)
     return question().diagnosed(found) if found.verdict == "wrong" else found
 
@@ -39,6 +39,7 @@ def check_text(problem: Problem, find: Find, text: str, seconds: float, claims: 
 class Question:
     def __init__(self, problem: Problem, find: Find, claims: Claims) -> None:
         self.problem, self.find, self.claims = problem, find, claims
+        self.own = cache(self._own)
         self.value, self.true = problem.derivation(find).value, problem.answer(find)
         self.asked = problem.model.lets.get(getattr(find.question, "name", ""), find.question)
         self.name, first = getattr(self.asked, "name", ""), self.true.term
@@ -122,7 +123,7 @@ class Question:
             return replace(found, reasons=(Message("check.undefined-name", name=Name(strangers[0])),))
         return found
 
-    def own(self, term: Term) -> Term:
+    def _own(self, term: Term) -> Term:
         """As a formula in the true answer's names, where x may be written for X, and an interval for a condition."""
         problem, free = self.problem, self.problem.free(self.true.term)
         term = problem.formula(meant(self.claims.plain(term), problem)).term
@@ -142,7 +143,7 @@ class Question:
         mine = self.completed(mine)
         ties = name not in ("decide", "density")
         judge = partial(compare, problem, true=true.term, conditions=true.conditions, ties=ties, strict=True)
-        if (found := judge(mine)).verdict != "wrong":
+        if (found := judge(mine)).verdict != "wrong" or self.kind == "number":
             return found
         wanted = unknowns(self.asked, problem)
         is_unordered = name == "threshold" or (len(wanted) == 1 and str(wanted[0]) not in problem.lengths)

@@ -78,7 +78,7 @@ class Claims:
                 is_used = problem.free(old, value) if old else name in names(value, *self.seen)
                 is_value = name.upper() in problem.model.random - problem.lengths.keys()  # x, for X
                 is_taken = name in LIKELIHOODS and problem.parameters
-                if problem.free(problem.formula(Name(name)).term) == (name,) and not (is_used or is_value or is_taken):
+                if problem.free(problem.formula(Name(name)).term) == [name] and not (is_used or is_value or is_taken):
                     self.definitions |= {name: value, f"{name}bar": call("mean", value)}
                     return True
         return False

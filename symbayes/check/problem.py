@@ -82,7 +82,7 @@ class Problem:
         self.finds = {find.label or str(at): find for at, find in enumerate(model.finds, 1)}
         self.lengths = {name: length(name, model) for name in model.clauses if is_list(name, model)} | {**model.lists}
         self._memo: dict[object, Any] = {}
-        self._values, self.free = lru_cache(REMEMBERED)(self._value), lru_cache(REMEMBERED)(self._free)
+        self._value, self._free = lru_cache(REMEMBERED)(self._evaluated), lru_cache(REMEMBERED)(self._free_in)
 
     def once(self, name: object, work: Callable[[], T]) -> T:
         if name not in self._memo:
@@ -121,9 +121,9 @@ class Problem:
         """The true answer and its slips meet every student's answer at the same points, so values are kept."""
         if any(isinstance(value, list) for value in point.values()):
             return self.scope.binding(point).value(term)
-        return self._values(term, tuple(point.items()))
+        return self._value(term, tuple(point.items()))
 
-    def _value(self, term: Term, point: tuple[tuple[str, Value], ...]) -> Value:
+    def _evaluated(self, term: Term, point: tuple[tuple[str, Value], ...]) -> Value:
         return self.scope.binding(dict(point)).value(term)
 
     def constant(self, term: Term) -> Expr | None:
@@ -261,16 +261,19 @@ class Problem:
         known = self.domain(variables, [*conditions]).known
         return write(Cases(tuple(split(lambda known: self.scope.knowing(known).value(term), known))))
 
-    def _free(self, *terms: Term) -> tuple[str, ...]:
+    def free(self, *terms: Term) -> list[str]:
         """The names that stand for values which may vary."""
-        model, found = self.model, dict[str, None]()
-        for name in (name.name for term in terms for name in free_names(term) if not name.quoted):
+        return list(dict.fromkeys(name for term in terms for name in self._free(term)))
+
+    def _free_in(self, term: Term) -> list[str]:
+        model, found = self.model, []
+        for name in (name.name for name in free_names(term) if not name.quoted):
             is_fixed = name in model.labels or name in model.data or (name in CONSTANTS and name not in model.symbols)
             if name in model.lets and name not in model.random:
-                found |= dict.fromkeys(self.free(model.lets[name]))
+                found += self.free(model.lets[name])
             elif name in model.random or not is_fixed:
-                found |= dict.fromkeys([name, *(self.free(self.lengths[name]) if name in self.lengths else ())])
-        return tuple(found)
+                found += [name, *(self.free(self.lengths[name]) if name in self.lengths else ())]
+        return found
 
     def domain(self, free: Sequence[str], conditions: Sequence[Term]) -> Domain:
         """Where these names may lie. A random variable keeps to its support."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from sympy import Expr, Rational, asinh
 
@@ -61,9 +62,12 @@ class Verdict:
 
 
 def _shown(value: Value) -> Term:
-    """A value, with its decimal where that helps and in its place where it is long."""
-    if not isinstance(value, Expr) or not value.is_number:
-        return write(value)
+    return _with_decimal(value) if isinstance(value, Expr) and value.is_number else write(value)
+
+
+@lru_cache(64)  # a whole class is told the same true values
+def _with_decimal(value: Expr) -> Term:
+    """A number, with its decimal where that helps and in its place where it is long."""
     both = with_decimal(write(value), value)
     is_long = value.has(asinh) or sum((part.p * part.q).bit_length() for part in value.atoms(Rational)) > 80
     return both.terms[-1] if is_long and isinstance(both, Chain) else both
