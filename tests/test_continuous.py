@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import symbayes
 from symbayes.algebra.numbers.balls import decimal
@@ -10,6 +11,7 @@ N = 200_000
 rng = np.random.default_rng(0)
 U, Z, T = rng.random((12, N)), rng.standard_normal((4, N)), rng.exponential(0.5, (4, N))
 K = rng.poisson(3, N)
+M = np.random.default_rng(1).poisson(1, N)
 
 UNIFORM = "X ~ Uniform(0, 1); Y ~ Uniform(0, 1); W ~ Uniform(0, 1)"
 NORMAL = "X ~ Normal(0, 1); Y ~ Normal(0, 1); W ~ Normal(1, 4)"
@@ -48,6 +50,10 @@ PROBLEMS = [
     ("T ~ Exponential(2); N ~ Poisson(5T)", "P(N >= 2)", rng.poisson(5 * T[0]) >= 2, True),
     ("A ~ Uniform(0, 3); B ~ {1: 1} if A = 1/2 else Uniform(0, 2)", "P(B < 1)", U[0] < 0.5, True),
     (MIXTURE, "P(C = a | X > 1)", U[0] <= 0.3, mixed > 1),
+    (NORMAL, "P(X > 0, X + 2Y > 0)", (Z[0] > 0) & (Z[0] + 2 * Z[1] > 0), True),
+    ("Z[i] ~ Normal(1, 4) for i in 1..4", "P(sum((Z - mean(Z))^2) > 9)", 4 * 4 * Z.var(0) > 9, True),
+    ("U[i] ~ Uniform(0, 1) for i in 1..12", "P(sum(log(U)) > -10)", np.log(U).sum(0) > -10, True),
+    ("K ~ Poisson(3); M ~ Poisson(1)", "P(K + 2M = 4 | K + M <= 3)", K + 2 * M == 4, K + M <= 3),
     (MIXTURE, "P(X > 1)", mixed > 1, True),
 ]
 
@@ -90,6 +96,15 @@ def test_probability_agrees_with_simulation(model, question, event, given):
         ("Z[i] ~ Normal(0, 1) for i in 1..n", "sum(Z^2)", "Gamma(n/2, 1/2)"),
         ("U[i] ~ Uniform(0, 1) for i in 1..n; assume n > 1", "max(U) - min(U)", "Beta(n - 1, 2)"),
         ("N ~ Poisson(a); M ~ Poisson(b)", "N | N + M = n", "Binomial(n, a/(a + b))"),
+        ("N ~ Binomial(m, p); M ~ Binomial(n, p)", "N + M", "Binomial(m + n, p)"),
+        ("N ~ Binomial(m, p); M ~ Binomial(n, p)", "N | N + M = s", "Hypergeometric(m + n, m, s)"),
+        ("X ~ Cauchy(0, 1); Y ~ Cauchy(0, 1)", "X + Y", "Cauchy(0, 2)"),
+        (WAITS, "T[1] + T[2], T[1]/(T[1] + T[2])", "pdf(4*t*exp(-2*t), t in (0, inf), u in (0, 1))"),
+        (
+            "X[i] ~ Normal(m, v) for i in 1..n; assume n > 1",
+            "(mean(X) - m)/sqrt(sum((X - mean(X))^2)/(n*(n - 1)))",
+            "StudentT(n - 1, 0, 1)",
+        ),
         ("N ~ Geometric(p); T[i] ~ Exponential(r) for i in 1..N", "sum(T)", "Gamma(1, p*r)"),
     ],
 )
@@ -97,6 +112,16 @@ def test_distribution(model, quantity, law):
     found = space(model).find(f"P({quantity})")
     assert str(found.value) == law
     assert found.latex()
+
+
+def test_a_count_cut_down_to_a_few_values_is_a_table():
+    found = space("X ~ Poisson(2); Y ~ Poisson(3)").find("P(X | X + Y <= 2)").value
+    weights = [stats.poisson.pmf(k, 2) * stats.poisson.cdf(2 - k, 3) for k in range(3)]
+    assert [float(found[k]) for k in range(3)] == pytest.approx(np.array(weights) / sum(weights))
+
+
+def test_the_complement_serves_where_the_event_has_no_integral():
+    assert str(space("U[i] ~ Uniform(0, 1) for i in 1..n").find("P(sum(U) > 1)").value) == "1 - 1/factorial(n)"
 
 
 @pytest.mark.parametrize("law", ["Uniform(0, 1)", "Exponential(2)", "Normal(0, 1)"])

@@ -23,6 +23,9 @@ HALF = S.Half
 BELL = exp(-((t - m) ** 2) / (2 * c))
 
 CLOSED = [
+    ((1 + t + t**2) * Phi(a * (t - m)) * BELL, m, oo),
+    ((1 + t) * Phi(b * (m - t)) * BELL, -oo, m),
+    (1 / ((1 + t**2) * (1 + (t - a) ** 2)), -oo, oo),
     (3 * t**2 + a * t + 1, 0, b),
     (t**a, 0, b),
     (t ** (-a - 1), b, oo),

@@ -156,6 +156,16 @@ def test_posterior_agrees_with_quadrature(model, data, weight, ends):
             "Dirichlet([x + 1, y + 2, n - x - y + 3])",
         ),
         (
+            "p ~ Dirichlet([a, b]); X[i] ~ Categorical(p) for i in 1..n",
+            "P(p | X = x)",
+            "Dirichlet([a + count(x = 1), b + count(x = 2)])",
+        ),
+        (
+            "v ~ kernel(1/t, t in (0, inf)); m ~ kernel(1, t in (-inf, inf)); X[i] ~ Normal(m, v) for i in 1..20",
+            "P(m | sum(X) = 100, sum(X^2) = 538)",
+            "StudentT(19, 5, sqrt(2/20))",
+        ),
+        (
             "Z[j] ~ Normal(0, 1) for j in 1..2; Y[j] ~ Normal(Z[j], 1) for j in 1..2",
             "P(Z | Y = [2, 6])",
             "MultivariateNormal([1, 3], [[1/2, 0], [0, 1/2]])",
@@ -164,6 +174,12 @@ def test_posterior_agrees_with_quadrature(model, data, weight, ends):
 )
 def test_family_is_named(model, question, answer):
     assert space(model).check(question, answer).verdict == "exact"
+
+
+def test_bounds_from_data_give_one_formula_and_one_condition():
+    found = space("t ~ Uniform(10, 20); X[i] ~ Uniform(t - 1, t + 1) for i in 1..n").find("E(t | X = x)")
+    assert str(found.term) == "(max(max(x) - 1, 10) + min(min(x) + 1, 20))/2"
+    assert len(found.conditions) == 1
 
 
 def test_improper_posterior_is_refused():

@@ -29,6 +29,8 @@ from symbayes.measure.plate_rule import DoesNotApply, is_alike, plate_rule, rule
 from symbayes.measure.plates import Rest
 from symbayes.model.compact import prepare
 from symbayes.model.graph import Graph
+from symbayes.model.ground import INDEX
+from symbayes.model.plate import plate_of
 from symbayes.model.scope import ModelScope
 from symbayes.notation.term import Name, Term, call, minus, names, number, op
 
@@ -67,15 +69,20 @@ def shifted_sum(rest: Rest, law: Law, scope: ModelScope) -> Law:
 
 def scatter(graph: Graph, key: str, needed: Sequence[str], steps: list[Step]) -> list[Term] | None:
     """Σ(X - X̄)², where the question needs nothing else of the list but its sum."""
-    x = Name(names(term := graph.terms[key])[0])
-    first = graph.key(call("sum", x)).name if term == _scatter(x) else ""
+    reduction = graph.reductions[key]
+    x = Name(next((name for name in names(reduction.item) if name in graph.model.clauses), ""))
+    first, square = str(call("sum", x)), op("^", minus(op("index", x, INDEX), call("mean", x)), number(2))
+    if first not in graph.reductions or replace(graph.reductions[first], item=reduction.item) != reduction:
+        return None
     others = {*graph.elements, *graph.reductions}.intersection(needed) - {key, first}
-    plate = graph.plates[first] if first in graph.reductions else None
+    plate = plate_of(graph.reductions[first], graph)
     if not plate or plate.lists.intersection(names(*map(graph.terms.__getitem__, others))):
+        return None
+    if graph.ground(reduction.item) != graph.ground(square):
         return None
     rest = Rest(graph, [first], plate, [], False, steps, set(needed))
     prepare(graph, rest.parents)
-    return _spread(rest, term)
+    return _spread(rest, graph.terms[key])
 
 
 def sum_of_squares(rest: Rest) -> list[Term] | None:
@@ -84,14 +91,11 @@ def sum_of_squares(rest: Rest) -> list[Term] | None:
     if rest.singles or {*sums} != {call("sum", x), call("sum", op("^", x, number(2)))}:
         return None
     rest = replace(rest, keys=[rest.graph.key(call("sum", x)).name])
-    if not (spread := _spread(rest, _scatter(x))) or not (first := closed_sum(rest)):
+    about_mean = call("sum", op("^", minus(x, call("mean", x)), number(2)))
+    if not (spread := _spread(rest, about_mean)) or not (first := closed_sum(rest)):
         return None
     squares = op("+", *spread, op("/", op("^", *first, number(2)), write(rest.size(rest.graph.scope))))
     return [first[0] if term == call("sum", x) else squares for term in sums]
-
-
-def _scatter(x: Term) -> Term:
-    return call("sum", op("^", minus(x, call("mean", x)), number(2)))
 
 
 def _spread(rest: Rest, name: Term) -> list[Term] | None:

@@ -6,20 +6,22 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sympy import Expr, Integer, Rational, S, Tuple
+from sympy import Add, Expr, Integer, Rational, S, Tuple
 
 from symbayes.algebra import statistics
 from symbayes.algebra.cases import Undecided, narrow
 from symbayes.algebra.columns import Columns, statistics_of
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import power
-from symbayes.algebra.relation import Piece, Relation, settled
+from symbayes.algebra.relation import Piece, Relation, compare, settled, whole
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.values import POSITION, Element, Range, Value, Vector, element
-from symbayes.errors import BadInput, CannotDerive
+from symbayes.algebra.special import Equals
+from symbayes.algebra.values import POSITION, Element, Range, Total, Value, Vector, element
+from symbayes.errors import BadInput, Error
 from symbayes.families.law import Law
 from symbayes.measure.joint import Measure
 from symbayes.measure.plates import Rest
+from symbayes.model.compact import prepare
 from symbayes.model.ground import INDEX
 from symbayes.model.scope import ModelScope
 from symbayes.notation.term import Chain, Name, Op, Term, chain, names
@@ -64,9 +66,12 @@ def observed(rest: Rest) -> list[Term] | None:
     try:
         rows = rest.tabulate(lambda scope: _by_statistics(rest, data, scope))
     except _NoFormula:
-        if not rest.plate.is_alike or not all(isinstance(values, list) for values in data.values()):
+        if not rest.plate.is_alike:
             return None
-        rows = rest.tabulate(lambda scope: Sample(_by_counts(rest, data, scope)))
+        try:
+            rows = rest.tabulate(lambda scope: _by_counts(rest, data, scope))
+        except _NoFormula:
+            return None
     (first,) = rest.node([rest.name(0)], rows)
     rest.graph.observed[rest.graph.key(rest.name(0)).name] = S.One
     return [first, *[Name("true")] * (len(rest.keys) - 1)]
@@ -132,8 +137,8 @@ def _typical(rest: Rest, items: Mapping[Term, Expr], scope: ModelScope) -> Measu
         each = rest.each(scope.binding(values | letters), event=event, parameters=list(map(Name, letters)))
     except Undecided as undecided:
         raise _NoFormula if undecided.relation.expr.has(Element) else undecided from None
-    except CannotDerive as error:
-        raise _NoFormula if error.message.key == "signs.each-element" else error from None
+    except Error as error:
+        raise _NoFormula if error.message.key in ("signs.each-element", "model.unknown-label") else error from None
     if len(each.pieces) != 1:
         raise _NoFormula
     return each
@@ -184,11 +189,26 @@ def _for_all(relation: Relation, size: Expr, columns: Columns, known: Known) -> 
     return statistics.for_all(relation, size, known)
 
 
-def _by_counts(rest: Rest, data: Mapping[Term, Value], scope: ModelScope) -> list[Piece]:
+def _by_counts(rest: Rest, data: Data, scope: ModelScope) -> Sample:
     """Each different observation's probability, to the power of how often it was seen."""
+    if all(isinstance(values, list) for values in data.values()):
+        counts = {row: S(times) for row, times in Counter(zip(*data.values(), strict=True)).items()}
+    else:
+        counts = _symbolic_counts(rest, data)
     weight, order = S.One, 0
-    for values, times in Counter(zip(*data.values(), strict=True)).items():
+    for values, times in counts.items():
         event = [chain(variable, "=", write(value)) for variable, value in zip(data, values, strict=True)]
         each = rest.each(scope, event=event)
-        weight, order = weight * power(each.total, Integer(times)), order + each.order * times
-    return [Piece(weight, order=order)] if weight != 0 else []
+        weight, order = weight * power(each.total, times), order + (each.order and each.order * int(times))
+    tallies = [r for times in counts.values() for r in (compare(times, ">=", 0), whole(times))]
+    region = settled([*tallies, compare(Add(*counts.values()), "=", rest.size(scope))])
+    return Sample([Piece(weight, region, order=order)] if weight != 0 and region is not None else [])
+
+
+def _symbolic_counts(rest: Rest, data: Data) -> dict[tuple[Value, ...], Expr]:
+    """count(x = k), for each of the few numbers k that an element can be."""
+    (variable, seen), *others = data.items()
+    prepare(rest.graph, keys := rest.graph.variables(rest.graph.ground(variable)))
+    if others or not isinstance(seen, Vector) or not (values := rest.graph.domain(keys[0])):
+        raise _NoFormula
+    return {(k,): Total(Equals(seen.item, k), seen.length) for k in _numbers(values)}
