@@ -1,7 +1,5 @@
 """Guaranteed digits: constants are enclosed in balls, at a precision that rises until the question is answered."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
@@ -16,6 +14,7 @@ from symbayes import limits
 from symbayes.algebra.numbers.quadrature import integral
 from symbayes.algebra.polynomials import is_zero
 from symbayes.algebra.special import Phi, Phiinv, Root
+from symbayes.algebra.values import Statistic
 from symbayes.errors import CannotDerive
 
 Ball = Any  # an arb, or inside an integral an acb
@@ -76,7 +75,7 @@ def enclose(expr: Expr, point: Point) -> Ball:
     """The value at the working precision. On a complex ball, it is finite only if the expression is analytic there."""
     if expr.is_Rational:
         return arb(fmpq(expr.p, expr.q))
-    if expr.is_Symbol:
+    if expr.is_Symbol or isinstance(expr, Statistic):
         return point.get(expr, arb.nan())
     if expr.is_Atom:
         return CONSTANTS.get(expr, arb.nan)() if not expr.is_Float else enclose(sympy.Rational(expr), point)
@@ -289,9 +288,8 @@ def approximate(expr: Expr, precision_bits: int) -> sympy.Float:
     for value in _closer(expr, precision_bits + 16):
         if value.is_finite() and value.rel_accuracy_bits() >= precision_bits:
             mantissa, exponent = value.mid().man_exp()
-            return sympy.Float(int(mantissa), precision=precision_bits) * sympy.Float(
-                2, precision=precision_bits
-            ) ** int(exponent)
+            scale = sympy.Float(2, precision=precision_bits) ** int(exponent)
+            return sympy.Float(int(mantissa), precision=precision_bits) * scale
     if constant_sign(expr) == 0:
         return sympy.Float(0)
     raise CannotDerive("signs.no-digits")

@@ -4,8 +4,6 @@ Arb integrates between ends where the integrand is analytic. A singular or infin
 is taken in ever smaller slices of log x, and what is left, on (0, ε], is bounded by comparison with a power of x.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress

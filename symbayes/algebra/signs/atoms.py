@@ -11,20 +11,9 @@ from sympy import Dummy, Expr, Mul, S, log, oo, pi
 
 from symbayes.algebra.numbers import balls as numeric
 from symbayes.algebra.polynomials import SMALL
+from symbayes.algebra.signs import signset
 from symbayes.algebra.signs.linear import rational
-from symbayes.algebra.signs.signset import (
-    ANY,
-    NEGATIVE,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    POSITIVE,
-    ZERO,
-    Claim,
-    Signs,
-    of_product,
-    of_sum,
-)
+from symbayes.algebra.signs.signset import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Claim, Signs
 from symbayes.algebra.special import Phi, Phiinv, Root
 from symbayes.algebra.values import Element, Largest, Mean, Median, Product, Smallest, Statistic, Total
 
@@ -106,23 +95,23 @@ def power_signs(power: Expr, prover: Prover) -> Signs:
     if base == POSITIVE:
         return POSITIVE
     signs = NONNEGATIVE if _is_real_power(power, prover) or prover.is_integer(power.exp / 2) else ANY
-    return signs if base & ZERO and prover.signs(power.exp) & POSITIVE else signs & NONZERO
+    return signs if base & ZERO and prover.signs(power.exp) & POSITIVE else signs & ~ZERO
 
 
 def _power(atom: Expr, prover: Prover) -> Iterator[Claim]:
     if _is_real_power(atom, prover):
         base, exponent = atom.args
         growth = prover.signs(base - 1)
-        yield atom - 1, of_product([growth, prover.signs(exponent)])
-        yield atom - base, of_product([growth, prover.signs(exponent - 1)]) | prover.signs(base) & ZERO
+        yield atom - 1, signset.of_product([growth, prover.signs(exponent)])
+        yield atom - base, signset.of_product([growth, prover.signs(exponent - 1)]) | prover.signs(base) & ZERO
         if exponent.is_Rational and abs(exponent) < SMALL:
             for end in prover.numeric_ends(base):
                 if end > 0:
-                    yield atom - end**exponent, of_product([prover.signs(base - end), prover.signs(exponent)])
+                    yield atom - end**exponent, signset.of_product([prover.signs(base - end), prover.signs(exponent)])
         elif base.is_Rational:
             for end in prover.numeric_ends(exponent):
                 if abs(end) < 1000:
-                    yield atom - base**end, of_product([growth, prover.signs(exponent - end)])
+                    yield atom - base**end, signset.of_product([growth, prover.signs(exponent - end)])
 
 
 def _with_corners(atom: Expr, prover: Prover) -> Iterator[Claim]:
@@ -160,8 +149,6 @@ def _special(atom: Expr, prover: Prover) -> Iterator[Claim]:
             yield atom, POSITIVE
         case sympy.factorial(args=(n,)) if positive(n + 1):
             yield atom, POSITIVE
-        case sympy.RisingFactorial(args=(x, k)) if positive(x, x + k):
-            yield atom, POSITIVE
         case sympy.binomial(args=(n, k)) if positive(n + 1, k + 1, n - k + 1):
             yield atom, POSITIVE
         case sympy.binomial(args=(n, k)) if positive(n + 1) and prover.is_integer(n) and prover.is_integer(k):
@@ -176,8 +163,6 @@ def _special(atom: Expr, prover: Prover) -> Iterator[Claim]:
         case sympy.acos(args=(x,)):
             for point in (-S.One, S.Zero, S.One):
                 yield atom - sympy.acos(point), prover.signs(point - x)
-        case sympy.erfc():
-            yield from _between(S.Zero, atom, S(2), POSITIVE)
         case sympy.sin() | sympy.cos():
             yield from _between(-S.One, atom, S.One)
         case Root(args=(_, _, low, high)):
@@ -194,7 +179,7 @@ def accumulated(atom: Expr, prover: Prover) -> Signs:
     if extent & NEGATIVE:
         return ANY
     inside = prover.assuming(_between(low, inner, high, NONNEGATIVE if counted else POSITIVE), [inner] * counted)
-    return of_sum([inside.signs(atom.function.xreplace({variable: inner}))]) | extent & ZERO
+    return signset.of_sum([inside.signs(atom.function.xreplace({variable: inner}))]) | extent & ZERO
 
 
 def _statistic(atom: Statistic, prover: Prover) -> Iterator[Claim]:
@@ -204,10 +189,10 @@ def _statistic(atom: Statistic, prover: Prover) -> Iterator[Claim]:
     if isinstance(atom, Product):
         yield atom, signs | POSITIVE | (NEGATIVE if signs & NEGATIVE else 0)
         if not signs & NEGATIVE:
-            yield atom - 1, of_sum([prover.signs(item - 1)]) | if_empty
+            yield atom - 1, signset.of_sum([prover.signs(item - 1)]) | if_empty
         return
     for end in dict.fromkeys([S.Zero, *prover.numeric_ends(item), *prover.common_ends(item)]):
-        yield atom - _weight(atom) * end, of_sum([prover.signs(item - end)]) | if_empty
+        yield atom - _weight(atom) * end, signset.of_sum([prover.signs(item - end)]) | if_empty
     if isinstance(atom, Largest | Smallest):
         yield atom - item, NONNEGATIVE if isinstance(atom, Largest) else NONPOSITIVE
 
@@ -241,9 +226,10 @@ def _compared(a: Expr, b: Expr, prover: Prover) -> Iterator[Claim]:
     elif isinstance(a, sympy.floor | sympy.ceiling):
         yield a - b, prover.signs(a.args[0] - b.args[0]) | ZERO
     elif a.is_Pow and a.exp == b.exp and _is_real_power(a, prover) and _is_real_power(b, prover):
-        yield a - b, of_product([prover.signs(a.base - b.base), prover.signs(a.exp)])
+        yield a - b, signset.of_product([prover.signs(a.base - b.base), prover.signs(a.exp)])
     elif a.is_Pow and a.base == b.base and _is_real_power(a, prover):
-        yield a - b, of_product([prover.signs(a.base - 1), prover.signs(a.exp - b.exp)]) | prover.signs(a.base) & ZERO
+        growth = signset.of_product([prover.signs(a.base - 1), prover.signs(a.exp - b.exp)])
+        yield a - b, growth | prover.signs(a.base) & ZERO
     elif isinstance(a, sympy.polygamma) and a.args[0] == b.args[0] and a.args[0] in (0, 1):
         (order, x), (_, y) = a.args, b.args
         if prover.signs(x) == prover.signs(y) == POSITIVE:

@@ -10,22 +10,9 @@ from typing import TYPE_CHECKING
 from sympy import Expr, Mod, Mul, S
 
 from symbayes.algebra.polynomials import TooLarge, expand, factors
-from symbayes.algebra.signs import atoms, inverses
+from symbayes.algebra.signs import atoms, inverses, signset
 from symbayes.algebra.signs.linear import Row, linear, rational
-from symbayes.algebra.signs.signset import (
-    ANY,
-    NEGATIVE,
-    NONNEGATIVE,
-    NONZERO,
-    POSITIVE,
-    ZERO,
-    Claim,
-    Signs,
-    members,
-    of_power,
-    of_product,
-    of_union,
-)
+from symbayes.algebra.signs.signset import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Claim, Signs
 
 if TYPE_CHECKING:
     from symbayes.algebra.signs.prover import Prover
@@ -75,10 +62,6 @@ def rows_of(expr: Expr, signs: Signs) -> list[Row]:
     return [row] * (not signs & NEGATIVE) + ([] if signs & POSITIVE else [row.times(-1)])
 
 
-def is_linear(expr: Expr) -> bool:
-    return all(term.is_Symbol for term in linear(expr).terms)
-
-
 def is_infinite(expr: Expr) -> bool:
     """Whether an infinite or undefined number is in it, other than as the end of a sum or an integral."""
     if expr.is_Atom:
@@ -89,7 +72,7 @@ def is_infinite(expr: Expr) -> bool:
 def learn(prover: Prover, claims: Iterable[Claim], integers: Iterable[Expr]) -> Prover:
     """A prover that knows these too. Linear claims go first, since they give the signs that the others need."""
     claims, integers, facts = list(claims), tuple(integers), prover.facts
-    easy = [(expr, signs) for expr, signs in claims if signs != NONZERO and is_linear(expr)]
+    easy = [(expr, signs) for expr, signs in claims if signs != NONZERO and linear(expr).is_plain]
     again: list[Claim] = []
     if facts.waiting:
         symbols = set().union(*(expr.free_symbols for expr in (*integers, *(expr for expr, _ in claims))))
@@ -122,16 +105,17 @@ def _learn_product(prover: Prover, expr: Expr, signs: Signs, depth: int) -> Prov
                 prover = _learn_factor(prover, factor, NONZERO, depth)
     settled, unsettled = [prover.signs(number)], []
     for factor, times in parts:
-        found = of_power(prover.signs(factor), times) if len(parts) > 1 else ANY
+        found = signset.of_power(prover.signs(factor), times) if len(parts) > 1 else ANY
         if found in (POSITIVE, NEGATIVE):
             settled.append(found)
         else:
             unsettled.append((factor, times))
-    left = of_product([signs, *settled]) if number else ANY * bool(signs & ZERO)
+    left = signset.of_product([signs, *settled]) if number else ANY * bool(signs & ZERO)
     if len(unsettled) == 1:
         ((factor, times),) = unsettled
-        possible = members(NONZERO if times < 0 else ANY)
-        prover = _learn_factor(prover, factor, of_union(s for s in possible if of_power(s, times) & left), depth)
+        possible = signset.members(NONZERO if times < 0 else ANY)
+        allowed = signset.of_union(sign for sign in possible if signset.of_power(sign, times) & left)
+        prover = _learn_factor(prover, factor, allowed, depth)
         return _with(prover, [(expr, signs), *_lemmas(prover, expr)])
     rest = cleared(unsettled)
     claims = [(expr, signs), (rest, left), *_lemmas(prover, rest), *_hull(prover, rest, left)]
@@ -152,9 +136,9 @@ def _learn_factor(prover: Prover, expr: Expr, signs: Signs, depth: int) -> Prove
     prover = _with(prover, claims, [(expr, signs)] if signs == NONZERO or _has_sides(expr) else [])
     if signs == ZERO:
         prover = prover.knowing(replace(prover.facts, integers=(*prover.facts.integers, *_quotients(expr))))
-    if depth and signs != ANY and not is_linear(expr):
+    if depth and signs != ANY and not linear(expr).is_plain:
         for simpler, outcomes in inverses.simpler(expr, prover):
-            allowed = of_union(sign for sign, outcome in outcomes.items() if outcome & signs)
+            allowed = signset.of_union(sign for sign, outcome in outcomes.items() if outcome & signs)
             prover = _learn_product(prover, simpler, allowed, depth - 1) if allowed != ANY else prover
     return prover
 

@@ -11,18 +11,9 @@ import sympy
 from sympy import Add, Expr, Mul, S, exp, log
 
 from symbayes.algebra.polynomials import SMALL, expand
+from symbayes.algebra.signs import signset
 from symbayes.algebra.signs.atoms import INCREASING
-from symbayes.algebra.signs.signset import (
-    NEGATIVE,
-    POSITIVE,
-    ZERO,
-    Signs,
-    members,
-    negated,
-    of_power,
-    of_product,
-    of_sum,
-)
+from symbayes.algebra.signs.signset import NEGATIVE, POSITIVE, ZERO, Signs
 from symbayes.algebra.special import Phi, Phiinv
 
 if TYPE_CHECKING:
@@ -53,7 +44,7 @@ def simpler(expr: Expr, prover: Prover) -> Iterator[Simpler]:
 
 
 def _scaled(signs: Signs) -> dict[Signs, Signs]:
-    return {sign: of_product([sign, signs]) for sign in SAME}
+    return {sign: signset.of_product([sign, signs]) for sign in SAME}
 
 
 def _divided(varying: list[Expr], constant: Expr, prover: Prover) -> Iterator[Simpler]:
@@ -71,13 +62,10 @@ def _exponentiated(varying: list[Expr], constant: Expr) -> Iterator[Simpler]:
         scale = 1 / abs(multiples[0][0])
         scale *= lcm(*((scale * multiple).q for multiple, _ in multiples))
         powers = [(function.args[0], multiple * scale) for multiple, function in multiples]
-        if all(abs(times) <= SMALL for _, times in powers) and all(abs(n) < 1000 for n in _numbers(constant * scale)):
+        sizes = (abs(term.as_coeff_Mul()[0]) for term in Add.make_args(constant * scale))
+        if all(abs(times) <= SMALL for _, times in powers) and max(sizes) < 1000:
             above, below = (Mul(*(u ** abs(k) for u, k in powers if k * side > 0)) for side in (1, -1))
             yield above * exp(constant * scale) - below, SAME
-
-
-def _numbers(constant: Expr) -> list[Expr]:
-    return [term.as_coeff_Mul()[0] for term in Add.make_args(constant)]
 
 
 def _inverted(varying: list[Expr], constant: Expr, prover: Prover) -> Iterator[Simpler]:
@@ -135,7 +123,9 @@ def _squared(expr: Expr, prover: Prover) -> Iterator[Simpler]:
     if any(power.base == radicand and not power.exp.is_Integer for power in (plain + multiple).atoms(sympy.Pow)):
         return  # squaring would leave another root of it
     outcomes = dict.fromkeys(SAME, 0)
-    for first, second in product(members(prover.signs(plain)), members(prover.signs(multiple * root))):
-        for excess in members(of_sum([of_power(first, 2), negated(of_power(second, 2))])):
+    sides = (signset.members(prover.signs(part)) for part in (plain, multiple * root))
+    for first, second in product(*sides):
+        squares = [signset.of_power(first, 2), signset.negated(signset.of_power(second, 2))]
+        for excess in signset.members(signset.of_sum(squares)):
             outcomes[excess] |= {POSITIVE: first, NEGATIVE: second, ZERO: first if first == second else ZERO}[excess]
     yield expand(plain**2 - multiple**2 * radicand), outcomes

@@ -11,9 +11,9 @@ from collections.abc import Iterable
 from sympy import Expr, S, oo
 
 from symbayes.algebra.cases import Undecided
-from symbayes.algebra.relation import Region, Relation
+from symbayes.algebra.relation import Region, Relation, whole_value
 from symbayes.algebra.signs.atoms import has_element
-from symbayes.algebra.signs.facts import Facts, is_infinite, is_linear
+from symbayes.algebra.signs.facts import Facts, is_infinite
 from symbayes.algebra.signs.linear import linear, rational
 from symbayes.algebra.signs.prover import Prover
 from symbayes.algebra.signs.signset import ALLOWED, NEGATIVE, POSITIVE, ZERO, Signs, is_settled
@@ -32,7 +32,7 @@ class Known:
         self._given: frozenset[Relation] = frozenset()
         self._parent: Known | None = None
         self._children: dict[tuple[Region, frozenset[Expr]], Known] = {}
-        self._prover: Prover | None = Prover(Facts(), {})
+        self._prover: Prover | None = Prover(Facts())
 
     def given(self, *relations: Relation, integers: Iterable[Expr] = ()) -> Known:
         new = tuple(relation for relation in dict.fromkeys(relations) if relation not in self._given)
@@ -55,7 +55,7 @@ class Known:
         while known._prover is None and known._parent:
             unbuilt.append(known)
             known = known._parent
-        prover = known._prover or Prover(Facts(), {})
+        prover = known._prover or Prover(Facts())
         for child in reversed(unbuilt):
             claims = [(relation.expr, ALLOWED[relation.op]) for relation in child.relations[len(known.relations) :]]
             child._prover = prover = prover.assuming(claims, child.integers - known.integers)
@@ -79,6 +79,8 @@ class Known:
             return True
         if not relation.expr.is_Rational and ~relation in self._given:
             return False
+        if (value := whole_value(relation)) is not None and value.is_Symbol and self.bounds(value).high is oo:
+            return self.is_integer(value) or None  # every model asks this of its counts
         allowed = ALLOWED[relation.op]
         signs = self._signs(relation.expr, allowed)
         return True if not signs & ~allowed else None if signs & allowed else False
@@ -113,7 +115,7 @@ class Known:
         if self._proofs.is_contradictory:
             return True
         news = self.relations[len(self._parent.relations) :] if self._parent else ()
-        curved = [relation for relation in self.relations if not is_linear(relation.expr)]
+        curved = [relation for relation in self.relations if not linear(relation.expr).is_plain]
         if not curved:
             return False
         if self._parent and any(self._parent.holds(relation) is False for relation in news):

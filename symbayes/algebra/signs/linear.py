@@ -35,6 +35,26 @@ class Row(NamedTuple):
         terms = self.terms | {term: c + self.terms.get(term, 0) for term, c in other.terms.items()}
         return Row({t: c for t, c in terms.items() if c}, self.constant + other.constant, self.strict or other.strict)
 
+    @property
+    def is_plain(self) -> bool:
+        return all(term.is_Symbol for term in self.terms)
+
+    @property
+    def scale(self) -> fmpq:
+        """What makes the coefficients coprime integers."""
+        return fmpq(lcm(*(int(c.q) for c in self.terms.values())), gcd(*(int(c.p) for c in self.terms.values())))
+
+    def tightened(self, is_integer: IsInteger) -> Row:
+        """With coprime coefficients, and rounded inward if its terms are integers: n > 0 becomes n - 1 ≥ 0."""
+        row = self.times(scale) if self.terms and (scale := self.scale) != 1 else self
+        if row.terms and all(map(is_integer, row.terms)):
+            return Row(row.terms, fmpq(row.constant.ceil() - 1 if row.strict else row.constant.floor()))
+        return row
+
+    def misses_zero(self, is_integer: IsInteger) -> bool:
+        """Whether no integers make it zero, as with 2n - 1."""
+        return bool(self.terms) and all(map(is_integer, self.terms)) and (self.constant * self.scale).q != 1
+
 
 class End(NamedTuple):
     value: fmpq
@@ -64,28 +84,6 @@ def linear(expr: Expr, strict: bool = False) -> Row:
             terms[rest] = scale + terms.get(rest, 0)
     constant = terms.pop(S.One, fmpq(0))
     return Row({term: c for term, c in terms.items() if c}, constant, strict)
-
-
-def _primitive_scale(row: Row) -> fmpq:
-    """What makes the coefficients coprime integers."""
-    return fmpq(lcm(*(int(c.q) for c in row.terms.values())), gcd(*(int(c.p) for c in row.terms.values())))
-
-
-def tightened(row: Row, is_integer: IsInteger) -> Row:
-    """The row with coprime coefficients, and rounded inward if its terms are integers: n > 0 becomes n - 1 ≥ 0."""
-    if not row.terms:
-        return row
-    scale = _primitive_scale(row)
-    if scale != 1:
-        row = row.times(scale)
-    if all(map(is_integer, row.terms)):
-        return Row(row.terms, fmpq(row.constant.ceil() - 1 if row.strict else row.constant.floor()))
-    return row
-
-
-def misses_zero(row: Row, is_integer: IsInteger) -> bool:
-    """Whether no integers make it zero, as with 2n - 1."""
-    return bool(row.terms) and all(map(is_integer, row.terms)) and (row.constant * _primitive_scale(row)).q != 1
 
 
 def strongest(rows: Iterable[Row]) -> list[Row] | None:
@@ -118,7 +116,7 @@ def project(rows: Iterable[Row], is_integer: IsInteger, keep: Expr | None = None
         term = min(growth, key=growth.__getitem__)
         lows = [row.times(1 / row.terms[term]) for row in left if row.terms.get(term, 0) > 0]
         highs = [row.times(-1 / row.terms[term]) for row in left if row.terms.get(term, 0) < 0]
-        sums = [tightened(low.plus(high), is_integer) for low in lows for high in highs]
+        sums = [low.plus(high).tightened(is_integer) for low in lows for high in highs]
         left = strongest([row for row in left if term not in row.terms] + sums)
         if left and len(left) > MOST_ROWS:
             left = sorted(left, key=lambda row: len(row.terms))[:MOST_ROWS]
@@ -129,7 +127,7 @@ def span(form: Row, rows: list[Row], is_integer: IsInteger) -> Span | None:
     """The least and greatest values of a form, given tightened rows. None if it has no value at all."""
     if not form.terms:
         return End(form.constant, False), End(form.constant, False)
-    scale = _primitive_scale(form)
+    scale = form.scale
     if len(form.terms) == 1:
         ((value, coefficient),) = form.terms.items()
         scale = 1 / coefficient

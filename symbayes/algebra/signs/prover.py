@@ -6,10 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from random import Random
 
 import sympy
-from flint import arb
 from sympy import Add, Expr, Mul, S
 
 from symbayes import limits
@@ -17,35 +15,14 @@ from symbayes.algebra.numbers import balls as numeric
 from symbayes.algebra.polynomials import Ring, TooLarge, expand, factors
 from symbayes.algebra.signs import atoms, inverses, signset, slack
 from symbayes.algebra.signs.facts import Facts, atoms_in, cleared, is_infinite, learn, rows_of
-from symbayes.algebra.signs.linear import (
-    Row,
-    Span,
-    linear,
-    misses_zero,
-    moved,
-    project,
-    rational,
-    span,
-    strongest,
-    tightened,
-)
-from symbayes.algebra.signs.signset import (
-    ANY,
-    NEGATIVE,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    POSITIVE,
-    ZERO,
-    Claim,
-    Signs,
-)
-from symbayes.algebra.values import Largest, Product, Smallest, Statistic, Total
+from symbayes.algebra.signs.linear import Row, Span, linear, moved, project, rational, span, strongest
+from symbayes.algebra.signs.signset import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Claim, Signs
+from symbayes.algebra.signs.witness import Witnesses
+from symbayes.algebra.values import Largest, Product, Smallest, Total
 
 DEEPEST = 14  # questions within questions
 MOST_EFFORT = 600  # questions and steps of search, for one question from outside
 MOST_CORNERS = 3
-WITNESS_TRIES = 16
 KEEP_INTEGERS = (Add, Mul, sympy.Abs, sympy.Min, sympy.Max, sympy.Mod, sympy.binomial, sympy.factorial)
 
 
@@ -60,8 +37,9 @@ class Effort:
 class Prover:
     """Facts, and what has been proved from them so far."""
 
-    def __init__(self, facts: Facts, settled: dict[Expr, Signs], effort: Effort | None = None) -> None:
-        self.facts, self._settled, self._effort = facts, settled, effort or Effort()
+    def __init__(self, facts: Facts, parent: Prover | None = None) -> None:
+        self.facts, self._parent = facts, parent
+        self._effort: Effort = parent._effort if parent and parent._effort.depth else Effort()
         self._progress: dict[Expr, tuple[Signs, int]] = {}  # the signs left, and how many ways were tried
         self._asking: set[Expr] = set()
         self._lemmas: dict[Expr, list[Claim]] = {}
@@ -69,7 +47,14 @@ class Prover:
         self._rows: dict[frozenset[Expr], list[Row]] = {}
 
     def knowing(self, more: Facts) -> Prover:
-        return Prover(more, dict(self._settled), self._effort if self._effort.depth else None)
+        return Prover(more, self)
+
+    def _inherited(self, expr: Expr) -> Signs:
+        """What fewer facts have proved already."""
+        prover = self._parent
+        while prover and expr not in prover._progress:
+            prover = prover._parent
+        return prover._progress[expr][0] if prover else ANY
 
     def assuming(self, claims: Iterable[Claim], integers: Iterable[Expr] = ()) -> Prover:
         return learn(self, claims, integers)
@@ -78,11 +63,14 @@ class Prover:
         """The signs that it may have. The search stops early if they are all among `enough`."""
         if expr.is_Rational:
             return signset.of_number(expr.p)
-        if expr in self._settled:
-            return self._settled[expr]
         effort = self._effort
-        if not effort.depth and expr.is_Add and expr not in self._progress and -expr in self._progress:
-            return signset.negated(self.signs(-expr, signset.negated(enough)))
+        if expr not in self._progress:
+            if not effort.depth and expr.is_Add and -expr in self._progress:
+                return signset.negated(self.signs(-expr, signset.negated(enough)))
+            self._progress[expr] = self._inherited(expr), 0
+        signs, tried = self._progress[expr]
+        if tried == len(WAYS) or signset.is_settled(signs):
+            return signs
         if expr not in self._asking and effort.depth <= DEEPEST:
             limits.tick()
             effort.spent = effort.spent + 1 if effort.depth else 0
@@ -93,21 +81,20 @@ class Prover:
             finally:
                 self._asking.remove(expr)
                 effort.depth -= 1
-        signs, _ = self._progress.get(expr, (ANY, 0))
-        if signset.is_settled(signs):
-            self._settled[expr] = signs
-        return signs
+        return self._progress[expr][0]
 
     def _try_ways(self, expr: Expr, enough: Signs) -> None:
         """Go on from where the last question about this expression stopped."""
-        signs, tried = self._progress.get(expr, (ANY, 0))
+        signs, tried = self._progress[expr]
         if not tried and (expr.is_number or is_infinite(expr)):
             self._progress[expr] = self._by_value(expr), len(WAYS)
             return
         for index in range(tried, len(WAYS)):
             if not signs & ~enough or signset.is_settled(signs) or (index and self._effort.spent > MOST_EFFORT):
                 return
-            if (index == 1 and self._is_complete(expr)) or (index == FIRST_DEAR and self._takes_both_signs(expr)):
+            if (index == 1 and self._is_complete(expr)) or (
+                index == FIRST_DEAR and self._witnesses.show_both_signs(expr)
+            ):
                 self._progress[expr] = signs, len(WAYS)
                 return
             with suppress(TooLarge, ZeroDivisionError):
@@ -117,31 +104,9 @@ class Prover:
     def _is_complete(self, expr: Expr) -> bool:
         """Whether elimination has said all: the question and the facts are linear, with no holes."""
         form = linear(expr)
-        if self.facts.nonzero or not self._is_plain(form) or misses_zero(form, self.is_integer):
+        if self.facts.nonzero or not form.is_plain or form.misses_zero(self.is_integer):
             return False
-        return all(map(self._is_plain, self._linked(list(form.terms))))
-
-    def _takes_both_signs(self, expr: Expr) -> bool:
-        """Whether points that meet the facts show that there is nothing to prove. Most dear questions end here."""
-        rows = self._linked(atoms_in([linear(expr)]) + list(expr.free_symbols))
-        unknowns = sorted(expr.free_symbols.union(*(atom.free_symbols for atom in atoms_in(rows))), key=str)
-        if expr.is_Symbol or any(term.has(Statistic) for term in (expr, *atoms_in(rows))):
-            return False
-        spans = [span(linear(name), self._linked([name]), self.is_integer) for name in unknowns]
-        random, seen = Random(0), set()
-        for _ in range(WITNESS_TRIES):
-            point = {
-                name: _anywhere(ends, self.is_integer(name), random) for name, ends in zip(unknowns, spans, strict=True)
-            }
-            if all(
-                sum((numeric.enclose(t, point) * c for t, c in row.terms.items()), arb(row.constant)) >= 0
-                for row in rows
-            ):
-                value = numeric.enclose(expr, point)
-                seen |= {side for side in (1, -1) if side * value > 0}
-                if len(seen) == 2:
-                    return True
-        return False
+        return all(row.is_plain for row in self.linked(list(form.terms)))
 
     def is_strict(self, expr: Expr) -> bool:
         return self.signs(expr) in (POSITIVE, NEGATIVE)
@@ -156,6 +121,10 @@ class Prover:
         return isinstance(expr, KEEP_INTEGERS) and all(map(self.is_integer, expr.args))
 
     @cached_property
+    def _witnesses(self) -> Witnesses:
+        return Witnesses(self)
+
+    @cached_property
     def _integers(self) -> frozenset[Expr]:
         return frozenset(self.facts.integers)
 
@@ -164,7 +133,7 @@ class Prover:
         left, rows = dict.fromkeys(self.facts.rows), self.facts.rows
         while left:
             atom, _ = left.popitem()
-            linked = self._linked([atom])
+            linked = self.linked([atom])
             if project(linked, self.is_integer) is None:
                 return True
             for other in atoms_in(rows[atom] + tuple(linked)):
@@ -173,10 +142,10 @@ class Prover:
 
     # What is known of an expression's terms.
 
-    def _linked(self, start: list[Expr]) -> list[Row]:
+    def linked(self, start: list[Expr]) -> list[Row]:
         key = frozenset(start)
         if key not in self._rows:
-            self._rows[key] = [tightened(row, self.is_integer) for row in self.facts.touching(start)]
+            self._rows[key] = [row.tightened(self.is_integer) for row in self.facts.touching(start)]
         return self._rows[key]
 
     def lemmas(self, form: Row) -> list[Claim]:
@@ -201,8 +170,14 @@ class Prover:
 
     def rows(self, form: Row) -> list[Row]:
         """The lemmas and facts that bear on a form."""
-        lemmas = [tightened(row, self.is_integer) for claim in self.lemmas(form) for row in rows_of(*claim)]
-        return lemmas + self._linked(atoms_in([form, *lemmas]))
+        lemmas = [row.tightened(self.is_integer) for claim in self.lemmas(form) for row in rows_of(*claim)]
+        return lemmas + self.linked(atoms_in([form, *lemmas]))
+
+    def range(self, term: Expr) -> Span | None:
+        """By the facts alone. Most questions compare one symbol with a number."""
+        if term not in self._spans:
+            self._spans[term] = span(linear(term), self.linked(atoms.atoms_of(term)), self.is_integer)
+        return self._spans[term]
 
     def span(self, expr: Expr) -> Span:
         form = linear(expr)
@@ -234,9 +209,8 @@ class Prover:
     def _by_value(self, expr: Expr) -> Signs:
         if expr in (S.Infinity, S.NegativeInfinity) or not is_infinite(expr):
             sign = numeric.constant_sign(expr)
-            return (
-                self._by_parts(expr) if sign is None and expr.has(sympy.Integral, sympy.Sum) else signset.OF_SIGN[sign]
-            )
+            is_unknown = sign is None and expr.has(sympy.Integral, sympy.Sum)
+            return self._by_parts(expr) if is_unknown else signset.OF_SIGN[sign]
         if expr.is_Add:
             return signset.of_sum(self.signs(term) for term in expr.args if is_infinite(term))
         if expr.is_Mul and (signs := signset.of_product(map(self.signs, expr.args))) in (POSITIVE, NEGATIVE):
@@ -252,11 +226,9 @@ class Prover:
         if not all(atom in self.facts.rows for atom in own):
             return ANY
         if len(form.terms) != 1:
-            return self._linear_signs(form, self._linked(own))
+            return self._linear_signs(form, self.linked(own))
         (term,) = form.terms
-        if term not in self._spans:  # most questions compare one symbol with a number
-            self._spans[term] = span(linear(term), self._linked(own), self.is_integer)
-        return signset.of_span(moved(self._spans[term], form.terms[term], form.constant))
+        return signset.of_span(moved(self.range(term), form.terms[term], form.constant))
 
     def _by_parts(self, expr: Expr) -> Signs:
         if expr.is_Add:
@@ -273,21 +245,18 @@ class Prover:
 
     def _by_shape(self, expr: Expr) -> Signs:
         """The signs of its parts, unless it is linear: the facts have then said all."""
-        return ANY if self._is_plain(linear(expr)) else self._by_parts(expr)
-
-    def _is_plain(self, form: Row) -> bool:
-        return all(term.is_Symbol for term in form.terms)
+        return ANY if linear(expr).is_plain else self._by_parts(expr)
 
     def _by_lemmas(self, expr: Expr) -> Signs:
         form = linear(expr)
-        if misses_zero(form, self.is_integer):
+        if form.misses_zero(self.is_integer):
             return NONZERO & self._linear_signs(form, self.rows(form))
-        if self._is_plain(form) and not self.facts.nonzero:
+        if form.is_plain and not self.facts.nonzero:
             return ANY
         rows = self.rows(form)
         signs = self._linear_signs(form, rows)
         if signs & ZERO:
-            level = rows + [tightened(row, self.is_integer) for row in rows_of(expr, ZERO)]
+            level = rows + [row.tightened(self.is_integer) for row in rows_of(expr, ZERO)]
             reached = set(atoms_in(level))
             for other in map(linear, self.facts.nonzero):
                 if reached.issuperset(atoms_in([other])) and not self._linear_signs(other, level) & NONZERO:
@@ -295,7 +264,7 @@ class Prover:
         return signs
 
     def _by_factors(self, expr: Expr) -> Signs:
-        if expr.is_Symbol or self._is_plain(linear(expr)):
+        if linear(expr).is_plain:
             return ANY
         number, parts = factors(expr)
         if len(parts) == 1 and parts[0][1] == 1 and number * parts[0][0] == expr:
@@ -316,7 +285,7 @@ class Prover:
 
     def _by_inverses(self, expr: Expr) -> Signs:
         signs = ANY
-        if not self._is_plain(linear(expr)) and (expr.is_Add or expr.is_Pow):
+        if not linear(expr).is_plain and (expr.is_Add or expr.is_Pow):
             for simpler, outcomes in inverses.simpler(expr, self):
                 signs &= signset.of_union(outcomes[sign] for sign in signset.members(self.signs(simpler)))
         return signs
@@ -341,7 +310,7 @@ class Prover:
     def _by_slack(self, expr: Expr) -> Signs:
         form = linear(expr)
         own = atoms_in([form])
-        if not self._is_plain(form) and (not expr.is_Add or any(atom.is_Add for atom in own)):
+        if not form.is_plain and (not expr.is_Add or any(atom.is_Add for atom in own)):
             return ANY  # its factors are asked instead
         rows = strongest(self.rows(form)) or []
         if all(atoms.atoms_of(term) == [term] for row in (form, *rows) for term in row.terms if not term.is_Symbol):
@@ -374,20 +343,9 @@ class Prover:
 
     def _by_vanishing(self, expr: Expr) -> Signs:
         """Terms of one sign add up to zero only if they all vanish at once."""
-        if not expr.is_Add or self._by_shape(expr) not in (NONNEGATIVE, NONPOSITIVE) or atoms.has_element(expr):
+        if not expr.is_Add or self._by_shape(expr) not in (ZERO | POSITIVE, ZERO | NEGATIVE) or atoms.has_element(expr):
             return ANY
         return NONZERO if self.assuming((term, ZERO) for term in expr.args).is_contradictory else ANY
-
-
-def _anywhere(ends: Span | None, is_whole: bool, random: Random) -> arb:
-    """A number in a span, of any size."""
-    low, high = (end and float(end.value) for end in ends or (None, None))
-    size = 10 ** random.uniform(-1, 1.5)
-    if low is None or high is None:
-        value = low + size if low is not None else high - size if high is not None else random.choice((size, -size))
-    else:
-        value = random.uniform(low, high)
-    return arb(round(value) if is_whole else value)
 
 
 WAYS = (

@@ -1,7 +1,5 @@
 """Rational points at which everything known holds. The first ones are fit to show to a student."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -10,8 +8,9 @@ from random import Random
 from sympy import Dummy, Expr, Rational, Symbol, default_sort_key, oo
 
 from symbayes import limits
-from symbayes.algebra.relation import Region, compare
+from symbayes.algebra.relation import Region
 from symbayes.algebra.signs.known import Known
+from symbayes.algebra.solving.intervals import bounds
 from symbayes.algebra.values import Interval, Statistic
 
 MOST_FAILURES = 40
@@ -25,7 +24,7 @@ def sample(known: Known, symbols: Iterable[Expr], count: int, seed: int = 0) -> 
     statistics = sorted({atom for expr in exprs for atom in expr.atoms(Statistic)}, key=default_sort_key)
     names = {atom: Dummy(real=True) for atom in statistics}
     region = tuple(relation.at(names) for relation in known.relations)
-    region += tuple(relation for atom, name in names.items() for relation in _within(name, known.bounds(atom)))
+    region += tuple(relation for atom, name in names.items() for relation in bounds(known.bounds(atom), name))
     integers = {expr.xreplace(names) for expr in (*known.integers, *filter(known.is_integer, statistics))}
     order, region = _linked([symbol.xreplace(names) for symbol in wanted], region)
     order.sort(key=lambda symbol: symbol not in integers)
@@ -41,12 +40,6 @@ def sample(known: Known, symbols: Iterable[Expr], count: int, seed: int = 0) -> 
         else:
             points.append(point)
     return points
-
-
-def _within(symbol: Symbol, ends: Interval) -> Region:
-    low = compare(symbol, ">=" if ends.low_closed else ">", ends.low)
-    high = compare(symbol, "<=" if ends.high_closed else "<", ends.high)
-    return tuple(relation for relation in (low, high) if relation.expr is not oo)
 
 
 def _linked(symbols: list[Symbol], region: Region) -> tuple[list[Symbol], Region]:

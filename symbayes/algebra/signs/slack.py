@@ -3,8 +3,6 @@
 With v = low + s, or v a weighted mean of two bounds, a polynomial whose coefficients all have one sign has that sign.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import chain, pairwise, product
 from typing import NamedTuple
@@ -14,19 +12,9 @@ from flint import ctx, fmpq, fmpq_poly
 from symbayes import limits
 from symbayes.algebra.numbers import balls as numeric
 from symbayes.algebra.polynomials import Polynomial, Ring
+from symbayes.algebra.signs import signset
 from symbayes.algebra.signs.linear import End, Span, overlap
-from symbayes.algebra.signs.signset import (
-    ANY,
-    NEGATIVE,
-    OF_SIGN,
-    POSITIVE,
-    ZERO,
-    Signs,
-    is_settled,
-    of_number,
-    of_sum,
-    of_union,
-)
+from symbayes.algebra.signs.signset import ANY, NEGATIVE, OF_SIGN, POSITIVE, ZERO, Signs
 
 # The search for a proof is exponential, and most questions that get this far have no answer.
 MOST_STEPS = 120
@@ -45,10 +33,11 @@ def cells(polynomial: Polynomial, within: Span, whole: bool = False) -> list[tup
     parts: list[tuple[Span, Signs]] = []
     start: End | None = None
     for low, high in roots:
-        parts.append(((start, End(low, True)), of_number(curve((start.value + low) / 2 if start else low - 1))))
-        parts.append(((End(low, False), End(high, False)), ZERO | of_number(curve(low)) | of_number(curve(high))))
+        middle = (start.value + low) / 2 if start else low - 1
+        before, at_low, at_high = (signset.of_number(curve(x)) for x in (middle, low, high))
+        parts += [((start, End(low, True)), before), ((End(low, False), End(high, False)), ZERO | at_low | at_high)]
         start = End(high, True)
-    parts.append(((start, None), of_number(curve(start.value + 1 if start else 0))))
+    parts.append(((start, None), signset.of_number(curve(start.value + 1 if start else 0))))
     return [(common, signs) for part, signs in parts if (common := overlap(part, within, whole))]
 
 
@@ -89,7 +78,7 @@ class Search:
     def signs(self, polynomial: Polynomial, facts: list[Fact], first: bool = False) -> Signs:
         """Only the first step tries every variable."""
         if polynomial.is_constant():
-            return of_number(polynomial.leading_coefficient())
+            return signset.of_number(polynomial.leading_coefficient())
         degrees = polynomial.degrees()
         present = [v for v in self.variables if degrees[v]]
         if not present:
@@ -103,7 +92,7 @@ class Search:
         signs = ANY
         for v in order if first and (tied or max(degrees) > 1) else order[:1]:
             for found in self._without(v, polynomial, facts):
-                if is_settled(signs := signs & found):
+                if signset.is_settled(signs := signs & found):
                     return signs
             if signs != ANY:
                 break
@@ -114,7 +103,7 @@ class Search:
         coefficients = self._coefficients(polynomial, v)
         if len(coefficients) > 2 and all(c.is_constant() for c in coefficients):
             low, high = self._end(lows, -1), self._end(highs, 1)
-            yield of_union(signs for _, signs in cells(polynomial, (low, high)))
+            yield signset.of_union(signs for _, signs in cells(polynomial, (low, high)))
             if len(lows) + len(highs) == bool(low) + bool(high):
                 return
         for low_bound, high_bound in chain(product(lows, highs), product(lows, [None]), product([None], highs)):
@@ -128,7 +117,7 @@ class Search:
                 yield lead | gap & ZERO
         elif len(coefficients) > 2 and all(c.is_zero() for c in coefficients[1::2]):
             even = (self.signs(c, others) | (ZERO if k else 0) for k, c in enumerate(coefficients[::2]))
-            yield of_sum(even)
+            yield signset.of_sum(even)
 
     def _coefficients(self, polynomial: Polynomial, v: int) -> list[Polynomial]:
         found = []
@@ -181,9 +170,9 @@ class Search:
         seen: list[Signs] = []
         for part in parts:
             seen.append(self.signs(part, facts))
-            if of_sum(seen) == ANY:
+            if signset.of_sum(seen) == ANY:
                 return ANY
-        return of_sum(seen) | (0 if low.strict else seen[0]) | (0 if high.strict else seen[-1])
+        return signset.of_sum(seen) | (0 if low.strict else seen[0]) | (0 if high.strict else seen[-1])
 
 
 def _add_bound(bounds: list[Bound], new: Bound) -> None:
