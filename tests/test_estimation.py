@@ -161,6 +161,19 @@ PROBLEMS = [
         lambda v: stats.invgamma.logpdf(v, 2, 0, 3) + stats.chi2.logpdf(20, 10, 0, v),
         [POSITIVE],
     ),
+    (
+        "X[i] ~ Beta(a, b) for i in 1..4",
+        "MLE(a, b | X = [0.2, 0.55, 0.9, 0.7])",
+        lambda a, b: stats.beta.logpdf(SHARES, a, b),
+        [POSITIVE, POSITIVE],
+    ),
+    (
+        "X[i] ~ NegativeBinomial(r, p) for i in 1..3",
+        "MLE(r, p | X = [0, 1, 4])",
+        lambda r, p: stats.nbinom.logpmf([0, 1, 4], r, p),
+        [POSITIVE, UNIT],
+    ),
+    ("L ~ Gamma(3, 2)", "argmin(E(a/L - log(a/L)), a)", lambda a: np.log(a) - a, [POSITIVE]),
     ("X ~ Exponential(1)", "argmax(P(a < X < 2a), a)", lambda a: np.exp(-a) - np.exp(-2 * a), [POSITIVE]),
     ("assume -2 <= t <= 3", "argmax(t^3 - 3t, t)", lambda t: t**3 - 3 * t, [(-2, 3)]),
 ]
@@ -269,6 +282,7 @@ def test_the_error_of_an_estimator_by_enumeration():
             "(2*a + b)/(2*(a + b + c))",
         ),
         ("X ~ Normal(t, 1)", "MLE(t | X = 3) if t < 1 else MLE(t | X = 2) + 1", "3"),
+        ("D ~ {0: 0.1, 1: 0.2, 2: 0.3, 3: 0.4}", "argmax(E(5*min(k, D) - 2k), k)", "2 <= k <= 3"),
         ("X ~ Normal(a + b, 1)", "MLE(a, b | X = 3)", "a + b = 3"),
         ("X[i] ~ Poisson(l) for i in 1..n", "MLE(exp(-l) | X = x)", "exp(-mean(x))"),
         ("P(D) = 1%; P(T | D) = 90%; P(T | not D) = 10%", "[MLE(D | T), MAP(D | T)]", "[1, 0]"),
@@ -289,6 +303,7 @@ def test_ties_intervals_and_boundaries(text, question, answer):
         ("X ~ Poisson(l)", "MLE(m | X = 2)", BadInput, "do not depend on m"),
         ("X ~ Poisson(l)", "MAP(l | X = 2)", BadInput, "needs a prior"),
         ("X ~ Uniform(0, t)", "Fisher(t | X)", BadInput, "support"),
+        ("X[i] ~ Beta(a, b) for i in 1..2", "MLE(a, b | X = [0.3, 0.3])", CannotDerive, "estimating equation"),
         ("X[i] ~ Cauchy(c, 1) for i in 1..n", "MLE(c | X = x)", CannotDerive, "estimating equation"),
     ],
 )

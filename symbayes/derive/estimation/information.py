@@ -1,7 +1,5 @@
 """The Fisher information."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import combinations_with_replacement
@@ -15,8 +13,9 @@ from symbayes.algebra.relation import Piece
 from symbayes.derivation import Step
 from symbayes.derive.asked import arguments, components, evidence
 from symbayes.derive.context import Answer, Context
-from symbayes.derive.estimation.estimator import Unseen, is_variable, is_whole_list
+from symbayes.derive.estimation.estimator import is_variable
 from symbayes.derive.estimation.questions import likelihood_of, parameters
+from symbayes.derive.unseen import Unseen, is_whole_list
 from symbayes.errors import BadInput
 from symbayes.model.graph import Graph
 from symbayes.model.plate import Plate
@@ -51,8 +50,9 @@ def alike(question: Call, context: Context) -> Answer | None:
     one = replace(question, given=(op("index", given[0], number(1)),))
     size, each = context.scope.length(base(given[0])), context.value(one)
     value = context.tidy([[size * entry for entry in row] for row in each] if isinstance(each, list) else size * each)
-    line = lambda: [equation(question, op("*", write(size), one), context.show(value))]  # noqa: E731
-    return Answer(value, [*context.ask(one).steps, Step(Message("estimation.information-adds"), line)])
+    reason, product = Message("estimation.information-adds"), op("*", write(size), one)
+    last = Step(reason, lambda: [equation(question, product, context.show(value))])
+    return Answer(value, [*context.ask(one).steps, last])
 
 
 def _plate(variable: Term, context: Context) -> Plate | None:
@@ -88,15 +88,13 @@ def fisher(question: Call, context: Context) -> Answer:
         else:
             named = op("neg", call("diff", call("diff", title, write(a)), write(b)))
             term = by_cases(lambda each: -each.diff(a).diff(b))
-        if context.model.random.intersection(names(*question.args)):
+        if given := [t for t in question.args if context.model.random.intersection(names(t))]:
             found = Answer(context.tidy(context.joint(weight=term, parameters=question.args).total))
         else:
             found = context.ask(call("E", term))
-        given = [t for t in question.args if context.model.random.intersection(names(t))]
-        lines = lambda: [equation(named, term), equation(call("E", term, given=given), context.show(found.value))]  # noqa: E731
-        steps.append(
-            Step(Message("estimation.score-variance" if signs else "estimation.information"), lines, found.steps)
-        )
+        mean = equation(call("E", term, given=given), context.show(found.value))
+        reason = Message("estimation.score-variance" if signs else "estimation.information")
+        steps.append(Step(reason, [equation(named, term), mean], found.steps))
         return found.value
 
     steps = [Step(Message("estimation.log-density"), lambda: [equation(title, by_cases(lambda each: each))])]

@@ -1,7 +1,5 @@
 """The peaks of a function of an integer, from the ratio or the difference of successive terms."""
 
-from __future__ import annotations
-
 from sympy import Expr, binomial, factorial, fraction, gamma
 
 from symbayes import limits
@@ -39,9 +37,8 @@ def successive(objective: Objective, ends: Range, search: Search) -> list[Peak]:
         reached = (place[t] for peak in peaks if peak.is_inside for place in peak.places())
         values = [chain(write(t), "=", write(value)) for value in reached]
         key = "estimation.runs" if runs else "estimation.no-runs"
-        search.say(
-            Message(key, test=test, spans=runs, extreme=objective.extreme), [joined("or", values)] * bool(values)
-        )
+        reason = Message(key, test=test, spans=runs, extreme=objective.extreme)
+        search.say(reason, [joined("or", values)] if values else [])
         return peaks
 
     if (root := _last_rise(gain, ends, search)) is not None:

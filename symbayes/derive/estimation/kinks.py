@@ -1,7 +1,5 @@
 """Objectives with absolute values in them."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import accumulate
 
@@ -27,11 +25,10 @@ def has_kinks(objective: Objective, t: Symbol) -> bool:
 
 def stretches(objective: Objective, span: Interval, search: Search) -> list[tuple[Objective, Interval]]:
     """The smooth function on each part of the span between kinks."""
-    t, apart = search.t, replace(search, is_alone=False)
-    smooth = lambda known: tuple(_smooth(term, t, known) for term in objective.terms)  # noqa: E731
-    cases = split(smooth, search.on(span).known, lambda expr: expr.has(t))
+    t, apart, inside = search.t, replace(search, is_alone=False), search.on(span).known
+    cases = split(lambda known: [_smooth(term, t, known) for term in objective.terms], inside, lambda expr: expr.has(t))
     return [
-        (replace(objective, terms=terms), part)
+        (replace(objective, terms=tuple(terms)), part)
         for region, terms in cases
         for part in apart.spans((*bounds(span, t), *region))
     ]
@@ -53,9 +50,8 @@ def _smooth(expr: Expr, t: Symbol, known: Known) -> Expr:
 def at_median(objective: Objective, span: Interval, search: Search) -> Peak | None:
     """Σ w |a - t| falls while more weight lies above t than below it, and rises after: it is least at a median."""
     t, known = search.t, search.known
-    terms = [
-        part.as_independent(t, as_Add=False) for part in Add.make_args(expand(Add(*objective.terms))) if part.has(t)
-    ]
+    parts = Add.make_args(expand(Add(*objective.terms)))
+    terms = [part.as_independent(t, as_Add=False) for part in parts if part.has(t)]
     weighed = []
     for scale, distance in terms:
         inner = distance.args[0] if isinstance(distance, Total) and len(terms) == 1 else distance
@@ -69,14 +65,13 @@ def at_median(objective: Objective, span: Interval, search: Search) -> Peak | No
         best = point(median(weighed[0][0], total.args[1], known))
     elif all(at.is_Rational and weight.is_Rational for at, weight in weighed):
         places, weights = zip(*sorted(weighed), strict=True)
-        below = list(accumulate(weights))
-        middle = [
-            at for at, mass, own in zip(places, below, weights, strict=True) if 0 <= 2 * mass - below[-1] <= 2 * own
-        ]
+        masses = zip(places, accumulate(weights), weights, strict=True)
+        half = sum(weights) / 2
+        middle = [at for at, up_to, own in masses if up_to - own <= half <= up_to]
         best = Interval(middle[0], middle[-1], True, True)
     else:
         return None
-    for best in meet(span, best, known):  # noqa: B020
-        search.say(Message("estimation.median", variable=write(t), extreme=objective.extreme), [search.written(best)])
-        return Peak(objective, t, best.low if best.low == best.high else best)
+    for part in meet(span, best, known):
+        search.say(Message("estimation.median", variable=write(t), extreme=objective.extreme), [search.written(part)])
+        return Peak(objective, t, part.low if part.low == part.high else part)
     return None

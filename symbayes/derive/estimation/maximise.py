@@ -1,10 +1,9 @@
 """The global maximiser of a function in pieces, and the argument that it is one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from sympy import Add, Expr, Pow, S, Symbol, exp
+from sympy import Add, Expr, Mul, Pow, S, Symbol, exp
 
 from symbayes import limits
 from symbayes.algebra.cases import decide, split
@@ -14,7 +13,7 @@ from symbayes.algebra.forms.write import write, write_region
 from symbayes.algebra.lists import ascending
 from symbayes.algebra.relation import Condition, Piece, Region, Relation, compare
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.solving.intervals import ask, bounds
+from symbayes.algebra.solving.intervals import ask, bounds, point, union
 from symbayes.algebra.values import Interval, Value
 from symbayes.derivation import Grid, Step
 from symbayes.derive.context import Answer, Context
@@ -54,11 +53,8 @@ def maximise(
         search, region = Search(context, known, free[0], free[1:], counted, len(cells) == 1), (*ranges, *cell.region)
         peaks += (found := profiled(_with_logs(objective, region, search), region, search))
         if len(cells) > 1:
-            where = [
-                *(chain(write(t), "=", write(v)) for t, v in cell.point.items()),
-                *write_region(cell.region, free[0]),
-            ]
-            search.steps = on_piece(where, found, search)
+            where = [chain(write(t), "=", write(v)) for t, v in cell.point.items()]
+            search.steps = on_piece([*where, *write_region(cell.region, free[0])], found, search)
         steps += search.steps * bool(found)
     if not peaks:
         raise BadInput("estimation.no-range", variable=[write(t) for t in variables])
@@ -78,9 +74,12 @@ def _cells(pieces: Sequence[Piece], free: Sequence[Symbol], known: Known) -> Ite
         if len(group) == 1 and free:
             yield group[0]
             continue
-        present = lambda case, group=group: [piece.weight for piece in group if decide(piece.region, case)]  # noqa: E731
-        cases = split(present, known, lambda expr: expr.has(*free))
+        cases = split(partial(_present, group), known, lambda expr: expr.has(*free))
         yield from (Piece(Add(*weights), region, group[0].point) for region, weights in cases if weights)
+
+
+def _present(pieces: Sequence[Piece], known: Known) -> list[Expr]:
+    return [piece.weight for piece in pieces if decide(piece.region, known)]
 
 
 def _has_exponents(expr: Expr) -> bool:
@@ -93,19 +92,13 @@ def _with_logs(objective: Objective, region: Region, search: Search) -> Objectiv
     if not weight.has(*variables) or search.counted >= set(variables):
         return objective
     inside = search.context.knowing(search.known.given(*(Relation(r.expr, r.op.replace(">=", ">")) for r in region)))
-    if objective.kind == "function" and not (
-        weight.is_Mul and _has_exponents(weight) and inside.known.sign(weight) == 1
-    ):
+    is_product = weight.is_Mul and _has_exponents(weight)
+    if objective.kind == "function" and not (is_product and inside.known.sign(weight) == 1):
         return objective
-    logged = objective.logged(variables, inside.known)
-
-    def line() -> list[Term]:
-        has_constant = objective.kind == "density" or any(
-            not part.has(*variables) for part in weight.args if weight.is_Mul
-        )
-        return [chain(logged.title, "=", written_sum(logged.terms, inside, has_constant))]
-
-    search.say(Message("estimation.log" if objective.sense > 0 else "estimation.log-least"), line)
+    logged, parts = objective.logged(variables, inside.known), Mul.make_args(weight)
+    has_constant = objective.kind == "density" or not all(part.has(*variables) for part in parts)
+    reason = Message("estimation.log" if objective.sense > 0 else "estimation.log-least")
+    search.say(reason, lambda: [chain(logged.title, "=", written_sum(logged.terms, inside, has_constant))])
     return logged
 
 
@@ -153,6 +146,9 @@ def _value(best: Sequence[Peak], variables: Sequence[Symbol], context: Context) 
     """One place stands alone, ties make an ascending list, and an interval or an equation makes a condition."""
     every = (place for peak in best for place in peak.places())
     places = list(dict.fromkeys(tuple(context.tidy(place[t]) for t in variables) for place in every))
+    if len(variables) == 1 and any(isinstance(value, Interval) for (value,) in places):
+        spans = (value if isinstance(value, Interval) else point(value) for (value,) in places)
+        places = [(span,) for span in union(spans, context.known)]
     if any(isinstance(value, Interval | Condition) for place in places for value in place):
         regions = (tuple(r for pair in zip(variables, place, strict=True) for r in _holding(*pair)) for place in places)
         return Condition(tuple(regions), variables[0] if len(variables) == 1 else None)

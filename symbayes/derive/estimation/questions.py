@@ -1,24 +1,23 @@
 """The likelihood, the estimates that maximise it or the posterior, and the optimum of any expression."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from sympy import Add, Expr, Mul, S, Symbol, fraction
 
-from symbayes.algebra.cases import decide, narrow, split
-from symbayes.algebra.forms.products import expand_log, powers
+from symbayes.algebra.cases import Undecided, decide, narrow, split
+from symbayes.algebra.forms.products import expand_log
 from symbayes.algebra.forms.write import write, write_region
 from symbayes.algebra.functions import is_undefined
-from symbayes.algebra.relation import Piece, Relation, compare
+from symbayes.algebra.relation import Piece, Region, Relation, compare
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Value, symbol
 from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import arguments, components, evidence
 from symbayes.derive.context import Answer, Context, impossible
 from symbayes.derive.estimation.maximise import MOST_ROWS, maximise
+from symbayes.derive.posterior.kernel import proportional
 from symbayes.derive.probability import check_proper, mass_of_evidence
 from symbayes.derive.working.laws import laws
 from symbayes.derive.working.page import Page
@@ -59,16 +58,11 @@ def likelihood(question: Call, context: Context) -> Answer:
     measure = likelihood_of(subjects, evidence(question), context)
     value: Value
     if any(isinstance(label, str) for piece in measure.pieces for label in piece.point.values()):
-        keys = [tuple(piece.point[t] for t in measure.variables if t in piece.point) for piece in measure.pieces]
-        pairs = zip(keys, measure.pieces, strict=True)
-        value = {
-            key if key[1:] else key[0]: piece.weight for key, piece in pairs if decide(piece.region, context.known)
-        }
+        rows = ((tuple(p.point[t] for t in measure.variables if t in p.point), p) for p in measure.pieces)
+        value = {key if key[1:] else key[0]: p.weight for key, p in rows if decide(p.region, context.known)}
     else:
-        regions = [(*(compare(t, "=", at) for t, at in piece.point.items()), *piece.region) for piece in measure.pieces]
-        value = Add(
-            *(p.weight for p, region in zip(measure.pieces, regions, strict=True) if decide(region, context.known))
-        )
+        places = (([compare(t, "=", at) for t, at in p.point.items()], p) for p in measure.pieces)
+        value = Add(*(p.weight for place, p in places if decide((*place, *p.region), context.known)))
     value = context.tidy(value)
     reason = Message("estimation.likelihood", variables=list(subjects))
     last = Step(reason, lambda: [equation(question, context.show(value))])
@@ -153,8 +147,10 @@ def most_likely(question: Call, context: Context) -> Answer:
         if t not in felt:
             raise BadInput("estimation.no-bearing", variable=write(t), evidence=joined("and", given))
     page = _page(measure, context)
-    lines = lambda: [] if measure.pieces[0].point else [chain(name, "=", page.cases(measure.pieces, measure.known))]  # noqa: E731
-    first = Step(Message("estimation.likelihood", variables=list(subjects)), lines)
+    first = Step(
+        Message("estimation.likelihood", variables=list(subjects)),
+        () if measure.pieces[0].point else lambda: [chain(name, "=", page.cases(measure.pieces, measure.known))],
+    )
     answer = maximise(measure.pieces, measure.variables, context, name, kind="likelihood")
     return _finished(question, [*laws(page), first], answer, context)
 
@@ -173,13 +169,13 @@ def most_probable(question: Call, context: Context) -> Answer:
     variables, pieces = measure.variables, _closed(measure)
     is_discrete = pieces[0].counted.union(pieces[0].point) >= set(variables)
     name = call("P" if is_discrete else "density", *question.args, given=given)
-    steps = laws(_page(measure, context))
+    steps = laws(page := _page(measure, context))
     if len(pieces) == 1 and not pieces[0].point:
         parts = [part.as_independent(*variables, as_Add=False)[1] for part in _apart(pieces[0], measure)]
         weight = Mul(*(factor for part in parts for factor in Mul.make_args(part)), evaluate=False)  # in this order
-        pieces, inside = [replace(pieces[0], weight=weight)], context.knowing(narrow(measure.known, pieces[0].region))
+        pieces, inside = [replace(pieces[0], weight=weight)], narrow(measure.known, pieces[0].region)
         reason = Message("estimation.posterior" if given else "estimation.mode", variables=list(question.args))
-        steps.append(Step(reason, lambda: [_proportional(name, [part for part in parts if part != 1], inside)]))
+        steps.append(Step(reason, lambda: [proportional(Chain((name,), ()), parts, inside, page)]))
     elif given:
         steps.append(Step(Message("estimation.weights"), partial(_weights, measure, context)))
     answer = maximise(pieces, variables, context, name, kind="density")
@@ -201,22 +197,13 @@ def _apart(piece: Piece, measure: Measure) -> tuple[Expr, Expr]:
     return piece.weight / prior, prior
 
 
-def _proportional(name: Term, parts: Sequence[Expr], context: Context) -> Term:
-    """name ∝ likelihood · prior, and then their product where powers combine."""
-    shown = [joined("*", (context.show(context.tidy(part)) for part in parts), dotted=True)]
-    bases = [base for part in parts for base, _ in powers(part) if base is not S.Exp1]
-    shown += [context.show(context.tidy(Mul(*parts)))] if len(set(bases)) < len(bases) else []
-    return Chain((name, *shown), ("∝", "=")[: len(shown)])
-
-
 def _weights(measure: Measure, context: Context) -> list[Grid]:
     pieces, header = measure.pieces, [Message("estimation.prior"), Message("estimation.likelihood-column")]
     rows = [[*map(piece.point.get, measure.variables), *_apart(piece, measure)[::-1]] for piece in pieces[:MOST_ROWS]]
     if len(pieces) > MOST_ROWS or any(None in row or row[-2] == 1 for row in rows):
         return []
-    return [
-        Grid([*map(write, measure.variables), *header], [list(map(context.show, context.tidy(row))) for row in rows])
-    ]
+    cells = [list(map(context.show, context.tidy(row))) for row in rows]
+    return [Grid([*map(write, measure.variables), *header], cells)]
 
 
 def _closed(measure: Measure) -> list[Piece]:
@@ -233,11 +220,33 @@ def _closed(measure: Measure) -> list[Piece]:
 def _finished(question: Call, first: Sequence[Step], answer: Answer, context: Context) -> Answer:
     """The answer is stated last, unless the steps have just reached it."""
     rules = [step.rule for step in answer.steps]
-    is_reached = (
-        isinstance(answer.value, Expr) and {"compare", "on-piece"}.isdisjoint(rules) and rules.count("monotone") < 2
-    )
+    is_direct = {"compare", "on-piece"}.isdisjoint(rules) and rules.count("monotone") < 2
     last = Step(Message("estimation.so"), lambda: [equation(question, context.written(answer))])
-    return replace(answer, steps=[*first, *answer.steps, *[last] * (not is_reached)])
+    return replace(
+        answer, steps=[*first, *answer.steps, *[last] * (not (is_direct and isinstance(answer.value, Expr)))]
+    )
+
+
+def in_cases(
+    term: Term, context: Context, about: Callable[[Expr], bool]
+) -> list[tuple[Region, tuple[Context, Answer | BadInput]]]:
+    """The term in each case that it calls for of what it is `about`. At least one of them has an answer."""
+
+    def attempt(known: Known) -> tuple[Context, Answer | BadInput]:
+        inner = replace(context.knowing(known), conditions=[])
+        try:
+            return inner, inner.ask(term)
+        except BadInput as error:
+            return inner, error
+        except Undecided as undecided:
+            if not is_undefined(undecided.relation.expr):
+                raise
+            return inner, BadInput("values.undefined", term=term)
+
+    cases = split(attempt, context.known, about)
+    if len(errors := [found for _, (_, found) in cases if isinstance(found, BadInput)]) == len(cases):
+        raise errors[0]
+    return cases
 
 
 def optimum(question: Call, context: Context) -> Answer:
@@ -247,14 +256,7 @@ def optimum(question: Call, context: Context) -> Answer:
     if not variables or not all(isinstance(t, Symbol) for t in variables):
         raise BadInput("values.usage", usage=usage)
 
-    def attempt(known: Known) -> tuple[Context, Answer | BadInput]:
-        inner = replace(context.knowing(known), conditions=[])
-        try:
-            return inner, inner.ask(function)
-        except BadInput as error:
-            return inner, error
-
-    cases = split(attempt, before := context.known, lambda expr: expr.has(*variables))
+    before, cases = context.known, in_cases(function, context, lambda expr: expr.has(*variables))
     pieces, steps = [], []
     for region, (inner, found) in cases:
         if isinstance(found, BadInput):
@@ -270,7 +272,5 @@ def optimum(question: Call, context: Context) -> Answer:
             steps.append(replace(inner.step(function, found), reason=reason))
         elif len(found.steps) > 1 or found.steps[0].rule != "evaluate":
             steps.append(inner.step(function, found))
-    if not pieces:
-        raise next(found for _, (_, found) in cases if isinstance(found, BadInput))
     answer = maximise(pieces, variables, context, function, least=question.name == "argmin")
     return _finished(question, steps, answer, context)

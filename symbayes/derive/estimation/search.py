@@ -1,7 +1,5 @@
 """The search along one variable: its range, and what must hold of the other symbols."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 
@@ -128,10 +126,8 @@ class Search:
         """The greatest of some lower bounds (side 1), or the least of some upper ones."""
         kept = list(dict.fromkeys(ends))
         for value, closed in kept[::-1]:
-            rivals = (end for end in kept if end != (value, closed))
-            if any(
-                self.known.holds(Relation(side * (v - value), ">" if c and not closed else ">=")) for v, c in rivals
-            ):
+            rivals = ((v, ">" if c and not closed else ">=") for v, c in kept if (v, c) != (value, closed))
+            if any(self.known.holds(Relation(side * (rival - value), link)) for rival, link in rivals):
                 kept.remove((value, closed))
         firm, loose = ([value for value, closed in kept if closed is wanted] for wanted in (True, False))
         if firm and all(self.suppose(side * (extreme(firm, side) - value)) for value in loose):

@@ -1,7 +1,5 @@
 """Several variables at once: by a Lagrange multiplier on the simplex, or else by profiling."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import product
 
@@ -15,6 +13,7 @@ from symbayes.algebra.relation import Region, Relation, compare
 from symbayes.derive.estimation.kinks import has_kinks
 from symbayes.derive.estimation.objective import Objective, Peak, written_sum
 from symbayes.derive.estimation.search import Search, without
+from symbayes.derive.estimation.shapes import together
 from symbayes.derive.estimation.single import along
 from symbayes.errors import CannotDerive
 from symbayes.notation.term import Name, chain, op
@@ -26,7 +25,7 @@ def profiled(objective: Objective, region: Region, search: Search) -> list[Peak]
     variables, total = [search.t, *search.others], Add(*objective.terms)
     if not search.others:
         return along(objective, region, search)
-    if peak := _on_simplex(objective, region, search):
+    if peak := _on_simplex(objective, region, search) or together(objective, region, search):
         return [peak]
 
     def difficulty(t: Symbol) -> tuple[bool, bool, bool]:
@@ -67,9 +66,8 @@ def _onward(peak: Peak, inner: Search, search: Search) -> list[Peak]:
     reason = Message("estimation.profile", variable=write(peak.t), others=[write(other) for other in others])
     search.say(reason, lambda: [chain(profile.title, "=", written_sum(terms, shown, True))])
     region = tuple(relation for relation in inner.known.relations if relation.expr.has(*others))
-    return profiled(
-        profile, region, replace(search, known=without(inner.known, others), t=others[0], others=others[1:])
-    )
+    onward = replace(search, known=without(inner.known, others), t=others[0], others=others[1:])
+    return profiled(profile, region, onward)
 
 
 def _on_simplex(objective: Objective, region: Region, search: Search) -> Peak | None:

@@ -1,7 +1,5 @@
 """The peaks in one variable, by the argument that the function's shape calls for."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -47,7 +45,10 @@ def along(objective: Objective, region: Region, search: Search) -> list[Peak]:
     for part, span in parts:
         own = replace(search, is_alone=False, steps=[])
         peaks += (found := _on_span(part, span, own))
-        search.steps += on_piece([search.written(span)], found, own)
+        is_inner = (
+            bool(found) and span.low != span.high and all(peak.value not in (span.low, span.high) for peak in found)
+        )
+        search.steps += on_piece([search.written(Interval(span.low, span.high) if is_inner else span)], found, own)
     return unpassed(peaks, search.known)
 
 

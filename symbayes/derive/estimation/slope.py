@@ -1,11 +1,9 @@
 """The peaks of a smooth function of one real variable, from the sign of its derivative."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sympy import Add, Dummy, Expr, S, fraction, log, polygamma
+from sympy import Add, Dummy, Expr, Mul, S, fraction, log, polygamma
 
 from symbayes import limits
 from symbayes.algebra.forms.arrange import is_negative
@@ -14,9 +12,11 @@ from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.polynomials import coefficients, factors, is_zero
 from symbayes.algebra.relation import Condition, Relation
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.inequalities import solve
-from symbayes.algebra.solving.intervals import FLIPPED, ask, join
+from symbayes.algebra.solving.intervals import FLIPPED, LINE, ask, join
 from symbayes.algebra.special import Root
+from symbayes.algebra.statistics import textbook
 from symbayes.algebra.values import Interval, Total
 from symbayes.derive.estimation.objective import MOST_SHOWN, Objective, Peak, member, written_sum
 from symbayes.derive.estimation.search import Search, extreme
@@ -36,7 +36,7 @@ class Slope:
     def __init__(self, objective: Objective, span: Interval, search: Search) -> None:
         self.objective, self.span, self.search = objective, span, search
         self.t, self.sense, self.interior = search.t, objective.sense, Interval(span.low, span.high)
-        self.terms = [slope for term in objective.terms if (slope := term.diff(self.t)) != 0]
+        self.terms = [slope for term in objective.terms if (slope := term.replace(log, _primitive).diff(self.t)) != 0]
         if len(Add(*self.terms).atoms(polygamma)) > 1:  # ψ(a + 2) - ψ(a) is rational
             self.terms = [term.replace(polygamma, _unshifted) for term in self.terms]
         scale, self.factors = factors(Add(*self.terms))
@@ -66,7 +66,8 @@ class Slope:
             return Peak(self.objective, self.t, self.span, self.span, is_edge=True)
         peak, trend = self._end(-direction), direction * self.sense
         end = Message("estimation.upper" if direction > 0 else "estimation.lower")
-        reason = Message("estimation.monotone", span=span, trend=TRENDS[trend], extreme=self.objective.extreme, end=end)
+        words = {"sign": SIGNS[trend], "trend": TRENDS[trend], "extreme": self.objective.extreme}
+        reason = Message("estimation.monotone", span=span, end=end, **words)
         values = [peak.value] * (peak.is_inside and search.is_alone)
         search.say(reason, lambda: [self._derivative(">" if trend > 0 else "<", True), *self._solved(values)])
         return peak
@@ -93,24 +94,23 @@ class Slope:
         if imposed:
             reason = Message("estimation.clipped", span=search.written(self.span), extreme=self.objective.extreme)
             search.say(reason, lambda: self._solved([best]))
-        if edges:
-            failures = [Relation(-tidy(inward[end.side], known), ">=") for end in edges]
-            self._otherwise(edges, failures, len(edges) == 2 and not known.given(*failures).is_empty())
+        self._otherwise([(end, inward[end.side]) for end in edges], known)
         return Peak(self.objective, self.t, best, self.span)
 
-    def _otherwise(self, ends: Sequence[Peak], failures: Sequence[Relation], may_both_fail: bool) -> None:
-        cases = [
-            Message("estimation.end-if", end=write(end.value), condition=self._condition(failure))
-            for end, failure in zip(ends, failures, strict=True)
-        ]
-        key = "estimation.otherwise-either" if may_both_fail else "estimation.otherwise"
-        key = key if all(end.is_inside for end in ends) else "estimation.otherwise-open"
-        self.search.say(Message(key, extreme=self.objective.extreme, cases=cases))
-
-    def _condition(self, failure: Relation) -> Term:
-        """Σ(xᵢ - x̄)² ≤ 0 reads better than its terms on two sides."""
-        is_squares = any(total.args[0].is_Pow for total in failure.expr.atoms(Total))
-        return chain(self.search.context.show(-failure.expr), "<=", number(0)) if is_squares else write(failure)
+    def _otherwise(self, edges: Sequence[tuple[Peak, Expr]], known: Known) -> None:
+        """What happens where the slope inward from an end is not positive."""
+        cases, say = [], self.search.say
+        for peak, slope in edges:
+            end, condition = write(peak.value), _not_positive(slope, known)
+            if peak.is_inside:
+                cases.append(Message("estimation.end-if", end=end, condition=condition))
+            else:
+                approach = op("->", write(self.t), end)
+                say(Message("estimation.otherwise-open", condition=condition, approach=approach, end=end))
+        if cases:
+            is_either = len(cases) > 1 and not known.given(*(Relation(-slope, ">=") for _, slope in edges)).is_empty()
+            key = "estimation.otherwise-either" if is_either else "estimation.otherwise"
+            say(Message(key, extreme=self.objective.extreme, cases=cases))
 
     def _charted(self) -> list[Peak]:
         """Every stretch on which the function gets better ends at a peak."""
@@ -118,10 +118,13 @@ class Slope:
         sums = (part for part in Add(*self.objective.terms).atoms(log) if len(Add.make_args(part.args[0])) > 2)
         if any(map(self._is_log_of_sum, sums)) and (peak := self._unsolved()):  # the solver would be slow to give up
             return [peak]
+        # A log that stands alone is gone from the next derivative, so its denominators are not cleared.
+        has_log = any(part.has(self.t) for part in self.crux.atoms(log))
+        gain = self.sense * Add(*(tidy(term, known) for term in self.terms)) if has_log else self.crux
         try:
-            rises = solve((Relation(self.crux, ">"),), self.t, known)
+            rises = solve((Relation(gain, ">"),), self.t, known)
             if not rises:
-                return [self._monotone(-bool(solve((Relation(-self.crux, ">"),), self.t, known)))]
+                return [self._monotone(-bool(solve((Relation(-gain, ">"),), self.t, known)))]
         except CannotDerive:
             limits.tick()
             if peak := self._unsolved():
@@ -233,20 +236,22 @@ class Slope:
                 left, right = (joined("*", (show(part) for part in side if part != 1)) for side in ((a, d), (c, b)))
                 return [chain(left, "=", right)]
         a, b = self.line
-        return [chain(op("*", show(inside(b)), write(self.t)), "=", show(inside(a)))] if b.is_Add else []
+        is_sum = b.is_Add and all(total.args[0].is_Atom for total in b.atoms(Total))  # Σ(xᵢ - x̄)² is one term
+        return [chain(op("*", show(inside(b)), write(self.t)), "=", show(inside(a)))] if is_sum else []
 
     def _proof(self, root: Expr | None) -> None:
         """The derivative changes sign once. A textbook shows that by the second derivative, where it can."""
         search, inside, t = self.search, self.search.on(self.interior), write(self.t)
-        words = {"span": search.written(self.interior), "extreme": self.objective.extreme}
+        span = Message("estimation.line") if self.interior == LINE else search.written(self.interior)
+        words = {"span": span, "extreme": self.objective.extreme}
         concavity = self._concavity() if root is None or len(self.terms) <= MOST_SHOWN else None
         if concavity:
             key = "estimation.concave-equation" if root is None else "estimation.concave"
             sign = SIGNS[-self.sense] if concavity == ">" else Message("estimation.never", sign=SIGNS[self.sense])
             link = FLIPPED[concavity] if self.sense > 0 else concavity
             bends = [term.diff(self.t) for term in self.terms]
-            line = lambda: [_linked([*self._named(2), written_sum(bends, inside)], link)]  # noqa: E731
-            search.say(Message(key, sign=sign, **words), line)
+            reason = Message(key, sign=sign, **words)
+            search.say(reason, lambda: [_linked([*self._named(2), written_sum(bends, inside)], link)])
             return
 
         def factored() -> list[Term]:
@@ -256,6 +261,19 @@ class Slope:
 
         signs = {"first": SIGNS[self.sense], "then": SIGNS[-self.sense]}
         search.say(Message("estimation.one-change", variable=t, **signs, **words), factored if self.line else ())
+
+
+def _not_positive(slope: Expr, known: Known) -> Term:
+    """Σ(xᵢ - x̄)² = 0 reads better than its terms on two sides."""
+    if not any(total.args[0].is_Pow for total in slope.atoms(Total)):
+        return write(Relation(-tidy(slope, known), ">="))
+    parts = [part for part in Mul.make_args(textbook(tidy(slope, known), known)) if known.sign(part) != 1]
+    return chain(write(Mul(*parts)), "=" if lean(slope, known) == 1 else "<=", number(0))
+
+
+def _primitive(inside: Expr) -> Expr:
+    """log(u/4) as log u - log 4, so that its derivative is not (u'/4)/(u/4)."""
+    return Add(*map(log, inside.primitive())) if inside.is_Add else log(inside)
 
 
 def _unshifted(order: Expr, x: Expr) -> Expr:

@@ -1,7 +1,5 @@
 """Data known only by statistics, such as Σx and Σx², where those are sufficient."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -17,9 +15,9 @@ from symbayes.algebra.values import Product, Statistic, Total, Value, symbol
 from symbayes.derivation import Step
 from symbayes.derive.asked import evidence
 from symbayes.derive.context import Answer, Context, impossible
-from symbayes.derive.estimation.estimator import Unseen, is_whole_list
 from symbayes.derive.estimation.questions import likelihood_of, parameters
-from symbayes.notation.term import Call, Chain, Name, Term, equation, names, walk
+from symbayes.derive.unseen import Unseen, is_whole_list
+from symbayes.notation.term import Call, Chain, Name, Term, equation, minus, names, walk
 from symbayes.wording import Message
 
 SUMMARIES = {"sum", "mean", "prod", "min", "max"}
@@ -29,11 +27,9 @@ def sufficient(question: Call, context: Context) -> Answer | None:
     """If the likelihood depends on the data only through what is given, the estimate is that from the whole sample."""
     given = evidence(question)
     lists = [Name(name) for name in names(*given) if is_whole_list(Name(name), context)]
-    if (
-        not lists
-        or not all(_is_summary(term, context) for term in given)
-        or len([*walk(given[0].children[0])]) + len(given) == 3
-    ):
+    if not lists or not all(_is_summary(term, context) for term in given):
+        return None
+    if len(given) == 1 and len([*walk(given[0].children[0])]) == 2:
         return None  # the core gives the law of one plain sum or extreme
     unseen = Unseen(replace(question, given=tuple(lists)), list(lists), context)
     inner, data = unseen.context, evidence(unseen.question)
@@ -63,8 +59,8 @@ def sufficient(question: Call, context: Context) -> Answer | None:
     if (value := _put_in(found.value, values, variables, inner)) is None:
         return None
     pairs = [*values.items(), (question, value)]
-    lines = lambda: [equation(inner.show(left), context.show(right)) for left, right in pairs]  # noqa: E731
-    return Answer(value, [*found.steps, Step(Message("estimation.sufficient"), lines)], edge=found.edge)
+    last = Step(Message("estimation.sufficient"), lambda: [equation(inner.show(a), context.show(b)) for a, b in pairs])
+    return Answer(value, [*found.steps, last], edge=found.edge)
 
 
 def _put_in(estimate: Value, values: Mapping[Expr, Expr], variables: Sequence[Symbol], context: Context) -> Value:
@@ -93,18 +89,15 @@ def _is_summary(term: Term, context: Context) -> bool:
 def _statistics(given: tuple[Term, ...], unseen: Unseen, context: Context) -> dict[Expr, Expr] | None:
     """The value of one statistic from each equation, the simplest first."""
     forth, unknown = {variable: letter for letter, variable in unseen.back.items()}, symbol("#")
-    gaps = [
-        context.scope.number(left) - context.scope.number(right) for left, right in (term.children for term in given)
-    ]
+    gaps = [context.scope.number(minus(*term.children)).xreplace(forth) for term in given]
     values: dict[Expr, Expr] = {}
-    for gap in sorted((gap.xreplace(forth) for gap in gaps), key=lambda gap: len(gap.atoms(Statistic))):
+    for gap in sorted(gaps, key=lambda gap: len(gap.atoms(Statistic))):
         left = [statistic for statistic in gap.xreplace(values).atoms(Statistic) if unseen.has_data(statistic)]
         line = coefficients(gap.xreplace(values).xreplace({left[0]: unknown}), unknown) if len(left) == 1 else None
         if not line or len(line) != 2:
             return None
         statistic, value = left[0], context.tidy(-line[0] / line[1])
-        is_product = isinstance(statistic, Product)
-        values[Total(log(statistic.args[0]), statistic.args[1]) if is_product else statistic] = (
-            log(value) if is_product else value
-        )
+        if isinstance(statistic, Product):
+            statistic, value = Total(log(statistic.args[0]), statistic.args[1]), log(value)
+        values[statistic] = value
     return values

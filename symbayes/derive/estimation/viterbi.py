@@ -1,7 +1,5 @@
 """The most probable sequence of states of a chain, without listing the sequences."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import product
 
@@ -50,7 +48,6 @@ def viterbi(question: Call, context: Context) -> Answer | None:
 
     def table() -> list[Grid]:
         labels = list(dict.fromkeys(state for column in columns for state in column))
-
         rows = [
             [term, *(context.show(column[label][0] if label in column else S.Zero) for label in labels)]
             for term, column in zip(subjects[:MOST_ROWS], columns, strict=False)
@@ -69,19 +66,12 @@ def _stages(factors: Sequence[Factor], keys: Sequence[str]) -> list[list[Factor]
     for factor in factors:
         places = [position.get(key, -2) for key in factor.scope] or [0]
         is_plain = all(not piece.region and piece.weight.is_number for piece in factor.pieces)
-        if (
-            min(places) < 0
-            or max(places) - min(places) > 1
-            or not is_plain
-            or len({p.order for p in factor.pieces}) > 1
-        ):
+        is_mixed = len({piece.order for piece in factor.pieces}) > 1
+        if min(places) < 0 or max(places) - min(places) > 1 or not is_plain or is_mixed:
             return None
         stages[max(places)].append(factor)
-    return (
-        stages
-        if all(any(key in factor.keys for factor in stage) for key, stage in zip(keys, stages, strict=True))
-        else None
-    )
+    has_each = all(any(key in factor.keys for factor in stage) for key, stage in zip(keys, stages, strict=True))
+    return stages if has_each else None
 
 
 def _advance(pieces: Sequence[Piece], states: Sequence[Symbol], before: Sequence[Column], context: Context) -> Column:
