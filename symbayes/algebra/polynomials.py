@@ -10,9 +10,10 @@ from operator import sub
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
-from sympy import Add, Expr, Integer, Mul, Rational, S, Symbol, default_sort_key, exp
+from sympy import Add, Expr, Integer, Mul, Rational, S, Symbol, exp
 
 from symbayes import limits
+from symbayes.algebra.special import sort_key
 from symbayes.errors import CannotDerive
 
 Polynomial: TypeAlias = Any  # flint.fmpq_mpoly
@@ -44,7 +45,7 @@ class Ring:
         for expr in exprs:
             self._scan(expr)
         self._share_powers()
-        self.atoms: list[Expr] = sorted(self._atoms, key=lambda atom: (not _is_root(atom), default_sort_key(atom)))
+        self.atoms: list[Expr] = sorted(self._atoms, key=lambda atom: (not _is_root(atom), sort_key(atom)))
         self.context = fmpq_mpoly_ctx.get(("x", len(self.atoms)), "lex")
         self._one = self.context.constant(1)
         self._fractions = {atom: (gen, self._one) for atom, gen in zip(self.atoms, self.context.gens(), strict=True)}

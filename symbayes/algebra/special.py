@@ -1,7 +1,15 @@
 """Functions that a textbook keeps whole, where SymPy has none or would rewrite them."""
 
+from typing import Any
+
 import sympy
 from sympy import Dummy, Expr, Function, S, Symbol, exp, oo, pi, sqrt
+
+
+def sort_key(expr: Expr) -> Any:
+    """SymPy's own order, which would work out every integral, sum and root in a sum to break ties."""
+    kept = expr.atoms(sympy.Integral, sympy.Sum, Root)
+    return sympy.default_sort_key(expr.xreplace({part: Symbol(type(part).__name__) for part in kept}) if kept else expr)
 
 
 class Phi(Function):

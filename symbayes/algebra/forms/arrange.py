@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import sympy
-from sympy import Expr, Mul, Symbol, default_sort_key
+from sympy import Expr, Mul, Symbol
 
 from symbayes.algebra.polynomials import SMALL
+from symbayes.algebra.special import sort_key
 from symbayes.algebra.values import POSITION, Element, Statistic
 
 _GREEK_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi
@@ -33,7 +34,7 @@ def reads_backwards(expr: Expr) -> bool:
         return excess > 0
 
     def key(term: Expr) -> tuple[Any, ...]:
-        return term.is_number, sorted(map(_alphabetical, term.free_symbols)), default_sort_key(term.as_coeff_Mul()[1])
+        return term.is_number, sorted(map(_alphabetical, term.free_symbols)), sort_key(term.as_coeff_Mul()[1])
 
     return is_negative(min(expr.args, key=key))
 
@@ -52,7 +53,7 @@ def terms_in_order(terms: Sequence[Expr]) -> list[Expr]:
         if direction > 0 and kind == _NUMBER:
             kind = _ALGEBRAIC
         divides = any(power < 0 for power in degrees[term].values())
-        return kind, brackets, degree, divides, len(names), names, abs(term.as_coeff_Mul()[0]), default_sort_key(rest)
+        return kind, brackets, degree, divides, len(names), names, abs(term.as_coeff_Mul()[0]), sort_key(rest)
 
     ordered = sorted(terms, key=lambda term: key(term, -1))
     if repeated and is_negative(ordered[0]) and not all(map(is_negative, terms)):
@@ -91,7 +92,7 @@ def factor_key(base: Expr, power: Expr) -> tuple[Any, ...]:
     """Counting coefficients, constants, symbols, brackets, statistics, functions, and exp last."""
     names = sorted(map(_alphabetical, base.free_symbols))
     if isinstance(base, sympy.binomial):
-        return 0, names, default_sort_key(base)
+        return 0, names, sort_key(base)
     if base is sympy.E or isinstance(base, sympy.exp):
         return (8,)
     shift, rest = base.as_coeff_Add()
@@ -112,7 +113,7 @@ def factor_key(base: Expr, power: Expr) -> tuple[Any, ...]:
         return 2, not power.is_Rational, group, group == 1 and stem != base.name, names
     if base.is_Add:
         high = not power.is_Integer or power > SMALL
-        return 4, bool(high), len(names), names[:1], abs(base.as_coeff_Add()[0]), default_sort_key(base)
+        return 4, bool(high), len(names), names[:1], abs(base.as_coeff_Add()[0]), sort_key(base)
     if base.is_Function or not (base.is_Atom or base.is_Mul):
-        return 6 if isinstance(base, Statistic) else 7, names, default_sort_key(base)
-    return 1 if power.is_Rational and base.is_number else 3, names, default_sort_key(base)
+        return 6 if isinstance(base, Statistic) else 7, names, sort_key(base)
+    return 1 if power.is_Rational and base.is_number else 3, names, sort_key(base)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import sympy
-from sympy import Add, Expr, Mul, S, default_sort_key, log, sqrt
+from sympy import Add, Expr, Mul, S, log, sqrt
 
 from symbayes import limits
 from symbayes.algebra.forms import gammas, products
@@ -16,7 +16,7 @@ from symbayes.algebra.forms.arrange import is_negative, reads_backwards
 from symbayes.algebra.forms.products import Power, expand_log, is_nonnegative, lean, multiply, powers
 from symbayes.algebra.forms.size import GAMMAS, shortest, size
 from symbayes.algebra.polynomials import Polynomial, Ring, TooLarge, expand, factors, is_zero
-from symbayes.algebra.special import Phi, Phiinv
+from symbayes.algebra.special import Phi, Phiinv, sort_key
 from symbayes.algebra.values import Statistic, Total
 
 if TYPE_CHECKING:
@@ -199,7 +199,7 @@ class _Tidier:
             pieces = [piece for atom in logs for piece in split.get(atom, atom).atoms(log)]
             if len(set(pieces)) < len(pieces):
                 yield expr.xreplace(split)
-        tails = sorted(_outermost(expr, Phi), key=default_sort_key)
+        tails = sorted(_outermost(expr, Phi), key=sort_key)
         turned = {tail for tail in tails if _looks_negative(tail.args[0])}
         mirrors = {tail: 1 - Phi(-tail.args[0]) for tail in turned}
         for one, other in combinations(tails, 2):
