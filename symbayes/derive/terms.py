@@ -1,14 +1,18 @@
 """Shaping terms and tables for a step."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import TypeVar
 
+from sympy import Expr
+
 from symbayes.derivation import Grid
-from symbayes.notation.term import Name, Op, Term, minus, number, op
+from symbayes.notation.term import Name, Number, Op, Term, minus, number, op, walk
 from symbayes.wording import Message
 
 T = TypeVar("T")
+DECIMALS = 12  # a problem written in decimals is worked in decimals, while they end this soon
 FEW = 8  # terms of a sum, rows of a table or steps of a derivation, beyond which some are folded away
 
 
@@ -28,6 +32,15 @@ def table(header: Sequence[Term | Message], items: Sequence[T], row: Callable[[T
     if len(items) <= FEW + 4:
         return Grid(header, [*map(row, items)])
     return Grid(header, [*map(row, items[:4]), [op("...")] * len(header), *map(row, items[-2:])])
+
+
+def decimal(value: Expr, sources: Iterable[Term | None]) -> Term | None:
+    """The value as a decimal, if what it came from was written in them."""
+    if not value.is_Rational or value.p < 0 or value.q == 1 or 10**DECIMALS % value.q:
+        return None
+    parts = (part for term in sources if term for part in walk(term))
+    is_decimal = any(isinstance(part, Number) and part.value.denominator > 1 for part in parts)
+    return Number(Fraction(int(value.p), int(value.q))) if is_decimal else None
 
 
 def together(terms: Sequence[Term]) -> Term:

@@ -9,12 +9,11 @@ from symbayes.algebra.relation import compare
 from symbayes.derive.asked import probability_of
 from symbayes.derive.context import Answer, impossible
 from symbayes.derive.discrete.query import Query
-from symbayes.derive.discrete.stated import plate_in, stated_law
+from symbayes.derive.discrete.stated import alike_trials, plate_in, stated_law
 from symbayes.derive.discrete.structure import negation
 from symbayes.derive.terms import complement
 from symbayes.families.catalogue import FAMILIES
 from symbayes.families.family import Named
-from symbayes.model.ground import INDEX
 from symbayes.notation.term import Call, Chain, Op, Term, call, chain, conjuncts, joined, minus, names, number, op
 from symbayes.wording import Message
 
@@ -77,20 +76,12 @@ def waiting(query: Query) -> Answer | None:
 
 def alike(query: Query) -> Answer | None:
     """P(all of n independent and alike events) = P(one of them)^n."""
-    graph, (event, *others) = query.graph, query.event
-    match event:
-        case Call("all", (items,)) | Op("not", (Call("any", (items,)),)) if not others:
-            found = plate_in(query, "all", items)
-        case _:
-            return None
-    if not found or found[1].urn or not found[1].is_alike or INDEX.name in names(graph.ground(found[0].item)):
-        return None
-    low, high = (query.scope.number(graph.ground(end)) for end in (found[0].low, found[0].high))
-    if not low.is_Integer or query.context.known.sign(high - low + 1) != 1:
-        return None
-    first, count = graph.item(found[0], low), write(high - low + 1)
-    one = query.about(*(conjuncts(first) if isinstance(event, Call) else negation(first)))
-    return query.by(Message("discrete.alike", count=count), op("^", one, count))
+    match query.event:
+        case (Call("all", (items,)) | Op("not", (Call("any", (items,)),)) as event,):
+            if trials := alike_trials(query, items):
+                one = query.about(*(conjuncts if isinstance(event, Call) else negation)(trials[0]))
+                return query.by(Message("discrete.alike", count=write(trials[1])), op("^", one, write(trials[1])))
+    return None
 
 
 def opposite(query: Query) -> Answer | None:

@@ -88,8 +88,10 @@ def confine(query: Query) -> None:
     model = query.context.model
 
     def is_symbolic(part: Term) -> bool:
-        is_equation = isinstance(part, Chain) and part.links == ("=",)
-        return is_equation and any(name in model.symbols or name in model.lists for name in names(part))
+        if not isinstance(part, Chain) or part.links != ("=",):
+            return False
+        sides = (side for side in part.terms if getattr(side, "name", "") != "count")  # that is 0 off the support
+        return any(name in model.symbols or name in model.lists for name in names(*sides))
 
     with suppress(CannotDerive):
         if any(map(is_symbolic, query.given)):
@@ -166,7 +168,8 @@ def _distribution(query: Query) -> Answer | None:
     if getattr(measure.own_law, "family", None):
         return None
     with suppress(Error, NeedsAnswer):
-        if not is_network(query) and (answer := counting.each_value(query, variables)):
+        is_extreme = getattr(variables[0], "name", "") in ("max", "min") and measure.steps and not query.given
+        if not is_network(query) and not is_extreme and (answer := counting.each_value(query, variables)):
             return answer
     if not (found := tabulated(query, variables, measure)):
         return None

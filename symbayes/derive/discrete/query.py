@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from functools import cached_property
 
 from sympy import Expr
@@ -13,14 +12,13 @@ from symbayes.derivation import Grid, Line, Step
 from symbayes.derive.asked import probability_of
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.discrete.structure import Dependence, Structure
-from symbayes.derive.terms import FEW, folded, replaced
+from symbayes.derive.terms import FEW, decimal, folded, replaced
 from symbayes.errors import CannotDerive
 from symbayes.model.scope import ModelScope
-from symbayes.notation.term import Call, Number, Term, conjuncts, equation, names, walk
+from symbayes.notation.term import Call, Term, conjuncts, equation, names, walk
 from symbayes.wording import Message
 
 Rule = Callable[["Query"], Answer | None]
-DECIMALS = 12  # a problem written in decimals is worked in decimals, while they end this soon
 RATIOS = ("bayes", "definition")
 OBVIOUS = ("given", "failure", "settled")  # steps that are told only when they are the whole derivation
 
@@ -158,13 +156,7 @@ class Query:
         return replace(answer, steps=[Step(reason, lines)])
 
     def like(self, value: Expr, terms: Iterable[Term | None]) -> Answer:
-        """A value, tidied, and written as a decimal if what it came from was."""
-        value = self.context.tidy(value)
-        if value.is_Rational and value.p > 0 and value.q > 1 and 10**DECIMALS % value.q == 0:
-            parts = (part for term in terms if term for part in walk(term))
-            if any(isinstance(part, Number) and part.value.denominator > 1 for part in parts):
-                return Answer(value, term=Number(Fraction(int(value.p), int(value.q))))
-        return Answer(value)
+        return Answer(value := self.context.tidy(value), term=decimal(value, terms))
 
 
 def has_working(answer: Answer) -> bool:

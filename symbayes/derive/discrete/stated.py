@@ -8,10 +8,11 @@ from math import prod
 
 from sympy import Add, Expr, Integer, S, flatten
 
-from symbayes.algebra.cases import unsettled
+from symbayes.algebra.cases import decide
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.values import Range, Value
+from symbayes.derivation import Step
 from symbayes.derive.context import Answer
 from symbayes.derive.discrete.query import Query
 from symbayes.derive.terms import FEW, complement, replaced, together
@@ -21,7 +22,7 @@ from symbayes.families.law import LISTED, Finite, Law, is_plain
 from symbayes.families.reading import as_law
 from symbayes.measure.plates import resolve
 from symbayes.model.graph import OTHERWISE, Graph
-from symbayes.model.ground import Reduction
+from symbayes.model.ground import INDEX, Reduction
 from symbayes.model.plate import Plate, plate_of
 from symbayes.model.scope import ModelScope
 from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, call, chain, joined, names, number, op, walk
@@ -69,24 +70,38 @@ def plate_in(query: Query, kind: str, items: Term) -> tuple[Reduction, Plate] | 
     return (reduction, plate) if is_free and outside <= query.stated.keys() else None
 
 
+def alike_trials(query: Query, items: Term) -> tuple[Term, Expr] | None:
+    """The first of a list of conditions and their number, if they are independent and alike."""
+    graph, found = query.graph, plate_in(query, "all", items)
+    if not found or found[1].urn or not found[1].is_alike or INDEX.name in names(graph.ground(found[0].item)):
+        return None
+    low, high = (query.scope.number(graph.ground(end)) for end in (found[0].low, found[0].high))
+    has_first = low.is_Integer and query.context.known.sign(high - low + 1) == 1
+    return (graph.item(found[0], low), high - low + 1) if has_first else None
+
+
 def of_reduction(query: Query) -> Answer | None:
     """An event about one count, sum or other reduction of a list, whose law the core finds."""
-    found = {part for term in query.event for part in walk(term) if isinstance(part, Call) and part.name in REDUCERS}
-    if len(found) != 1 or len((total := found.pop()).args) != 1 or total.name == "mean":
+    totals = {part for term in query.event for part in walk(term) if isinstance(part, Call) and part.name in REDUCERS}
+    if len(totals) != 1 or len((total := totals.pop()).args) != 1 or total.name == "mean":
         return None
-    if not plate_in(query, total.name, total.args[0]):
+    event, found = replaced(joined("and", query.event), {total: Name(TOTAL)}), plate_in(query, total.name, *total.args)
+    if not found or query.graph.is_random(event) or any(map(bound, walk(event))):
         return None
-    event = replaced(joined("and", query.event), {total: Name(TOTAL)})
-    if query.graph.is_random(event) or any(map(bound, walk(event))):
-        return None
-    graph = Graph(query.context.scope)
-    for key, value in query.stated.items():
-        graph.fix(graph.variables(graph.ground(query.graph.terms[key]))[0], value)
-    (key,) = graph.variables(graph.ground(total))
-    definitions, steps = resolve(graph, [key], [], ())
-    if definitions or len(rows := graph.node(key).rows or []) != 1 or rows[0].region:
-        return None
-    if not (law := rows[0].result).family and 0 < prod(len(query.graph.values(k)) for k in query.keys) <= MOST_OUTCOMES:
+    is_open = total.name == "count" and not query.context.model.symbols.isdisjoint(names(found[0].item))
+    if is_open and (trials := alike_trials(query, total.args[0])):
+        law: Law = FAMILIES["Binomial"].law(trials[1], query.ask(query.about(trials[0])).value)
+        steps = [Step(Message("measure.successes", variables=[total]))]
+    else:
+        graph = Graph(query.context.scope)
+        for key, value in query.stated.items():
+            graph.fix(graph.variables(graph.ground(query.graph.terms[key]))[0], value)
+        (key,) = graph.variables(graph.ground(total))
+        definitions, steps = resolve(graph, [key], [], ())
+        if definitions or len(rows := graph.node(key).rows or []) != 1 or rows[0].region:
+            return None
+        law = rows[0].result
+    if not law.family and 0 < prod(len(query.graph.values(key)) for key in query.keys) <= MOST_OUTCOMES:
         return None
     answer = _by_law(query, {TOTAL: total}, event, law, law.term if law.family else total)
     if law.family or query.given:
@@ -117,10 +132,7 @@ def _by_law(query: Query, variables: dict[str, Term], event: Term, law: Law, wri
     is_entry = values is not None and len(values) < 2 and not is_complement and len(query.event) <= len(variables)
     if values is None or (getattr(written, "name", "") == "Choice" and not is_entry):
         return None
-    masses = [_mass(query, law, value) for value in values]
-    if None in masses:
-        return None
-    total = Add(*masses)
+    total = Add(*(_mass(query, law, value) for value in values))
 
     def forms() -> list[Term]:
         shown = values if len(values) <= FEW else [*values[:FEW], values[-1]]
@@ -188,12 +200,10 @@ def _thresholds(query: Query, key: str, event: Term) -> list[Fraction] | None:
     return sorted(Fraction(cut.p, cut.q) if cut.q > 1 else cut.p for cut in cuts) if are_numbers else None
 
 
-def _mass(query: Query, law: Law, value: Value) -> Expr | None:
-    """None if the symbols leave it open whether the value is possible."""
+def _mass(query: Query, law: Law, value: Value) -> Expr:
     if isinstance(law, Finite):
         return law.table[value]
-    pieces = [(piece.weight, unsettled(piece.region, query.scope.known)) for piece in law.pieces(value)]
-    return None if any(left for _, left in pieces) else Add(*(weight for weight, left in pieces if left is not None))
+    return Add(*(piece.weight for piece in law.pieces(value) if decide(piece.region, query.scope.known)))
 
 
 def _as_written(query: Query, law: Law, written: Term, values: Sequence[Value]) -> list[Term]:

@@ -14,7 +14,7 @@ from symbayes.derive.asked import is_event
 from symbayes.derive.context import Answer
 from symbayes.derive.moments.moment import Moment, evaluation, squared
 from symbayes.derive.probability import check_proper, mass_of_evidence, mass_term
-from symbayes.derive.terms import complement, folded, table
+from symbayes.derive.terms import complement, decimal, folded, table
 from symbayes.derive.working import working
 from symbayes.errors import BadInput
 from symbayes.families.family import Named
@@ -63,7 +63,8 @@ def _declared(m: Moment, law: Named, arguments: Sequence[Term] = ()) -> Answer |
     letters = [Message("moments.letter", name=name, value=at) for name, at in zip(family.words, arguments, strict=True)]
     reading = letters if "low" in family.words.values() else family.reading(arguments)
     reason = Message(key, law=family.generic.term, formula=general, reading=reading)
-    return Answer(value, [Step(reason, lambda: [evaluation(m.question, formula, m.context.show(value))])])
+    term = decimal(value, [formula])
+    return Answer(value, [Step(reason, lambda: [evaluation(m.question, formula, term or m.context.show(value))])], term)
 
 
 def indicator(m: Moment) -> Answer | None:
@@ -95,7 +96,7 @@ def derived(m: Moment) -> Answer | None:
     values = (law.values() or ()) if isinstance(law, Law) and m.question.name == "E" else ()
     if not answer and 0 < len(values) <= MOST_ROWS:
         answer = _table(m, subject, {value: Add(*(piece.weight for piece in law.pieces(value))) for value in values})
-    return answer and Answer(answer.value, [*steps, *answer.steps])
+    return answer and replace(answer, steps=[*steps, *answer.steps])
 
 
 def _table(m: Moment, subject: Term, masses: dict[Value, Expr]) -> Answer:
@@ -108,6 +109,7 @@ def _table(m: Moment, subject: Term, masses: dict[Value, Expr]) -> Answer:
         if mass != 0
     ]
     total = m.context.tidy(Add(*(worth * mass for _, worth, mass in rows)))
+    term = decimal(total, _entries(m, subject))
 
     def lines() -> list[Line]:
         written = {scope.value(entry.children[1]): entry.children[1] for entry in _entries(m, subject)}  # 0.2, not 1/5
@@ -115,9 +117,9 @@ def _table(m: Moment, subject: Term, masses: dict[Value, Expr]) -> Answer:
         header: list[Term | Message] = [subject, m.x, Message("moments.probability")]
         terms = folded(joined("+", (op("*", *cell[1:]) for cell in cells)), 12)
         grid = table(header[not keys :], cells, lambda cell: cell[not keys :])
-        return [grid, equation(m.question, terms, m.context.show(total))]
+        return [grid, equation(m.question, terms, term or m.context.show(total))]
 
-    return Answer(total, [Step(Message("moments.table"), lines)])
+    return Answer(total, [Step(Message("moments.table"), lines)], term)
 
 
 def _entries(m: Moment, subject: Term) -> Sequence[Term]:

@@ -1,5 +1,6 @@
 """Sums and products of a few quantities: linearity, bilinearity and independence."""
 
+from dataclasses import replace
 from itertools import combinations, islice
 
 from sympy import Expr, Mul, S
@@ -36,7 +37,7 @@ def mean(m: Moment) -> Answer | None:
         return answer
     opened = m.E(joined("+", [*(_scaled(m, terms[part], write(part)) for part in parts), *constant]))
     first = [Step(Message("moments.multiply-out"), [equation(m.question, opened)])] if len(terms) > 1 else []
-    return Answer(answer.value, [*first, *answer.steps])
+    return replace(answer, steps=[*first, *answer.steps])
 
 
 def variance(m: Moment) -> Answer | None:

@@ -17,7 +17,7 @@ from symbayes.derive.asked import evidence
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.moments.quantity import Quantities
 from symbayes.derive.probability import mass_of_evidence
-from symbayes.derive.terms import FEW, folded, replaced
+from symbayes.derive.terms import FEW, decimal, folded, replaced
 from symbayes.errors import BadInput, CannotDerive, Error
 from symbayes.model.ground import Reduction
 from symbayes.model.model import Model
@@ -93,11 +93,10 @@ class Moment(Quantities):
             raise CannotDerive("moments.bounded", part=part)
         if not is_total and not all(is_finite(answer.value) for answer in parts.values()):
             return None
-        value = _value(formula, parts, self.context)
-        if value is S.NaN:
-            raise BadInput("moments.undefined", question=self.question)
         reason = Message(reason) if isinstance(reason, str) else reason
-        return Answer(value, _steps(reason, self.question, formula, parts, value, self.context))
+        if (answer := _worked(reason, self.question, formula, parts, self.context)).value is S.NaN:
+            raise BadInput("moments.undefined", question=self.question)
+        return answer
 
 
 def possible(given: Sequence[Term]) -> Term:
@@ -161,10 +160,7 @@ def _over(total: Term, body: Term, index: Name, ends: Term, context: Context) ->
 
 def _evaluated(formula: Term, context: Context, subject: Term | None = None) -> Answer:
     parts = {part: _asked(part, context) for part in dict.fromkeys(_questions(formula))}
-    if formula in parts:
-        return parts[formula]
-    value = _value(formula, parts, context)
-    return Answer(value, _steps(Message("moments.each"), subject or formula, formula, parts, value, context))
+    return parts.get(formula) or _worked(Message("moments.each"), subject or formula, formula, parts, context)
 
 
 def is_finite(value: Value) -> bool:
@@ -193,19 +189,18 @@ def evaluation(subject: Term, formula: Term, value: Term) -> Term:
     return equation(subject, *([] if sorted(str(formula)) == sorted(str(value)) else [formula]), value)
 
 
-def _steps(
-    reason: Message, subject: Term, formula: Term, parts: dict[Term, Answer], value: Expr, context: Context
-) -> list[Step]:
+def _worked(reason: Message, subject: Term, formula: Term, parts: dict[Term, Answer], context: Context) -> Answer:
     """The formula, its parts, and the formula with their values in. The working of a lone part stays in view."""
-    formula = folded(formula)
+    value, formula = _value(formula, parts, context), folded(formula)
+    term = decimal(value, [formula, *(part.term for part in parts.values())])
 
     def numbers() -> list[Term]:
         values = {part: context.written(parts[part]) for part in _questions(formula)}
-        return [evaluation(subject, replaced(formula, values), context.show(value))]
+        return [evaluation(subject, replaced(formula, values), term or context.show(value))]
 
     if not parts:
-        return [Step(reason, numbers)]
+        return Answer(value, [Step(reason, numbers)], term)
     steps = [Step(reason, [equation(subject, formula)])]
     for part in dict.fromkeys(_questions(formula)):
         steps += parts[part].steps if len(parts) == 1 else shown(part, parts[part], context)
-    return steps if formula in parts else [*steps, Step(Message("derive.substitute"), numbers)]
+    return Answer(value, steps if formula in parts else [*steps, Step(Message("derive.substitute"), numbers)], term)
