@@ -248,6 +248,19 @@ def test_a_rule_on_a_sample_of_any_size():
         assert taken(rule, n=5, **{"mean(X)": mean}) == np.argmax(weights)
 
 
+def test_a_rule_on_a_sample_and_a_label():
+    text = "H ~ Bernoulli(1/2)\nN[i] ~ Poisson(1 + H) for i in 1..n\nS ~ {a: 1/9, b: 8/9} if H else {a: 1/2, b: 1/2}"
+    rule, labels = find(text, "decide(H | N, S)"), {"a": 0, "b": 1}
+    for (label, chance), total in product([("a", 1 / 9), ("b", 8 / 9)], range(9)):
+        weights = [stats.poisson(3).pmf(total) / 2, stats.poisson(6).pmf(total) * chance]
+        assert taken(rule, n=3, S=labels[label], **labels, **{"mean(N)": Rational(total, 3)}) == np.argmax(weights)
+
+
+def test_a_numeric_action_is_the_loss_s_own_letter():
+    text = "let a = 2\ntheta ~ Beta(a, 3)\nloss L(a | theta) = (a - theta)^2"
+    assert isclose(find(text, "decide(theta; loss = L)"), stats.beta(2, 3).mean())
+
+
 @pytest.mark.parametrize(
     ("text", "question", "words"),
     [

@@ -1,7 +1,8 @@
 """`solve` and `quantile` against direct search and scipy."""
 
 from fractions import Fraction
-from math import isclose, prod
+from math import comb, isclose, prod
+from operator import ge, gt, le, lt
 
 import pytest
 from scipy import optimize, stats
@@ -13,6 +14,7 @@ from symbayes.errors import BadInput, CannotDerive
 from symbayes.readers.files import read_model
 
 TEST = "D ~ Bernoulli(p)\nT[i] ~ Bernoulli(0.9 if D else 0.2) for i in 1..n"
+LINKS = {"<": lt, "<=": le, ">": gt, ">=": ge}
 DICE = "D[i] ~ Choice(1..6) for i in 1..n"
 
 
@@ -46,6 +48,7 @@ def distinct(n, days):
         (DICE, "solve(P(count(D = 6) >= 2) < 1/2, n)", lambda n: stats.binom.sf(1, n, 1 / 6) < 1 / 2),
         (DICE.replace("6", "365"), "solve(P(distinct(D) < n) > 1/2, n)", lambda n: distinct(n, 365) < 1 / 2),
         (DICE.replace("6", "50"), "solve(P(distinct(D) = n) >= 0.3, n)", lambda n: distinct(n, 50) >= 0.3),
+        ("X ~ Binomial(n, 0.9)", "solve(P(X > 30) <= 5%, n)", lambda n: stats.binom.sf(30, n, 0.9) <= 0.05),
         ("N ~ Poisson(10)", "solve(P(N > c) <= 5%, c)", lambda c: stats.poisson.sf(c, 10) <= 0.05),
         ("N ~ Poisson(10)", "solve(P(N = k) > 0.1, k)", lambda k: stats.poisson.pmf(k, 10) > 0.1),
         ("X ~ Uniform(5, 15)", "solve(P(X < t) <= 0.25 or t > 30, t)", lambda t: t <= 7.5 or t > 30),
@@ -59,6 +62,15 @@ def distinct(n, days):
 def test_inequalities(text, question, direct):
     found = find(text, question)
     assert [holds(found, n) for n in range(1, 45)] == [direct(n) for n in range(1, 45)]
+
+
+@pytest.mark.parametrize("link", ["<", "<=", ">", ">="])
+@pytest.mark.parametrize("level", [0, 0.05, 0.9])
+def test_a_cut_off_on_finitely_many_values(link, level):
+    found = find("X ~ Binomial(40, 1/2)", f"solve(P(X {link} c) <= {level}, c)")
+    for c in (k / 2 for k in range(-3, 84)):
+        chance = sum(comb(40, k) for k in range(41) if LINKS[link](k, c)) / 2**40
+        assert holds(found, c) == (chance <= level)
 
 
 def test_a_search_needs_a_reason():
@@ -88,6 +100,18 @@ def test_a_system_in_the_order_asked():
 
 
 @pytest.mark.parametrize(
+    "condition", ["P(X < 2) = 1/4 and P(X < 5) = 3/4", "quantile(X; level = 1/4) = 2 and quantile(X; level = 3/4) = 5"]
+)
+@pytest.mark.parametrize(
+    ("law", "oracle"),
+    [("Weibull(k, s)", stats.weibull_min), ("Pareto(s, k)", stats.pareto)],
+)
+def test_matching_two_percentiles(law, oracle, condition):
+    k, s = map(float, find(f"X ~ {law}", f"solve({condition}, k, s)"))
+    assert oracle(k, scale=s).ppf([1 / 4, 3 / 4]) == pytest.approx([2, 5])
+
+
+@pytest.mark.parametrize(
     ("text", "question", "words"),
     [
         ("N ~ Poisson(r)", "solve(P(N = 0) = 2, r)", "no value"),
@@ -111,6 +135,8 @@ def test_refusals(text, question, words):
         ("Normal(1, 4)", stats.norm(1, 2)),
         ("Gamma(3, 2)", stats.gamma(3, scale=1 / 2)),
         ("Beta(3, 2)", stats.beta(3, 2)),
+        ("Beta(20, 20)", stats.beta(20, 20)),
+        ("Gamma(68, 45)", stats.gamma(68, scale=1 / 45)),
         ("Triangular(0, 1, 4)", stats.triang(1 / 4, 0, 4)),
         ("StudentT(3, 0, 1)", stats.t(3)),
         ("Poisson(10)", stats.poisson(10)),
@@ -120,6 +146,11 @@ def test_refusals(text, question, words):
 )
 def test_quantiles(law, oracle, level):
     assert isclose(find(f"X ~ {law}", f"quantile(X; level = {level})"), oracle.ppf(level), abs_tol=1e-8)
+
+
+def test_a_long_distribution_function_stays_an_integral():
+    model = read_model("X ~ Beta(31, 21)\nfind quantile(X; level = 5%)")
+    assert "B(31, 21)" in str(derive(model, model.finds[0]).answer)
 
 
 def test_a_quantile_at_a_point_mass_and_in_a_gap():

@@ -1,24 +1,27 @@
-"""An integer for which there is no formula: try its values, if they are few or the condition can change only once."""
+"""A value for which there is no formula: try each, if they are few, or search, if the condition changes only once."""
 
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 
-from sympy import Integer, Symbol, oo
+from sympy import Expr, Integer, Rational, S, Symbol, oo
 
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.numbers.balls import decimal
 from symbayes.algebra.solving.inequalities import integers
-from symbayes.algebra.solving.intervals import point
+from symbayes.algebra.solving.intervals import LINE, join, member, point, restrict
 from symbayes.algebra.values import Interval
 from symbayes.derivation import Grid, Step
-from symbayes.derive.context import Context
+from symbayes.derive.context import Answer, Context
 from symbayes.model.build import bind
 from symbayes.model.model import Model
 from symbayes.model.vocabulary import terms_of
 from symbayes.notation.reader import read
 from symbayes.notation.statement import Distributed, Fact
-from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, chain, names, number, op, walk
+from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, chain, names, number, op, substitute, walk
 from symbayes.wording import Message
 
+Found = tuple[list[Interval], list[Step]]
 MOST_TRIED = 100
 GROWING = {"count": 1, "any": 1, "distinct": 1, "max": 1, "sum": 1, "all": -1, "min": -1}  # as a list gets longer
 SLOPES = {">": 1, ">=": 1, "<": -1, "<=": -1}
@@ -28,11 +31,10 @@ def is_searchable(condition: Term, n: Symbol, context: Context) -> bool:
     if not context.known.is_integer(n) or context.model.symbols & _reached(condition, context.model) != {n.name}:
         return False
     span = context.known.bounds(n)
-    is_endless = span.low != -oo and span.high == oo and isinstance(condition, Chain)
-    return bool(span.high - span.low < MOST_TRIED or (is_endless and _trend(condition, n.name, context)))
+    return bool(span.high - span.low < MOST_TRIED or (span.low != -oo and _moving(condition, n, context)))
 
 
-def search(condition: Term, n: Symbol, context: Context) -> tuple[list[Interval], list[Step]]:
+def search(condition: Term, n: Symbol, context: Context) -> Found:
     (span,), name = integers([context.known.bounds(n)], context.known), Name(n.name)
 
     @cache
@@ -40,16 +42,47 @@ def search(condition: Term, n: Symbol, context: Context) -> tuple[list[Interval]
         bound = bind(context.model, {n.name: Integer(value)})
         return Context(bound, bound.known, context.override)
 
-    if span.high != oo:
+    if not (moving := _moving(condition, n, context)):
         spans = [point(value) for value in span if at(int(value)).scope.holds(condition)]
         return spans, [Step(Message("solve.try-each", n=name, low=int(span.low), high=int(span.high)))]
-    rises = _trend(condition, n.name, context) == 1
-    change = _first(lambda value: at(value).scope.holds(condition) == rises, int(span.low))
-    side = max(condition.children, key=lambda term: n.name in _reached(term, context.model))
-    shown = range(max(change - 1, int(span.low)), change + 1)
-    rows = [[number(value), read(decimal(at(value).scope.number(side)) or "0")] for value in shown]
-    step = Step(Message("solve.monotone", n=name, side=side), [Grid([name, side], rows)], at(change).ask(side).steps)
-    return [Interval(Integer(change), oo, True) if rises else Interval(span.low, Integer(change), True)], [step]
+    side, rises = moving
+    change = _first(lambda value: value > span.high or at(value).scope.holds(condition) == rises, int(span.low))
+    near = {Integer(value): at(value).ask(side) for value in (change - 1, change) if span.low <= value <= span.high}
+    return restrict(LINE, ">=" if rises else "<", Integer(change), context.known), [_either_side(name, side, near)]
+
+
+def cut_off(condition: Term, c: Symbol, context: Context) -> Found | None:
+    """A bound on a variable with finitely many values, as in P(X >= c) < 5%. The condition changes only at these."""
+
+    def at(value: Expr, term: Term = condition) -> Term:
+        return substitute(term, {c.name: write(value)})
+
+    name, model = Name(c.name), context.model
+    bounds = [part for part in walk(condition) if name in part.children]
+    if len(bounds) != 1 or bounds == [condition] or not isinstance(bounds[0], Chain):
+        return None
+    if model.symbols & _reached(at(S.Zero), model) or not (moving := _moving(condition, c, context)):
+        return None
+    (side, rises), measure = moving, context.joint([term for term in bounds[0].terms if term != name])
+    values = {piece.point.get(measure.variables[0], S.NaN) for piece in measure.pieces}
+    if not all(isinstance(value, Rational) for value in values):
+        return None
+    cells = [cell for a, b in pairwise([-oo, *sorted(values), oo]) for cell in (point(a), Interval(a, b))][1:]
+    change = _first(lambda k: k >= len(cells) or context.scope.holds(at(member(cells[k]))) == rises, 0)
+    near = {x.low: context.ask(at(x.low, side)) for x in cells[max(change - 2, 0) : change + 2] if x.low == x.high}
+    return join(cells[change:] if rises else cells[:change]), [_either_side(name, side, near)]
+
+
+def _moving(condition: Term, n: Symbol, context: Context) -> tuple[Term, bool] | None:
+    """If a comparison changes only once as n grows: the side that moves, and whether it then starts to hold."""
+    if not isinstance(condition, Chain) or not (trend := _trend(condition, n.name, context)):
+        return None
+    return next(term for term in condition.terms if n.name in _reached(term, context.model)), trend > 0
+
+
+def _either_side(name: Name, side: Term, near: dict[Expr, Answer]) -> Step:
+    rows = [[write(value), read(decimal(answer.value) or "0")] for value, answer in near.items()]
+    return Step(Message("solve.monotone", n=name, side=side), [Grid([name, side], rows)], near[max(near)].steps)
 
 
 def _first(holds: Callable[[int], bool], low: int) -> int:
@@ -83,6 +116,10 @@ def _trend(term: Term, n: str, context: Context) -> int | None:
             return 1
         case Name(name) if name in model.lets:
             parts = [(1, model.lets[name])]
+        case Name(name) if name in model.clauses:  # one more trial can only add to a count
+            match model.clauses[name]:
+                case [Distributed(Name(), Call("Binomial", (Name(trials), chance)), None)] if trials == n:
+                    return None if n in _reached(chance, model) else 1
         case Chain((Call("distinct" | "count") as part, Name(name)), ("<" | "!=" | "=" as link,)) if name == n:
             is_plain = _trend(part, n, context) == 1  # a repeat, or a miss, is there to stay
             return (-1 if link == "=" else 1) if is_plain else None

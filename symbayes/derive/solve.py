@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Generic, TypeVar
@@ -24,7 +25,7 @@ from symbayes.algebra.values import Interval, symbol
 from symbayes.derivation import Step
 from symbayes.derive.asked import arguments
 from symbayes.derive.context import Answer, Context
-from symbayes.derive.search import is_searchable, search
+from symbayes.derive.search import cut_off, is_searchable, search
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.model.vocabulary import QUESTIONS
 from symbayes.notation.reader import read
@@ -32,7 +33,7 @@ from symbayes.notation.term import Call, Chain, Name, Term, chain, conjuncts, eq
 from symbayes.wording import Message
 
 T = TypeVar("T")
-FORMULA_SECONDS = 2  # how long a formula is sought where a search would do
+FORMULA_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ def solve(question: Call, context: Context) -> Answer:
     value = context.tidy(value[0] if isinstance(value, list) and len(value) == 1 else value)
     reason = Message("solve.whole" if context.known.is_integer(t) else "solve.within-range", symbols=named)
     line = write(value) if isinstance(value, Condition) else equation(question, write(value))
+    if steps and steps[-1].reason.key == "solve.that-is" and not context.known.is_integer(t):
+        steps.pop()  # the last step says the same
     return Answer(value, [*steps, Step(reason, [line])])
 
 
@@ -167,17 +170,18 @@ def about(value: Expr) -> tuple[str | Term, ...]:
 
 
 def _single(condition: Term, t: Symbol, context: Context) -> tuple[list[Expr] | Condition, list[Step]]:
-    if not is_searchable(condition, t, context):
-        groups, steps = solutions(condition, t, context)
-    else:
+    """A formula is better than a search, but is not sought for long where a search will do."""
+    found, can_search = cut_off(condition, t, context), is_searchable(condition, t, context)
+    if not found:
         try:
-            with limits.deadline(FORMULA_SECONDS):
+            with limits.deadline(FORMULA_SECONDS) if can_search else nullcontext():
                 groups, steps = solutions(condition, t, context)
+            return _stated(condition, groups, t, context.known), steps
         except CannotDerive:
-            limits.tick()
-            spans, steps = search(condition, t, context)
-            groups = {(): spans}
-    return _stated(condition, groups, t, context.known), steps
+            if not can_search:
+                raise
+    spans, steps = found or search(condition, t, context)
+    return _stated(condition, {(): spans}, t, context.known), steps
 
 
 def _stated(condition: Term, groups: dict[Region, list[Interval]], t: Symbol, known: Known) -> list[Expr] | Condition:

@@ -11,10 +11,9 @@ from symbayes.notation.statement import Loss
 from symbayes.notation.term import Name, names
 
 
-def is_numeric(entry: Loss, model: Model) -> bool:
-    """Whether the entry's action ranges over numbers, as in L(a | θ) = (a - θ)²."""
-    action = entry.action
-    return isinstance(action, Name) and action.name in names(entry.cost) and not model.defines(action.name)
+def is_numeric(entry: Loss) -> bool:
+    """Whether the entry's action ranges over numbers, as in L(a | θ) = (a - θ)². Its letter is then the loss's own."""
+    return isinstance(entry.action, Name) and entry.action.name in names(entry.cost)
 
 
 def check_losses(model: Model) -> Model:
@@ -25,7 +24,7 @@ def check_losses(model: Model) -> Model:
         with located(entry.place), suppress(NeedsAnswer, CannotDerive, Undecided):
             if any((other.action, other.state) == (entry.action, entry.state) for other in siblings):
                 raise BadInput("decisions.twice", action=entry.action, state=entry.state)
-            if any(other.action != entry.action and is_numeric(o, model) for other in siblings for o in (other, entry)):
+            if any(other.action != entry.action and (is_numeric(other) or is_numeric(entry)) for other in siblings):
                 raise BadInput("decisions.mixed-actions", name=Name(entry.name))
             if not graph.variables(graph.condition(entry.state)):
                 raise BadInput("decisions.fixed-state", entry.state.place, state=entry.state)

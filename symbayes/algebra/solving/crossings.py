@@ -237,6 +237,8 @@ def _enclosed(function: Expr, t: Symbol, low: Rational, high: Rational) -> Expr:
     for end in (low, high):
         if _sign(function, t, end) == 0:
             return end
+    if function.xreplace({t: (low + high) / 2}) == 0:  # the median of a symmetric distribution
+        return (low + high) / 2
     # Equal roots should be equal expressions, and an inner root's variable must not be captured.
     variables = (Dummy("t", dummy_index=index, real=True) for index in count())
     variable = next(variable for variable in variables if not function.has(variable))

@@ -90,6 +90,12 @@ def point(value: Expr) -> Interval:
     return Interval(value, value, True, True)
 
 
+def member(span: Interval) -> Expr:
+    """Some point of an interval."""
+    inner = (span.low + span.high) / 2, span.low + 1, span.high - 1, S.Zero
+    return next(value for value in inner if not value.has(oo, -oo, S.NaN))
+
+
 def bounds(interval: Interval, t: Expr) -> Region:
     """The relations that put t in the interval."""
     return tuple(compare(t, op, end) for op, end in sides(interval))

@@ -160,7 +160,7 @@ class Isolation:
         bound = -constant / slope
         if not (slope.is_Rational and all(term.as_coeff_Mul()[1].is_Atom for term in Add.make_args(constant))):
             bound, slope, constant = (neat(value, self.known) for value in (bound, slope, constant))
-        flips = direction < 0 and op != FLIPPED[op] and rule == "roots.collect"
+        flips = direction < 0 and op != FLIPPED[op] and rule == "roots.collect" and not slope.is_Add
         if direction < 0 and not flips:  # the terms are collected on the side where the coefficient is positive
             self.record(rule, constant, op, Mul(-slope, part, evaluate=part.is_Atom), span)
         elif slope != 1:

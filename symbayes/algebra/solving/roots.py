@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import product
 
 from sympy import Dummy, Expr, Mul, Pow, S, Symbol, default_sort_key, log
 
 from symbayes import limits
+from symbayes.algebra.cases import Undecided
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.numbers.balls import constant_sign
 from symbayes.algebra.polynomials import Ring, coefficients, factors
@@ -90,6 +93,13 @@ def _eliminated(
 ) -> tuple[Symbol, list[Expr], list[Expr]]:
     """An unknown, the equations that will fix it once the others are found, and equations for those others."""
     cleared = {expr: _cleared(expr, unknowns, known) for expr in exprs}
+
+    def expressed(t: Symbol, pivot: Expr, value: Expr) -> tuple[Symbol, list[Expr], list[Expr]]:
+        reduced = [expr.xreplace({t: value}) for expr in exprs if expr != pivot]
+        forms.append(Form("roots.express", t, "=", value, LINE))
+        forms.extend(Form("roots.put-in", expr, "=", S.Zero, LINE) for expr in reduced)
+        return t, [pivot], reduced
+
     choices = []
     for t in reversed(unknowns):
         holding = [expr for expr in exprs if t in expr.free_symbols]
@@ -98,18 +108,17 @@ def _eliminated(
         polynomials = [coefficients(cleared[expr], t) for expr in holding]
         for pivot, found in zip(holding, polynomials, strict=True):
             if found and len(found) == 2 and known.sign(found[1]):
-                value = -found[0] / found[1]
-                reduced = [expr.xreplace({t: value}) for expr in exprs if expr != pivot]
-                forms.append(Form("roots.express", t, "=", value, LINE))
-                forms += [Form("roots.put-in", expr, "=", S.Zero, LINE) for expr in reduced]
-                return t, [pivot], reduced
+                return expressed(t, pivot, -found[0] / found[1])
             if found and len(found) > 1 and None not in polynomials:
                 choices.append((len(found), t, pivot))
-    if not choices:
-        raise CannotDerive("roots.system", symbols=[write(unknown) for unknown in unknowns])
-    # A resultant may have zeros to spare, so every equation is solved again.
-    _, t, pivot = min(choices, key=lambda choice: choice[0])
-    return t, exprs, [_resultant(cleared[pivot], cleared[expr], t) for expr in exprs if expr != pivot]
+    if choices:  # a resultant may have zeros to spare, so every equation is solved again
+        _, t, pivot = min(choices, key=lambda choice: choice[0])
+        return t, exprs, [_resultant(cleared[pivot], cleared[expr], t) for expr in exprs if expr != pivot]
+    for t, pivot in product(unknowns, exprs):
+        with suppress(CannotDerive, Undecided):
+            if len(values := roots(pivot, t, known)) == 1:
+                return expressed(t, pivot, values[0])
+    raise CannotDerive("roots.system", symbols=[write(unknown) for unknown in unknowns])
 
 
 def _resultant(one: Expr, other: Expr, t: Symbol) -> Expr:

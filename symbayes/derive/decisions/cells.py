@@ -6,7 +6,7 @@ from functools import partial
 
 from sympy import Add, Expr, S, Symbol
 
-from symbayes.algebra.cases import decide, split
+from symbayes.algebra.cases import decide, narrow, split
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Piece, Region, Relation, compare, whole_value
 from symbayes.algebra.signs.known import Known
@@ -14,9 +14,9 @@ from symbayes.algebra.values import Value, symbol
 from symbayes.derivation import Step
 from symbayes.derive import unseen
 from symbayes.derive.asked import probability_of
-from symbayes.derive.context import Context, impossible
+from symbayes.derive.context import Answer, Context, impossible
 from symbayes.derive.decisions.choice import MOST_ROWS
-from symbayes.derive.decisions.features import singles
+from symbayes.derive.decisions.features import at_each_value, is_sample, singles
 from symbayes.derive.decisions.losses import ONE, Problem, State, Table, times
 from symbayes.errors import CannotDerive
 from symbayes.families.family import Named
@@ -65,9 +65,45 @@ class _Class:
 
 
 def weigh(problem: Problem, table: Table, context: Context) -> Weighing:
+    priors = [probability_of(*state.event, given=problem.given) if state.event else ONE for state in table.states]
+    lines = [equation(prior, context.written(context.ask(prior))) for prior in priors if prior != ONE]
+    is_long = any(is_sample(feature, context) for feature in problem.features)
+    found = (_of_sample if is_long else _of_features)(problem, table, priors, context)
+    return replace(found, steps=[*[Step(Message("decisions.priors"), lines)] * bool(lines), *found.steps])
+
+
+def _likelihood(name: str, point: Sequence[Term], state: State, problem: Problem) -> Term:
+    given = [*state.event, *problem.given]
+    mean = call("E", state.factor, given=[*point, *given]) if state.factor else ONE
+    return times(mean, call(name, *point, given=given))
+
+
+def _of_sample(problem: Problem, table: Table, priors: Sequence[Term], context: Context) -> Weighing:
+    """A list of any length has no pieces to read, so its likelihoods are asked for, in each case that they call for."""
+    for state, prior in zip(table.states, priors, strict=True):
+        context.require(compare(context.scope.number(prior), ">", 0), impossible(state.event))
+
+    def work(observed: Sequence[Term], inner: Context) -> tuple[list[Term], list[Answer]]:
+        inner.possible(inner.joint(evidence=observed).total, observed)
+        asked = [_likelihood("density", observed[len(problem.given) :], state, problem) for state in table.states]
+        return asked, list(map(inner.ask, asked))
+
+    spelled, cases = at_each_value(work, problem, context)
+    cells, steps = [], list[Step]()
+    for case in cases:
+        asked, answers = case.result
+        pairs = list(zip(answers, map(context.ask, priors), strict=True))
+        written = [times(*map(context.written, pair)) for pair in pairs]
+        cells.append(Cell({}, case.region, [likelihood.value * prior.value for likelihood, prior in pairs], written))
+        steps = steps or list(map(context.step, asked, answers))
+    support = [relation for relation in cases[0].granted if all(relation in case.granted for case in cases)]
+    letters = dict(zip(spelled.back, spelled.letters, strict=True))
+    return Weighing(letters, list(map(times, asked, priors)), cells, narrow(context.known, support), steps)
+
+
+def _of_features(problem: Problem, table: Table, priors: Sequence[Term], context: Context) -> Weighing:
     spelled = unseen.letters(singles(problem, context), context, problem.question)
     letters = {symbol(x.name): feature for feature, x in spelled.items()}
-    priors = [probability_of(*state.event, given=problem.given) if state.event else ONE for state in table.states]
     classes = [_class(*pair, letters, problem, context) for pair in zip(table.states, priors, strict=True)]
     if not (pieces := [piece for each in classes for piece in each.pieces]):
         raise impossible(problem.given)
@@ -77,15 +113,12 @@ def weigh(problem: Problem, table: Table, context: Context) -> Weighing:
             raise CannotDerive("measure.mixed", variable=letters[x])
     name = "P" if all({*piece.point, *piece.counted} == set(letters) for piece in pieces) else "density"
     point = [chain(feature, "=", write(x)) for x, feature in letters.items()]
-    lines = [equation(prior, each.written_prior) for prior, each in zip(priors, classes, strict=True) if prior != ONE]
-    named, steps = [], [Step(Message("decisions.priors"), lines)] if lines else []
+    named, steps = [], list[Step]()
     for state, prior, each in zip(table.states, priors, classes, strict=True):
-        given = [*state.event, *problem.given]
-        mean = call("E", state.factor, given=[*point, *given]) if state.factor else ONE
-        named.append(times(mean, call(name, *point, given=given), prior))
+        named.append(times(likelihood := _likelihood(name, point, state, problem), prior))
         if isinstance(law := each.law, Named):
             reading = law.family.reading(list(map(write, law.parameters)))
-            formula = [equation(call(name, *point, given=given), each.formula)] if each.formula else []
+            formula = [equation(likelihood, each.formula)] if each.formula else []
             steps += [Step(Message("decisions.class", state=state.term, law=law.term, reading=reading), formula)]
         elif law:
             steps += [Step(Message("decisions.class-law", state=state.term, law=law.term))]

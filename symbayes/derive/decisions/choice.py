@@ -18,7 +18,7 @@ from symbayes.algebra.values import Statistic, Value
 from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import is_event, probability_of
 from symbayes.derive.context import Answer, Context
-from symbayes.derive.decisions.losses import ONE, REJECT, Problem, State, Table
+from symbayes.derive.decisions.losses import ACTION, EXPECTED, ONE, REJECT, Problem, State, Table
 from symbayes.derive.solve import about
 from symbayes.errors import CannotDerive
 from symbayes.notation.term import Term, call, chain, equation, minus
@@ -58,9 +58,8 @@ def _choose(problem: Problem, table: Table, context: Context) -> tuple[Value, Ex
         return [write(action), chain(first, *links) if links else first]
 
     shown = table.actions if len(table.actions) <= MOST_ROWS else [best]
-    header = [Message("decisions.action"), Message("decisions.expected-loss")]
     reason = Message("decisions.errors" if table.is_zero_one else "decisions.expected")
-    steps = [*steps, *table.steps, Step(reason, lambda: [Grid(header, list(map(row, shown)))])]
+    steps = [*steps, *table.steps, Step(reason, lambda: [Grid([ACTION, EXPECTED], list(map(row, shown)))])]
     if tied := [write(action) for action in table.actions if action != best and risks[action] == risks[best]]:
         steps.append(Step(Message("decisions.tie", action=write(best), others=tied)))
     return best, context.tidy(risks[best]), steps
@@ -103,8 +102,10 @@ def expected_losses(table: Table, weights: Sequence[Expr], context: Context) -> 
 
 def least(risks: dict[Value, Expr], known: Known) -> Value:
     """A tie goes to the later action, but never to rejecting."""
-    order = sorted(risks, key=lambda action: action != REJECT)
-    best = order[-1]
+    order = [action for action in risks if action != REJECT]
+    if REJECT in risks:
+        order = [action for action in order if not _is_positive(risks[action] - risks[REJECT], known)]
+    best = order[-1] if order else REJECT
     for action in order[-2::-1]:
         if _is_positive(risks[best] - risks[action], known):
             best = action

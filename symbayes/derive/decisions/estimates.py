@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from sympy import S, oo
-
 from symbayes.algebra.cases import Cases
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Condition
 from symbayes.algebra.solving import inequalities
+from symbayes.algebra.solving.intervals import member
 from symbayes.derivation import Step
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.decisions.features import at_each_value
@@ -40,19 +39,20 @@ def decide(problem: Problem, context: Context) -> Answer:
 
 
 def _estimator(problem: Problem, context: Context) -> Answer:
-    cases = at_each_value(problem, context)
-    value = Cases(tuple((region, answer.value) for region, answer in cases)) if cases[1:] else cases[0][1].value
+    unseen, cases = at_each_value(
+        lambda observed, inner: inner.ask(replace(problem.question, given=tuple(observed))), problem, context
+    )
+    values = [(tuple(r.at(unseen.back) for r in c.region), unseen.random(c.result.value)) for c in cases]
+    value = Cases(tuple(values)) if values[1:] else values[0][1]
     last = Step(Message("decisions.estimator", features=problem.features), [equation(problem.question, write(value))])
-    return Answer(value, [*(step for _, answer in cases for step in answer.steps), last])
+    return Answer(value, [*(step for case in cases for step in case.result.steps), last])
 
 
 def risk(problem: Problem, context: Context) -> Answer:
     deciding = replace(problem.question, name="decide")
     best = context.value(deciding)
     if isinstance(best, Condition):  # any point of an interval of minimisers will do
-        span = inequalities.solve(best.regions[0], best.subject, context.known)[0]
-        inner = (span.low + span.high) / 2, span.low + 1, span.high - 1, S.Zero
-        best = next(point for point in inner if not point.has(oo, -oo, S.NaN))
+        best = member(inequalities.solve(best.regions[0], best.subject, context.known)[0])
     estimate = write(best[0] if isinstance(best, list) and not is_list(str(problem.subject), context.model) else best)
     if problem.option("loss"):
         loss: Term = call("E", _loss(problem, estimate, context), given=problem.given)

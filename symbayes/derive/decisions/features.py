@@ -1,16 +1,19 @@
-"""A question about bare features, answered at a symbolic value of each and then put in the features' own names."""
+"""A question about bare features, answered at a symbolic value of each."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import product
 
 from sympy import Symbol
 
 from symbayes.algebra.forms.write import write
-from symbayes.algebra.relation import Region, Relation, compare
+from symbayes.algebra.relation import Relation, compare
 from symbayes.algebra.values import Value, symbol
 from symbayes.derive.asked import components
-from symbayes.derive.context import Answer, Context
+from symbayes.derive.context import Context
 from symbayes.derive.decisions.losses import Problem
-from symbayes.derive.solve import by_cases
+from symbayes.derive.solve import Case, T, by_cases
 from symbayes.derive.unseen import Unseen, is_whole_list
 from symbayes.model.vocabulary import outcomes
 from symbayes.notation.term import Term, chain
@@ -32,23 +35,21 @@ def equals(x: Symbol, value: Value) -> Relation:
     return compare(x, "=", symbol(str(write(value))) if isinstance(value, str) else value)
 
 
-def at_each_value(problem: Problem, context: Context) -> list[tuple[Region, Answer]]:
-    """The decision in each case of the features."""
+def at_each_value(
+    work: Callable[[Sequence[Term], Context], T], problem: Problem, context: Context
+) -> tuple[Unseen, list[Case[T]]]:
+    """The work on what is observed, in each case of the features. A feature is at a letter or at each label."""
     features = singles(problem, context)
-    for feature in features:
-        if not is_sample(feature, context) and (labels := dict.fromkeys(outcomes(feature, context.model))):
-            rest = tuple(other for other in features if other != feature)
-            return [
-                ((equals(symbol(str(feature)), label), *region), answer)
-                for label in labels
-                for given in [(*problem.given, chain(feature, "=", write(label)))]
-                for region, answer in at_each_value(replace(problem, features=rest, given=given), context)
-            ]
-    unseen = Unseen(replace(problem.question, name="decide", given=problem.given), features, context)
-    cases = by_cases(lambda inner: inner.ask(unseen.question), list(unseen.back), unseen.context)
+    labels = {x: dict.fromkeys(outcomes(x, context.model)) for x in features if not is_sample(x, context)}
+    labels = {x: own for x, own in labels.items() if own}
+    unseen = Unseen(replace(problem.question, given=problem.given), [x for x in features if x not in labels], context)
+    found = []
+    for values in product(*labels.values()):
+        point = dict(zip(labels, values, strict=True))
+        observed = [*unseen.question.given, *(chain(x, "=", write(label)) for x, label in point.items())]
+        place = tuple(equals(symbol(str(x)), label) for x, label in point.items())
+        cases = by_cases(partial(work, observed), list(unseen.back), unseen.context)
+        found += [replace(case, region=(*place, *case.region)) for case in cases]
     context.known = unseen.context.known
     context.conditions += unseen.context.conditions
-    return [
-        (tuple(r.at(unseen.back) for r in case.region), Answer(unseen.random(case.result.value), case.result.steps))
-        for case in cases
-    ]
+    return unseen, found

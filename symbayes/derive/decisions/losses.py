@@ -25,6 +25,7 @@ from symbayes.notation.term import Call, Name, Op, Term, chain, joined, minus, n
 from symbayes.wording import Message
 
 REJECT = "reject"
+ACTION, EXPECTED = Message("decisions.action"), Message("decisions.expected-loss")
 NAMED = ("squared", "absolute")
 ZERO, ONE = number(0), number(1)
 MOST_STATES = 12  # a loss over more values than this is taken entry by entry
@@ -87,6 +88,10 @@ class Table:
         costs = [self.cost(action, state) for state in self.states]
         return joined("+", (times(c, weight) for c, weight in zip(costs, weights, strict=True) if c != ZERO))
 
+    def grid(self, weights: Sequence[Term]) -> Grid:
+        rows = [[write(action), self.expected(action, weights)] for action in self.actions]
+        return Grid([ACTION, EXPECTED], rows)
+
 
 def times(*factors: Term) -> Term:
     """The dot is printed only where a factor is more than a name or a probability."""
@@ -98,7 +103,7 @@ def loss_table(problem: Problem, context: Context) -> Table | None:
     """None where the actions are not finitely many."""
     entries = problem.entries(context)
     if entries:
-        table = None if any(is_numeric(entry, context.model) for entry in entries) else _listed(entries, context)
+        table = None if any(map(is_numeric, entries)) else _listed(entries, context)
     else:
         table = None if problem.option("loss") else _zero_one(problem.subject, context)
     if not (problem.option("reject_cost") or problem.option("reject_below")):
@@ -165,7 +170,7 @@ def _listed(entries: Sequence[Loss], context: Context) -> Table:
     order = [state.value for state in states]
     if set(table.actions) <= {*order, REJECT}:
         table = replace(table, actions=sorted(table.actions, key=[*order, REJECT].index))
-    header: list[Term | Message] = [Message("decisions.action"), *(state.term for state in states)]
+    header: list[Term | Message] = [ACTION, *(state.term for state in states)]
     rows = [[write(action), *(table.cost(action, state) for state in states)] for action in table.actions]
     return replace(table, steps=[Step(Message("decisions.table"), [Grid(header, rows)])])
 
@@ -186,7 +191,7 @@ def _by_entry(entries: Sequence[Loss], actions: Sequence[Value], context: Contex
 
 def event_of(entry: Loss, context: Context) -> tuple[Term, ...]:
     """Where an entry applies. A bare variable means at each of its values."""
-    is_function = Graph(context.scope).is_random(entry.cost) or is_numeric(entry, context.model)
+    is_function = Graph(context.scope).is_random(entry.cost) or is_numeric(entry)
     is_bare = not is_event(entry.state, context) or (is_function and isinstance(entry.state, Name))
     return () if is_bare else (entry.state,)
 

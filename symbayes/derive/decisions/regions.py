@@ -20,7 +20,7 @@ from symbayes.derive.context import Context
 from symbayes.derive.decisions.cells import Cell, Weighing
 from symbayes.derive.decisions.choice import MOST_ROWS, expected_losses, in_logs, least
 from symbayes.derive.decisions.features import equals
-from symbayes.derive.decisions.losses import REJECT, ZERO, Table, times
+from symbayes.derive.decisions.losses import ACTION, REJECT, ZERO, Table, times
 from symbayes.derive.solve import form_steps, rounded
 from symbayes.notation.term import Term, chain, joined, minus
 from symbayes.wording import Message
@@ -74,13 +74,16 @@ class Comparer:
             return list(map(write, [*cells[at].point.values(), *context.tidy(list(values)), best[at]]))
 
         def grid() -> list[Grid]:
-            columns = named if table.is_plain else [table.expected(action, named) for action in table.actions]
+            columns = named if table.is_plain else list(map(write, table.actions))
             changes = [at for at in range(len(cells)) if len(set(best[max(at - 1, 0) : at + 2])) > 1]
             shown = range(len(cells)) if len(cells) <= 2 * MOST_ROWS else changes[: 2 * MOST_ROWS] or [0]
-            return [Grid([*map(write, cells[0].point), *columns, Message("decisions.action")], list(map(row, shown)))]
+            return [Grid([*map(write, cells[0].point), *columns, ACTION], list(map(row, shown)))]
 
-        key = "decisions.largest-product" if table.is_plain else "decisions.least-column"
-        self.steps.append(Step(Message(key, actions=list(map(write, table.actions))), grid))
+        if not table.is_plain:
+            self.steps.append(Step(Message("decisions.weighted"), lambda: [table.grid(named)]))
+        self.steps.append(
+            Step(Message("decisions.largest-product" if table.is_plain else "decisions.least-column"), grid)
+        )
         return best
 
     def runs(self, x: Symbol) -> list[Run]:

@@ -9,22 +9,19 @@ from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Condition, Region, Relation, inside
 from symbayes.algebra.solving import inequalities
 from symbayes.algebra.solving.intervals import bounds
-from symbayes.algebra.values import Interval, Statistic, Total, Value, symbol
+from symbayes.algebra.values import Element, Interval, Statistic, Total, Value, element, symbol
 from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import is_event, probability_of
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.decisions.cells import Cell, Weighing, weigh
 from symbayes.derive.decisions.choice import average, expected_losses, least
-from symbayes.derive.decisions.features import at_each_value, is_sample
-from symbayes.derive.decisions.losses import ONE, ZERO, Problem, State, Table, times
+from symbayes.derive.decisions.losses import ACTION, ONE, ZERO, Problem, State, Table, times
 from symbayes.derive.decisions.regions import Comparer
 from symbayes.derive.solve import rounded
 from symbayes.derive.unseen import unused
 from symbayes.errors import BadInput, CannotDerive
-from symbayes.notation.term import Term, equation, joined, minus, op
+from symbayes.notation.term import Term, call, equation, joined, minus, op
 from symbayes.wording import Message
-
-ACTION = Message("decisions.action")
 
 
 @dataclass(frozen=True)
@@ -46,14 +43,11 @@ class Rule:
 
 
 def _rule(problem: Problem, table: Table, context: Context) -> Rule:
-    if any(is_sample(feature, context) for feature in problem.features):
-        return _on_sample(problem, context)
-    regions: dict[Value, list[Region]] = {}
     weighing = weigh(problem, table, context)
-    comparer, thresholds = Comparer(table, weighing, context), None
-    features = {x: symbol(str(feature)) for x, feature in weighing.letters.items()}
-    *others, x = features
-    if others or any(isinstance(cell.point.get(x), str) for cell in weighing.cells):
+    comparer, thresholds, regions = Comparer(table, weighing, context), None, dict[Value, list[Region]]()
+    own = {x: (element if isinstance(x, Element) else symbol)(str(term)) for x, term in weighing.letters.items()}
+    *others, x = own
+    if others or isinstance(x, Element) or any(isinstance(cell.point.get(x), str) for cell in weighing.cells):
         regions = comparer.regions()
     else:
         runs = comparer.runs(x)
@@ -61,8 +55,9 @@ def _rule(problem: Problem, table: Table, context: Context) -> Rule:
             regions.setdefault(action, []).append(bounds(span, x))
         starts = [replace(span, high=oo, high_closed=False) for span, _ in runs[1:]]
         thresholds = [(rounded([s], context.known)[0] if weighing.known.is_integer(x) else s).low for s in starts]
+    subject = own[x] if len(own) <= 2 else None  # a curve in the plane is written as y = f(x)
     conditions = {
-        action: Condition(tuple(tuple(relation.at(features) for relation in part) for part in parts), features[x])
+        action: _condition([tuple(relation.at(own) for relation in part) for part in parts], subject, context)
         for action, parts in regions.items()
     }
     opening = Step(Message("decisions.by-posterior" if table.is_zero_one else "decisions.by-loss"))
@@ -70,20 +65,17 @@ def _rule(problem: Problem, table: Table, context: Context) -> Rule:
     return Rule(conditions, steps, thresholds, weighing.cells if weighing.is_finite else ())
 
 
-def _on_sample(problem: Problem, context: Context) -> Rule:
-    """A rule on a list of any length. Where only the list's sum matters, it is a rule on the mean."""
-    cases, conditions = at_each_value(problem, context), dict[Value, Condition]()
-    statistics = {part for region, _ in cases for relation in region for part in relation.expr.atoms(Statistic)}
-    total = statistics.pop() if len(statistics) == 1 else None
-    mean = symbol(f"mean({total.args[0]})") if isinstance(total, Total) and total.args[0].is_Symbol else None
-    for region, answer in cases:
-        parts = [region]
-        if mean is not None and total is not None:
-            in_mean = tuple(relation.at({total: total.args[1] * mean}) for relation in region)
-            parts = [bounds(span, mean) for span in inequalities.solve(in_mean, mean, context.known)]
-        earlier = conditions[answer.value].regions if answer.value in conditions else ()
-        conditions |= {answer.value: Condition((*earlier, *parts), mean)} if parts else {}
-    return Rule(conditions, cases[0][1].steps[:-1])
+def _condition(regions: Sequence[Region], subject: Expr | None, context: Context) -> Condition:
+    """Where only one sum over a sample matters, it is a condition on the mean of that sum's terms."""
+    match list({part for region in regions for relation in region for part in relation.expr.atoms(Statistic)}):
+        case [Total(args=(_, count)) as total]:
+            mean, parts = symbol(str(call("mean", write(total).children[0]))), []
+            for region in regions:
+                rest = tuple(relation for relation in region if not relation.expr.has(total))
+                in_mean = tuple(relation.at({total: count * mean}) for relation in region if relation not in rest)
+                parts += [(*rest, *bounds(span, mean)) for span in inequalities.solve(in_mean, mean, context.known)]
+            return Condition(tuple(parts), mean)
+    return Condition(tuple(regions), None if isinstance(subject, Element) else subject)
 
 
 def decide(problem: Problem, table: Table, context: Context) -> Answer:
@@ -136,9 +128,7 @@ def threshold_probability(problem: Problem, table: Table, context: Context) -> A
     cell = Cell({}, inside(q, Interval(S.Zero, S.One)), list(map(context.scope.number, written)), written)
     comparer = Comparer(table, Weighing({q: letter}, written, [cell], context.known), context)
     ends = [span.low for span, _ in comparer.runs(q)[1:]]
-    rows = [[write(action), table.expected(action, written)] for action in table.actions]
-    reason = Message("decisions.in-probability", q=letter, event=event)
-    expected = Step(reason, [Grid([ACTION, Message("decisions.expected-loss")], rows)])
+    expected = Step(Message("decisions.in-probability", q=letter, event=event), [table.grid(written)])
     return _thresholds(problem, ends, [*table.steps, expected, *comparer.steps])
 
 
