@@ -1,7 +1,5 @@
 """Whether formulas agree: they are worked out exactly at points where all that is assumed holds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -26,6 +24,7 @@ from symbayes.errors import BadInput, CannotDerive, Error
 from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, minus, names, number, op, walk
 
 Point = dict[str, Value]
+INTEGERS = op("..", op("neg", Name("inf")), Name("inf"))
 POINTS = 8
 MOST_POINTS = 64
 MOST_BITS = 20_000
@@ -44,9 +43,8 @@ def same_number(left: Expr, right: Expr) -> bool:
         return bool(rough.is_zero())
     tails = {Phi(-abs(part.args[0])) for part in difference.atoms(Phi)}
     parts = [ball(part, 64) for part in difference.atoms(sympy.Function, sympy.Pow) | tails if part.is_number]
-    spread = max(
-        (int(abs(abs(part).log_base(2)).upper().ceil().unique_fmpz()) for part in parts if part != 0), default=0
-    )
+    sizes = [abs(abs(part).log_base(2)).upper().ceil() for part in parts if part != 0]
+    spread = max((int(size.unique_fmpz()) for size in sizes), default=0)
     written = max((part.p.bit_length() + part.q.bit_length() for part in difference.atoms(Rational)), default=0)
     bits = 48 + 2 * spread + written if difference.has(sympy.Integral) else 128 + 2 * spread + 2 * written
     for precision in (bits + 32, 2 * bits + 64) if bits < MOST_BITS else ():
@@ -73,7 +71,7 @@ class Domain:
         related = {each.name for relation in known.relations for each in relation.expr.free_symbols}
         self.lengths = {name: lengths[name] for name in sorted({*free, *related} & lengths.keys())}
         self.scalars = {name for name in (*free, *related) if name.isidentifier()} - self.lengths.keys()
-        wholes = (op("in", write(each), op("..", op("neg", Name("inf")), Name("inf"))) for each in known.integers)
+        wholes = (op("in", write(each), INTEGERS) for each in known.integers)
         tests = (*conditions, *write_region(known.relations), *wholes)
         self.tests = [test for test in tests if not isinstance(test, Name)]
         # A textbook's formula need not serve at the very end of an interval, as at p = 0.
@@ -125,14 +123,10 @@ class Domain:
         return lists
 
     def admits(self, point: Point) -> bool:
-        scope = self.scope.binding(point)
-        try:
-            return [] not in point.values() and all(map(scope.holds, self._tests_on(point)))
-        except (BadInput, Undecided):
-            return False
-
-    def _tests_on(self, point: Point) -> Iterator[Term]:
-        return (test for test in self.tests if not point.keys().isdisjoint(names(test)))
+        tests = (test for test in self.tests if not point.keys().isdisjoint(names(test)))
+        with suppress(BadInput, Undecided):
+            return [] not in point.values() and all(map(self.scope.binding(point).holds, tests))
+        return False
 
     def near_corners(self, terms: Sequence[Term], exactly: bool) -> Iterator[Point]:
         """Points on both sides of every place where these terms change their formula, and `exactly` on it."""
@@ -190,9 +184,8 @@ class Domain:
 
 
 def _on_lists(relation: Relation) -> bool:
-    return relation.expr.has(Element, Statistic) or any(
-        not each.name.isidentifier() for each in relation.expr.free_symbols
-    )
+    expr = relation.expr
+    return expr.has(Element, Statistic) or not all(each.name.isidentifier() for each in expr.free_symbols)
 
 
 def _all_corners(terms: Sequence[Term]) -> list[Term]:

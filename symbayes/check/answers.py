@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import permutations
+from itertools import filterfalse, permutations, product
 
 from sympy import Expr, Rational
 
@@ -13,7 +13,6 @@ from symbayes.algebra.values import Between
 from symbayes.check.claims import Claims, variants
 from symbayes.check.compare import MISFIT, compare, margin, margins, rounds
 from symbayes.check.densities import compare_laws, is_law
-from symbayes.check.meaning import meant
 from symbayes.check.problem import Formula, Problem, is_condition, is_op
 from symbayes.check.reading import ELSEWHERE, EQUATIONS
 from symbayes.check.settings import unknowns
@@ -94,7 +93,7 @@ class Question:
         elif self.is_chain(term) and isinstance(term, Chain):
             terms = [each for link, each in zip(("=", *term.links), term.terms, strict=True) if link in EQUATIONS]
         terms = [each for each in terms if op("...") not in walk(each)]
-        forms = [form for form in terms[::-1] if not self.problem.asks(meant(self.claims.plain(form), self.problem))]
+        forms = [form for form in terms[::-1] if not self.problem.asks(self.claims.meant(form))]
         if not forms:
             raise BadInput("check.only-a-question")
         return forms
@@ -113,9 +112,8 @@ class Question:
     def form(self, term: Term) -> Verdict:
         mine = self.own(term)
         strangers = [name for name in self.problem.free(mine) if name not in self.problem.vocabulary.names]
-        for name in strangers:
-            if not self.problem.vocabulary.knows(name):
-                raise BadInput("check.unknown-word", name=name)
+        if word := next(filterfalse(self.problem.vocabulary.knows, strangers), None):
+            raise BadInput("check.unknown-word", name=word)
         found = replace(self.against(mine, self.true), read=(term,))
         if found.verdict == "wrong" and self.name == "decide" and attempt(partial(self.tied, mine)).is_right:
             return Verdict("exact", read=(term,))
@@ -126,7 +124,7 @@ class Question:
     def _own(self, term: Term) -> Term:
         """As a formula in the true answer's names, where x may be written for X, and an interval for a condition."""
         problem, free = self.problem, self.problem.free(self.true.term)
-        term = problem.formula(meant(self.claims.plain(term), problem)).term
+        term = problem.formula(self.claims.meant(term)).term
         if self.kind == "region" and is_op(term, "list", "tuple", "(]", "[)") and len(term.children) == 2:
             ends = op({"list": "[]", "tuple": "()"}.get(head := getattr(term, "head", ""), head), *term.children)
             term = op("in", (*unknowns(self.asked, problem), Name(""))[0], ends)
@@ -164,24 +162,18 @@ class Question:
     def tied(self, mine: Term) -> Verdict:
         """A decision is right if it always takes an action, and never one that another beats."""
         problem, asked = self.problem, self.asked
-        if not isinstance(asked, Call) or not (risks := problem.risks(asked, asked.given)):
-            return MISFIT
+        risks = problem.risks(asked, asked.given) if isinstance(asked, Call) else {}
 
         def taking(rule: Term) -> dict[Term, Term]:
             if is_op(rule, "table"):
                 return {row.children[0]: row.children[1] for row in rule.children}
             return {action: op("in", rule, op("set", action)) for action in risks}
 
-        taken = taking(self.completed(mine))
-        if not taken.keys() <= risks.keys():
+        if not risks or not (taken := taking(self.completed(mine))).keys() <= risks.keys():
             return MISFIT
-        sound = [
-            op("or", op("not", where), chain(risks[action], "<=", risk))
-            for action, where in taken.items()
-            for risk in risks.values()
-            if risk != risks[action]
-        ]
-        claim = problem.formula(meant(joined("and", [joined("or", taken.values()), *sound]), problem))
+        pairs = product(taken, risks)
+        sound = [op("or", op("not", taken[a]), chain(risks[a], "<=", risks[b])) for a, b in pairs if a != b]
+        claim = problem.formula(self.claims.meant(joined("and", [joined("or", taken.values()), *sound])))
         always = op("or", Name("true"), *taking(self.true.term).values())  # it brings the true rule's boundaries
         conditions = [*self.true.conditions, *claim.conditions]
         return compare(problem, substitute(claim.term, dict(self.find.at)), always, conditions, ties=True)
@@ -200,7 +192,7 @@ class Question:
         return named if named.mistakes else found
 
     def mistakes(self, term: Term) -> tuple[str, ...]:
-        mine, slips = self.own(term), replays(self.problem, self.find)
+        slips = replays(self.problem, self.find, self.problem.constant(mine := self.own(term)))
         named = [name for name, replay in slips if attempt(partial(self.against, mine, replay)).is_right]
         if self.kind == "law" and not is_law(mine) and set(names(mine)) & set(names(*self.asked.children[:1])):
             named += ["not-normalised"] * Claims(self.problem).judge(chain(self.asked, "∝", mine)).is_right

@@ -1,7 +1,5 @@
 """A chain of claims, link by link: true, true of roundings, correct work from an earlier mistake, or false."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +14,7 @@ from symbayes.check.compare import margins, rounds
 from symbayes.check.densities import density, is_law
 from symbayes.check.links import Link
 from symbayes.check.meaning import meant
-from symbayes.check.problem import Problem, is_op, is_question, is_statement, key
+from symbayes.check.problem import Problem, is_op, is_question, is_statement, key, rebuilt
 from symbayes.check.reading import EQUATIONS, LIKELIHOODS, Vocabulary
 from symbayes.check.settings import Setting, at_roots, settings
 from symbayes.check.verdict import Verdict, worst
@@ -33,12 +31,9 @@ ESTIMATES = {"MLE", "MAP"}
 def variants(term: Term, stand_ins: Callable[[Term], list[Term]]) -> list[Term]:
     """The term with some of its parts exchanged for what they may stand for, most exchanges first."""
 
-    def rebuilt(part: Term, children: Iterator[Term]) -> Term:
-        return part.map(lambda _: next(children))
-
     def each(part: Term) -> list[Term]:
         rows = islice(product(*map(each, part.children)), MOST_VARIANTS)
-        return [*stand_ins(part), *(rebuilt(part, iter(row)) for row in rows)]
+        return [*stand_ins(part), *(rebuilt(part, row) for row in rows)]
 
     return [variant for variant in each(term) if variant != term]
 
@@ -94,8 +89,11 @@ class Claims:
 
         return substitute(bare(term), self.definitions)
 
+    def meant(self, term: Term, pointwise: bool = False) -> Term:
+        return meant(self.plain(term), self.problem, pointwise)
+
     def formula(self, term: Term) -> Term:
-        return self.problem.formula(meant(self.plain(term), self.problem, pointwise=True), self.beliefs).term
+        return self.problem.formula(self.meant(term, pointwise=True), self.beliefs).term
 
     def question(self, claim: Chain) -> Term:
         """What a chain is about: p(θ | x) is θ's whole distribution, with the x that was observed."""
@@ -103,10 +101,8 @@ class Claims:
         if isinstance(head, Call) and head.name == "density" and not any(map(is_statement, head.args)):
             head = replace(head, name="P")
         asked = meant(call("P", head) if claim.links[0] == "~" and not is_question(head) else head, self.problem)
-        observed = (
-            s.naming(names(asked)) for s in settings(self.problem) if s.problem is self.problem and not s.question
-        )
-        values = {name: value for each in observed for name, value in each.items()}
+        observed = (each for each in settings(self.problem) if each.problem is self.problem and not each.question)
+        values = {name: value for each in observed for name, value in each.naming(names(asked)).items()}
         return substitute(asked, {name: values[name] for name in values.keys() - self.problem.model.random})
 
     # Judging
@@ -134,9 +130,8 @@ class Claims:
         link = Link(problem, self.plain(left), sign, self.plain(right), self.plain(before[0]), self.suppositions)
         hats = {str(part.children[-1]).upper() for part in walk(minus(left, right)) if is_op(part, "hat")}
         kinds = {"MLE" if hat == "ML" else hat for hat in hats} & ESTIMATES  # θ̂_MAP says nothing of the MLE
-        where = [
-            each for each in (*settings(problem), *self.solved) if each.question not in ESTIMATES - (kinds or ESTIMATES)
-        ]
+        others = ESTIMATES - kinds if kinds else ()
+        where = [each for each in (*settings(problem), *self.solved) if each.question not in others]
         literal = link.holds(where)
         if literal.verdict != "wrong":
             return literal
@@ -144,9 +139,9 @@ class Claims:
             return Verdict("missing")
         for verdict in ("rounded", "follows"):
             stand_ins = partial(self.stand_ins, verdict=verdict, before=before)
-            others = [replace(link, right=term) for term in variants(link.right, stand_ins)]
-            others += [replace(link, left=term) for term in variants(link.left, stand_ins) if len(before) == 1]
-            if any(each.holds(where).is_right for each in others):
+            links = [replace(link, right=term) for term in variants(link.right, stand_ins)]
+            links += [replace(link, left=term) for term in variants(link.left, stand_ins) if len(before) == 1]
+            if any(each.holds(where).is_right for each in links):
                 return Verdict(verdict)
         if self.beliefs and replace(link, beliefs=self.beliefs).holds(where).is_right:
             return Verdict("follows")
@@ -155,10 +150,8 @@ class Claims:
         if strangers := link.strangers(where):
             return Verdict("undecided", (Message("check.undefined-name", name=Name(strangers[0])),))
         reason = Message("check.false-link", link=chain(left, sign, right) if sign else left)
-        sides = [
-            Message("check.sides-at" if each.values["at"] else "check.sides", **each.values)
-            for each in literal.corrections
-        ]
+        told = [each.values for each in literal.corrections]
+        sides = [Message("check.sides-at" if values["at"] else "check.sides", **values) for values in told]
         return Verdict("wrong", (reason, *literal.reasons), tuple(sides) if sign in EQUATIONS else ())
 
     def stand_ins(self, part: Term, verdict: str, before: Sequence[Term]) -> list[Term]:
@@ -192,9 +185,8 @@ class Claims:
                 yield from lines(step.steps)
 
         steps = [step for find in self.problem.model.finds for step in self.problem.derivation(find).steps]
-        return self.constants(
-            [t for t in islice(lines(steps), 500) if isinstance(t, Term) and not self.problem.asks(t)]
-        )
+        terms = (term for term in islice(lines(steps), 500) if isinstance(term, Term))
+        return self.constants([term for term in terms if not self.problem.asks(term)])
 
     # Remembering
 

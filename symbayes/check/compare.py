@@ -1,7 +1,5 @@
 """Whether two formulas are the same answer: numbers, lists, tables, distributions, regions or actions."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import astuple
@@ -138,14 +136,11 @@ def _verdict(mine: Value, true: Value, shown: Margins) -> str:
 
 def _parts(mine: Value, true: Value) -> list[tuple[Value, Value]]:
     """The pairs of smaller values that must agree."""
-    unequal = [(Integer(0), Integer(1))]
     match mine, true:
-        case (bool(), bool()) | (str(), str()):
-            return [] if mine == true else unequal
+        case (bool(), bool()) | (str(), str() | Expr()) | (Expr(), str()):
+            return [] if mine == true else [(Integer(0), Integer(1))]
         case Expr(), bool():
             return [(mine, as_key(true))]
-        case (str(), Expr()) | (Expr(), str()):
-            return unequal
         case Law(), Law() if mine.family and mine.family is true.family:
             return list(zip(mine.parameters, true.parameters, strict=True))
         case Law(), Law() if type(mine) is type(true) and mine.size is not None and not isinstance(mine, Finite):
@@ -171,8 +166,6 @@ def _parts(mine: Value, true: Value) -> list[tuple[Value, Value]]:
 
 
 def _table(value: Value) -> Value:
-    if isinstance(value, Finite):
-        return dict(value.table)
     if not isinstance(value, Law):
         return value
     if value.values() is None:

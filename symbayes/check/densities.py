@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from symbayes.algebra.equivalence import INTEGERS
 from symbayes.check.compare import compare
-from symbayes.check.problem import INTEGERS, Problem, is_op
+from symbayes.check.problem import Problem, is_op
 from symbayes.check.verdict import Verdict
 from symbayes.errors import CannotDerive
 from symbayes.families.catalogue import FAMILIES

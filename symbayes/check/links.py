@@ -11,14 +11,12 @@ from symbayes.check.compare import compare, margins
 from symbayes.check.densities import compare_laws, density, is_law
 from symbayes.check.meaning import meant
 from symbayes.check.problem import Beliefs, Formula, Problem, is_op, is_question, is_statement
-from symbayes.check.reading import EQUATIONS
+from symbayes.check.reading import EQUATIONS, LIKELIHOODS
 from symbayes.check.settings import UNNAMED, Setting
 from symbayes.check.verdict import Verdict, attempt
 from symbayes.errors import Error
 from symbayes.notation.term import Call, Name, Term, call, chain, conjuncts, minus, names, number, op, substitute, walk
 from symbayes.wording import Message
-
-LIKELIHOODS = ("likelihood", "loglikelihood")
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,9 @@ class Link:
         left, right = substitute(found.term, {"const": number(0)}).children
         conditions = [*(self.problem.formula(meant(each, self.problem)).term for each in self.given), *found.conditions]
         first = next(filter(is_question, walk(self.sides[0])), None)
-        is_point = isinstance(first, Call) and (first.name in LIKELIHOODS or all(map(is_statement, first.args)))
+        is_point = isinstance(first, Call) and (
+            first.name in LIKELIHOODS.values() or all(map(is_statement, first.args))
+        )
         is_split = [any(is_op(part, "if") for part in walk(side)) for side in (left, self.right)]
         if is_point and is_split == [True, False] and self.problem.free(right):
             conditions.append(chain(left, "!=", number(0)))
@@ -95,9 +95,8 @@ class Link:
         conditions = [*(substitute(each, values) for each in self.formula.conditions), *setting.conditions]
         if sign not in EQUATIONS and not (sign and setting.question == "threshold"):  # either side is some action's
             claim, true = chain(left, sign, right) if sign else left, setting.region or Name("true")
-            return self.leaning(
-                partial(compare, problem, claim, true, ties=setting.question in ("", "solve")), conditions
-            )
+            judge = partial(compare, problem, claim, true, ties=setting.question in ("", "solve"))
+            return self.leaning(judge, conditions)
         if sign == "∝":
             left, right = (density(side, self.subjects)[0] if is_law(side) else side for side in (left, right))
         if is_law(left) or is_law(right):
@@ -118,7 +117,7 @@ class Link:
         inner = self.sides[0]
         while isinstance(inner, Call) and inner.name == "diff":
             inner = inner.args[0]
-        is_function = getattr(inner, "name", "") in LIKELIHOODS or setting.question == "threshold"
+        is_function = getattr(inner, "name", "") in LIKELIHOODS.values() or setting.question == "threshold"
         defines = self.sign == "∝" or (is_function and [*map(self.problem.asks, self.sides)] == [True, False])
         is_everywhere = defines and setting.question and settled & set(names(self.right))
         return not setting.values or bool(settled and not is_everywhere)
@@ -158,9 +157,8 @@ class Link:
         tests = self.problem.domain(self.problem.free(gap), conditions).tests
         doubled = [substitute(test, twins) for test in tests if twins.keys() & set(names(test))]
         found = compare(self.problem, substitute(gap, twins), gap, [*conditions, *doubled])
-        return (
-            found if found.is_right else Verdict("wrong", (Message("check.not-constant", names=[*map(Name, twins)]),))
-        )
+        reason = Message("check.not-constant", names=[*map(Name, twins)])
+        return found if found.is_right else Verdict("wrong", (reason,))
 
     def strangers(self, settings: Sequence[Setting]) -> list[str]:
         """Names that nothing defines. A question's own point, and a letter for a threshold, need no defining."""

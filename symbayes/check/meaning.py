@@ -1,7 +1,5 @@
 """A student's shorthand in the problem's own terms: P(1 | white), D^c, p(θ | x) and ℓ'(θ)."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from symbayes.algebra.evaluate import unknown
@@ -85,9 +83,7 @@ def _derivative(term: Term, problem: Problem, order: int) -> Term:
 def _at_each(question: Call, problem: Problem, pointwise: bool) -> Term:
     """A bare variable stands for its own value, so the question becomes a function of that value."""
     args, given = conjuncts(*question.args), conjuncts(*question.given)
-    given = tuple(
-        part for part in given if not isinstance(part, Name) or problem.is_variable(part) or not problem.free(part)
-    )
+    given = tuple(g for g in given if not isinstance(g, Name) or problem.is_variable(g) or not problem.free(g))
 
     def at(variable: Term, value: Term, name: str = question.name) -> Term:
         stated = [[chain(part, "=", value) if part == variable else part for part in side] for side in (args, given)]

@@ -1,18 +1,16 @@
 """A problem as the checker sees it: what a student's terms mean on the model, and what they are worth."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, TypeVar
 
 from sympy import Expr, S
 
 from symbayes import limits
 from symbayes.algebra.cases import Cases, Undecided, split
-from symbayes.algebra.equivalence import Domain, Point
+from symbayes.algebra.equivalence import INTEGERS, Domain, Point
 from symbayes.algebra.evaluate import CONSTANTS
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Relation, whole_value
@@ -38,7 +36,6 @@ from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, conjuncts
 T = TypeVar("T")
 Beliefs = Mapping[object, Term]  # a student's own values of questions, by `key`
 REMEMBERED = 2_000  # terms
-INTEGERS = op("..", op("neg", Name("inf")), Name("inf"))
 
 
 @dataclass(frozen=True)
@@ -68,6 +65,10 @@ def is_condition(term: Term) -> bool:
     return isinstance(term, Chain) or is_op(term, "in") or (isinstance(term, Call) and term.name in ("all", "any"))
 
 
+def rebuilt(term: Term, children: Sequence[Term]) -> Term:
+    return term.map(partial(next, iter(children)))
+
+
 def key(question: Term) -> object:
     """P(B, A) and P(A and B) are one question."""
     if isinstance(question, Call) and question.name in ("P", "density", "likelihood", "loglikelihood", "MLE", "MAP"):
@@ -95,10 +96,8 @@ class Problem:
     def vocabulary(self) -> Vocabulary:
         model = self.model
         letters = {*model.symbols, *model.random, *model.lets, *model.data, *model.lists}
-        lists = {
-            name for name, term in model.lets.items() if name in model.asking or is_op(term, "list", "table", "for")
-        }
-        lists |= {*self.lengths, *model.data, *({name.lower() for name in self.lengths} - letters)}
+        lists = {name for name, term in model.lets.items() if is_op(term, "list", "table", "for")}
+        lists |= {*model.asking, *self.lengths, *model.data, *({name.lower() for name in self.lengths} - letters)}
         return Vocabulary({*letters, *model.labels}, letters, lists, model.random)
 
     @cached_property

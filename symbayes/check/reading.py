@@ -1,7 +1,5 @@
 """Mathematics as students write it. Text that has several honest readings is read in each."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -115,9 +113,7 @@ class WorkReader(Reader):
         found = [self.shallow(self.expression())]
         while self.accept(",") or self.accept(";"):
             found.append(self.shallow(self.expression()))
-        if self.token.kind != "end":
-            raise self.unexpected()
-        return tuple(found)
+        return self.finished(tuple(found))
 
     def binding(self) -> int:
         before = self.peek(-1)

@@ -9,7 +9,8 @@ from symbayes import limits
 from symbayes.notation.spellings import FAMILIES, SUBSCRIPTS, SUPERSCRIPTS
 from symbayes.notation.tokens import clean
 
-_SMALL = str.maketrans(SUBSCRIPTS + SUPERSCRIPTS + "ₙₖᵣₓ⁻", "0123456789" * 2 + "nkrx-")
+_HIGH = "ᵃᵇᶜᵏᵐⁿʳᵗˣʸ"
+_SMALL = str.maketrans(SUBSCRIPTS + SUPERSCRIPTS + "ₙₖᵣₓ⁺⁻⁽⁾" + _HIGH, "0123456789" * 2 + "nkrx+-()abckmnrtxy")
 _COUNT = r"(\{[^{}]+\}|\d+|[a-z](?![a-z]))"
 _DECIMAL = r"(?<!\d)(\d+(?:\.\d+)?)"
 _DOTS = r"\s*(?:\.\.\.|[…⋯]|\\[lc]?dots)\s*"
@@ -17,16 +18,13 @@ _BALANCED = r"(?:[^{}]|\{" * 5 + r"[^{}]*+" + r"\})*+" * 5
 _TIMES = r"\s*(?:[*×·⋅]|\\times|\\cdot(?!s))\s*"
 _SCRIPT = r"(?:\{[^{}]*\}|\w)"
 _RAISED = rf"[{SUPERSCRIPTS}⁺⁻⁽⁾]"
+_COUNTING = rf",?\s*(?:for )?\b([a-z]) ?= ?(\d),(?:\s*\d,)*{_DOTS}"  # k = 0, 1, 2, …
 _ALONE = r"(?<![\w.^/}])(?<![\^/] )(?<![\^/]-)"  # before a number that is no exponent, index or denominator
 
 
 def _mixed(match: re.Match[str]) -> str:
     whole, top, bottom = re.findall(r"\d+", f"{match[1]} {normalize('NFKD', match[2])}")
     return f"({whole} + {top}/{bottom})" if float(top) < float(bottom) else match[0]
-
-
-def _raised(match: re.Match[str]) -> str:
-    return f"^{{{clean(normalize('NFKC', match[0]))}}}"
 
 
 def _run(match: re.Match[str]) -> str:
@@ -76,7 +74,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\bbetween (\S+) and (\S*[^\s.])", r"between(\1, \2)"),
     (r"(?<=\d)\s*[xX]\s*(?=10[\^⁻])|(?<=[\d)%]) x (?=\d)", "*"),
     (r"(?<![\w.])0·(?=\d+(?![\d.]))", "0."),
-    (rf"(?<=10){_RAISED}++(?![ⁿ])|(?:{_RAISED}*+[ᵃᵇᶜᵏᵐⁿʳᵗˣʸ])+{_RAISED}*", _raised),
+    (rf"(?:(?:{_RAISED}*+[{_HIGH}])+|(?<=10){_RAISED}){_RAISED}*", lambda m: f"^{{{m[0].translate(_SMALL)}}}"),
     (rf"{_ALONE}{_DECIMAL}{_TIMES}10\^(?:([{{(])|)(-?\d+)(?(2)[}})])(?![\d^!]|\.\d)", r"\1e\3"),
     (r"\\(?:[cdst]|nice)frac(?![a-z])", r"\\frac"),
     (r"\\(frac|binom)(?:\s+|(?=\d))([a-zA-Z\d])\s*([a-zA-Z\d])", r"\\\1{\2}{\3}"),
@@ -92,20 +90,15 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"(?:(?:\{{\}})?[_^]|(?<![\w.])){_COUNT}(?:\\mathrm\{{C\}}|C)_?{_COUNT}(?!\d|\([^()]*,)", r" binomial(\1, \2)"),
     (rf"(?:^|(?<=[(={{]))\s*(?:\d{{1,9}}\s*\+\s*){{2,}}{_DOTS}\+\s*\d{{1,9}}(?=\s*(?:[)=}}]|$))", _run),
     (rf"{_ALONE}\d{{1,9}}(?:{_TIMES}\d{{1,9}})+(?:{_TIMES})?{_DOTS}(?:{_TIMES})?\d{{1,9}}(?![\d.^!])", _run),
-    (
-        r"\bC[_^]\{?(\d+)\}?[_^]\{?(\d+)\}?",
-        lambda match: "binomial({1}, {0})".format(*sorted(match.groups(), key=float)),
-    ),
+    (r"\bC[_^]\{?(\d+)\}?[_^]\{?(\d+)\}?", lambda m: "binomial({1}, {0})".format(*sorted(m.groups(), key=float))),
     (r"(?<![\w.])(\d+) (?:choose|C) (\d+)|\((\w+) choose (\w+)\)", r"binomial(\1\3, \2\4)"),
     (r"(?:\{\}_)?\{?(?<![a-zA-Z\d.])(\d+)\}?P_?(?:\{(\d+)\}|(\d+))", r"(\1!/(\1 - \2\3)!)"),
     (r"\{([^{}]+)\\over\b([^{}]+)\}", r"\\frac{\1}{\2}"),
     # Data
     (rf"\b([a-zA-Z])_?\{{?[1₁]\}}?\s*\+(?:\s*\1_?\{{?[23₂₃]\}}?\s*\+)*{_DOTS}\+\s*\1_?\{{?[nNₙ]\}}?", r"sum(\1)"),
     (rf"\b([a-zA-Z])_?[1₁],(?:\s*\1_?[23₂₃],)*{_DOTS},\s*\1_?[nNₙ]", r"\1"),
-    (
-        rf",?\s*(?:for )?\b([a-z]) ?= ?(\d),(?:\s*\d,)*{_DOTS}(?:,\s*(\w+))?\W*$",
-        lambda m: f" if {m[1]} in {m[2]}..{m[3] or 'inf'}",
-    ),
+    (rf"{_COUNTING},\s*(\w+)\W*$", r" if \1 in \2..\3"),
+    (rf"{_COUNTING}\W*$", r" if \1 in \2..inf"),
     (r"(?<=m(?:ax|in))_\{[^{}]*\}", "_i "),
     (r"\b([a-zA-Z])_\{?\(([1n])\)\}?", lambda match: f"{'max' if match[2] == 'n' else 'min'}({match[1]})"),
     # Names

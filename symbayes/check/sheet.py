@@ -4,8 +4,8 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from symbayes.check.answers import check_text
 from symbayes.check.problem import Problem
@@ -15,8 +15,7 @@ from symbayes.readers.sheet import Sheet, read_sheet
 CELL_SECONDS = 5.0
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(NamedTuple):
     verdicts: Counter[str]
     mistakes: Counter[str]
 

@@ -1,17 +1,17 @@
 """Known slips. Each is replayed on the problem by the engine, and named if it gives the student's value."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
+from sympy import Expr
+
 from symbayes import limits
 from symbayes.algebra.cases import Undecided
 from symbayes.algebra.forms.write import write
-from symbayes.check.problem import Formula, Problem, is_question
+from symbayes.check.problem import Formula, Problem, is_question, rebuilt
 from symbayes.errors import Error
 from symbayes.model.build import build
 from symbayes.notation.reader import read
@@ -23,12 +23,12 @@ ONE_SECONDS, ALL_SECONDS = 2.0, 10.0  # for the replays of one question
 # A slip is given a question, and yields what the student worked out in its place: another term, or other statements.
 Replay = Term | list[Statement]
 Slip = Callable[[Call, Problem], Iterable[Replay]]
-SLIPS: dict[str, list[Slip]] = {}
+SLIPS: list[tuple[str, Slip]] = []
 
 
 def slip(name: str, *questions: str) -> Callable[[Slip], Slip]:
     def register(work: Slip) -> Slip:
-        SLIPS.setdefault(name, []).append(lambda q, problem: work(q, problem) if q.name in questions else ())
+        SLIPS.append((name, lambda q, problem: work(q, problem) if q.name in questions else ()))
         return work
 
     return register
@@ -140,12 +140,8 @@ def _swapped(question: Call, problem: Problem) -> Iterator[Replay]:
 
 
 # A family's last argument misread, in the problem or in the answer.
-MISREADINGS = [
-    ("sd-for-variance", "Normal", "a^2"),
-    ("sd-for-variance", "Normal", "sqrt(a)"),
-    ("rate-for-scale", "Exponential", "1/a"),
-    ("rate-for-scale", "Gamma", "1/a"),
-]
+MISREADINGS = [("sd-for-variance", "Normal", text) for text in ("a^2", "sqrt(a)")]
+MISREADINGS += [("rate-for-scale", family, "1/a") for family in ("Exponential", "Gamma")]
 
 
 def _misread(term: Term, family: str, text: str) -> Term:
@@ -177,10 +173,10 @@ def _rivals(question: Call, problem: Problem) -> list[Term]:
     return [joined("and", question.args), op("not", joined("and", question.args))]
 
 
-def replays(problem: Problem, find: Find) -> list[tuple[str, Formula]]:
-    """What each slip makes of this question."""
+def replays(problem: Problem, find: Find, near: Expr | None) -> list[tuple[str, Formula]]:
+    """What each slip makes of this question, less the numbers that are too far from `near` to round to it."""
 
-    def work() -> list[tuple[str, Formula]]:
+    def work() -> list[tuple[str, Formula, float | None]]:
         model, true, found = problem.model, problem.answer(find), []
         with limits.deadline(ALL_SECONDS):
             for name, statements, question in _misworked(problem, find):
@@ -190,20 +186,21 @@ def replays(problem: Problem, find: Find) -> list[tuple[str, Formula]]:
         changed = [("percent-slip", substitute(read(text), {"Q": true.term})) for text in ("100*Q", "Q/100")]
         changed += [(name, _misread(true.term, *how)) for name, *how in MISREADINGS]
         found += [(name, replace(true, term=term)) for name, term in changed]
-        return [pair for pair in dict.fromkeys(found) if pair[1].term != true.term]
+        values = ((name, each, problem.constant(each.term)) for name, each in dict.fromkeys(found))
+        return [(name, each, value and float(value)) for name, each, value in values if each.term != true.term]
 
-    return problem.once(("replays", find), work)
+    size, slips = near and float(near), problem.once(("replays", find), work)
+    return [(name, each) for name, each, value in slips if not (size and value and abs(value / size - 1) > 0.06)]
 
 
 def _misworked(problem: Problem, find: Find) -> Iterator[tuple[str, list[Statement] | None, Term]]:
     statements, lets = list(problem.model.statements), problem.model.lets
     whole = substitute(find.question, {name: lets[name] for name in problem.model.asking})
-    for name, slips in SLIPS.items():
-        for each in slips:
-            with suppress(Error):
-                for replay in _anywhere(whole, each, problem):
-                    if replay not in (whole, statements):
-                        yield (name, replay, whole) if isinstance(replay, list) else (name, None, replay)
+    for name, each in SLIPS:
+        with suppress(Error):
+            for replay in _anywhere(whole, each, problem):
+                if replay not in (whole, statements):
+                    yield (name, replay, whole) if isinstance(replay, list) else (name, None, replay)
     for name, *how in MISREADINGS:
         other = [replace(s, law=_misread(s.law, *how)) if isinstance(s, Distributed) else s for s in statements]
         yield from [(name, other, whole)] * (other != statements)
@@ -212,9 +209,9 @@ def _misworked(problem: Problem, find: Find) -> Iterator[tuple[str, list[Stateme
 def _anywhere(term: Term, slip: Slip, problem: Problem) -> Iterator[Replay]:
     """The slip made in any one question of a term, or in every row of a distribution's table."""
     if not isinstance(term, Call) or not is_question(term):
-        for child in term.children:
+        for at, child in enumerate(parts := term.children):
             for new in _anywhere(child, slip, problem):
-                yield new if isinstance(new, list) else term.map(partial(_exchanged, child, new))
+                yield new if isinstance(new, list) else rebuilt(term, [*parts[:at], new, *parts[at + 1 :]])
         return
     variable, *others = term.args
     is_table = term.name == "P" and not others and problem.is_variable(variable) and not problem.is_event(variable)
@@ -225,7 +222,3 @@ def _anywhere(term: Term, slip: Slip, problem: Problem) -> Iterator[Replay]:
     entries = [slip(replace(term, args=(chain(variable, "=", value),)), problem) for value in values]
     for row in zip(*entries, strict=False):
         yield row[0] if isinstance(row[0], list) else op("table", *map(partial(op, ":"), values, row))
-
-
-def _exchanged(old: Term, new: Term, child: Term) -> Term:
-    return new if child is old else child

@@ -35,12 +35,9 @@ def read_answer(text: str, kind: str, claims: Claims) -> list[list[Part]]:
     if kind == "list" and "±" in (text := re.sub(r"\\pm\b|\+/-", "±", text)):
         text = f"{text.replace('±', '-')}, {text.replace('±', '+')}"
     if len(pieces := re.split(r",?\s(?:where|with)\s(?=\S+\s*=)", text)) == 2:
-        asides = [
-            term
-            for aside in formulas(pieces[1], claims.vocabulary)[0]
-            for term in readings(aside, claims.vocabulary)[0]
-        ]
-        text = pieces[0] if all(map(claims.defines, asides)) else text
+        asides = formulas(pieces[1], claims.vocabulary)[0]
+        terms = [term for aside in asides for term in readings(aside, claims.vocabulary)[0]]
+        text = pieces[0] if all(map(claims.defines, terms)) else text
     stretches, words = formulas(text, claims.vocabulary)
     values = [part for part in stretches if not _only_names(tokens(part)[:-1])] if stretches[1:] else stretches
     values = [part for part in values if not re.search("∝|propto", part)] or values or stretches * (kind == "label")
@@ -83,11 +80,10 @@ def _labelled(kind: str, found: list[Token]) -> Iterator[Token]:
 
 
 def _parts(terms: Sequence[Term], kind: str) -> list[Part]:
-    match terms:
-        case (value, where) if (
-            kind in ("law", "number") and is_condition(where) and "=" not in getattr(where, "links", ())
-        ):
-            return [_part(conditional(value, where, ELSEWHERE))]
+    """A formula and then a range, as in `2x, 0 < x < 1`, are one value."""
+    is_ranged = len(terms) == 2 and is_condition(terms[1]) and "=" not in getattr(terms[1], "links", ())
+    if is_ranged and kind in ("law", "number"):
+        return [_part(conditional(terms[0], terms[1], ELSEWHERE))]
     return list(map(_part, terms))
 
 

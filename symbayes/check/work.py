@@ -10,7 +10,6 @@ from functools import partial
 
 from symbayes.check.answers import Question, check_text
 from symbayes.check.claims import Claims
-from symbayes.check.meaning import meant
 from symbayes.check.problem import Problem, is_condition, is_op, is_question, is_statement, key
 from symbayes.check.prose import formulas
 from symbayes.check.reading import ELSEWHERE, EQUATIONS, readings
@@ -101,9 +100,7 @@ class Work:
         reading = agreed([self.trial(terms) for terms in found]) if found[1:] else Verdict("exact", read=found[0])
         if not reading.read:
             return reading
-        claims = [
-            part for term in reading.read for part in (conjuncts(term) if _is_equation(conjuncts(term)[0]) else [term])
-        ]
+        claims = [c for term in reading.read for c in (conjuncts(term) if _is_equation(conjuncts(term)[0]) else [term])]
         if supposes and is_condition(claims[0]) and (self.is_range(claims[0]) or is_statement(claims[0])):
             self.claims.learn(claims[0], "missing")
             self.claims.suppositions = [claims.pop(0)]
@@ -119,10 +116,7 @@ class Work:
 
     def is_range(self, term: Term) -> bool:
         """0 < x < 1 says where something holds, while ℓ''(p) < 0 says that something is so."""
-        return is_condition(term) and not _is_equation(term) and not self.problem.asks(self.meant(term))
-
-    def meant(self, term: Term) -> Term:
-        return meant(self.claims.plain(term), self.problem)
+        return is_condition(term) and not _is_equation(term) and not self.problem.asks(self.claims.meant(term))
 
     def claim(self, claim: Term) -> Verdict:
         if not is_condition(claim):
@@ -148,7 +142,7 @@ class Work:
 
     def explained(self, found: Verdict, whole: Chain) -> Verdict:
         """A false chain about a question, with the slips that lead to it and what is true there."""
-        head = self.meant(whole.terms[0])
+        head = self.claims.meant(whole.terms[0])
         if not isinstance(head, Call) or not is_question(head):
             return found
         question = Question(self.problem, Find(head), self.claims)

@@ -18,6 +18,7 @@ from symbayes.cli.faults import Source, fatal
 from symbayes.cli.options import EncodingOption, LangOption, Language, OutputOption, TimeoutOption
 from symbayes.cli.output import is_coloured, protect, show, write
 from symbayes.errors import BadInput
+from symbayes.notation.tokens import clean
 from symbayes.wording import Message
 
 if TYPE_CHECKING:
@@ -130,7 +131,6 @@ def _record(report: Report, lang: str) -> dict[str, object]:
 
 
 def _page(report: Report, source: Source, lang: str) -> Iterator[str]:
-    from symbayes.notation.tokens import clean
     from symbayes.render.columns import styled, width
 
     def row(margin: str, found: Verdict, text: str) -> str:

@@ -47,13 +47,13 @@ class Cursor:
         raise self.unexpected()
 
     def inside(self, start: int) -> Counter[str]:
-        """How many tokens of each kind stand directly in the bracket that opens here, and whether it is `closed`."""
+        """How many tokens of each kind stand directly in the bracket or line after this one, and if it is `closed`."""
         kinds, depth = [], 0
         for at in range(start + 1, len(self.tokens)):
             kind = self.tokens[at].kind
             depth += (kind in OPENERS) - (kind in CLOSERS)
-            if depth < 0:
-                kinds.append("closed")
+            if depth < 0 or kind == "line":
+                kinds += ["closed"] * (depth < 0)
                 break
             if depth == 0:
                 kinds.append(kind)

@@ -1,9 +1,8 @@
 """The Pratt reader's core: operators, brackets and calls."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection
 from decimal import Decimal
+from difflib import get_close_matches
 from fractions import Fraction
 from typing import TypeVar
 
@@ -43,11 +42,11 @@ class Grammar(Cursor):
         self.depth = 0
         self.bar_ends = False  # after an operand, does `|` end the expression, or open an absolute value?
 
-    def whole(self) -> Term:
-        term = self.shallow(self.expression())
-        if self.token.kind != "end":
+    def finished(self, found: Item) -> Item:
+        """What was read, if nothing is left of its line."""
+        if self.token.kind not in ("line", "end"):
             raise self.unexpected()
-        return term
+        return found
 
     def shallow(self, term: Term) -> Term:
         """Refuse a tree too deep to recurse on: a/b/c/... nests without any bracket."""
@@ -182,8 +181,7 @@ class Grammar(Cursor):
 
     def postfix(self, term: Term, sign: Token) -> Term:
         if sign.kind == "[":
-            (index, *others) = self.enclosed(sign, "]", lambda: self.several(self.expression))
-            for each in (index, *others):
+            for each in self.enclosed(sign, "]", lambda: self.several(self.expression)):
                 term = Op("index", (term, each), place=term.place)
             return term
         if sign.kind == "!":
@@ -321,7 +319,8 @@ class Grammar(Cursor):
         if token.kind == "letter" and name == "gamma":  # γ is never the function
             return None
         if name == "gamma" and name in self.symbols:
-            raise self.gamma_or_product(token)
+            inner = plain(self.shallow(self.enclosed(self.take(), ")", self.expression)))
+            raise BadInput("reader.two-readings", token.place, first=f"gamma*({inner})", second=f"Γ({inner})")
         if name in CALLS or (self.at > 1 and self.peek(-2).kind == "~"):
             return canonical(token)
         inside, conditional = self.inside(self.at), self.has_given(self.at)
@@ -332,10 +331,6 @@ class Grammar(Cursor):
         if name[0].isupper():
             return "binomial" if name == "C" else name
         raise _unknown_function(token)
-
-    def gamma_or_product(self, token: Token) -> BadInput:
-        inner = plain(self.shallow(self.enclosed(self.take(), ")", self.expression)))
-        return BadInput("reader.two-readings", token.place, first=f"gamma*({inner})", second=f"Γ({inner})")
 
     def call(self, name: str, place: Place) -> Term:
         opener, outer = self.take(), self.bar_ends
@@ -391,8 +386,6 @@ def once_each(bindings: Collection[tuple[str, Term]]) -> tuple[tuple[str, Term],
 
 
 def _unknown_function(token: Token) -> BadInput:
-    from difflib import get_close_matches
-
     known = {name.lower(): name for name in sorted(CALLS)} | {"choose": "binomial", "comb": "binomial", "beta": "Beta"}
     if near := get_close_matches(token.text[:40].lower(), known, 1):
         return BadInput("reader.unknown-function-near", token.place, name=token.text, near=known[near[0]])

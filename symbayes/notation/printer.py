@@ -50,10 +50,9 @@ class Printer:
             case Call():
                 return self.call(term)
             case Chain((first, *rest), links):
-                texts = [
-                    f" {self.sign(link)} {self.at(Level.RANGE, side)}" for link, side in zip(links, rest, strict=True)
-                ]
-                return Shown(self.at(Level.RANGE, first) + "".join(texts), Level.COMPARISON)
+                pairs = zip(map(self.sign, links), rest, strict=True)
+                text = "".join([f" {link} {self.at(Level.RANGE, side)}" for link, side in pairs])
+                return Shown(self.at(Level.RANGE, first) + text, Level.COMPARISON)
         assert isinstance(term, Op)
         return self.operator(term)
 
@@ -105,8 +104,10 @@ class Printer:
                 return Shown(f"{left} {self.sign(head)} {right}", Level.RANGE)
             case "and" | "or" | "not":
                 return self.logic(head, args)
+            case "in" if getattr(args[1], "head", "") == "list" and len(args[1].children) == 2:  # it is no interval
+                return self.operator(Op(head, (args[0], Op("set", args[1].children))))
             case "in" | "->":
-                left, right = self.at(Level.RANGE, args[0]), self.at(Level.RANGE, _unlike_interval(args[1]))
+                left, right = (self.at(Level.RANGE, side) for side in args)
                 return Shown(f"{left} {self.sign(head)} {right}", Level.COMPARISON)
             case "..":
                 return self.range(*args)
@@ -170,8 +171,7 @@ class Printer:
         return Shown(f" {self.sign(head)} ".join(texts), Level.AND if head == "and" else Level.OR)
 
     def range(self, low: Term, high: Term) -> Shown:
-        ends = (self.at(Level.SUM, end) for end in (low, high))
-        return Shown("..".join(ends), Level.RANGE)
+        return Shown(f"{self.at(Level.SUM, low)}..{self.at(Level.SUM, high)}", Level.RANGE)
 
     def choice(self, value: Term, condition: Term, other: Term) -> Shown:
         text = f"{self.at(Level.OR, value)} {self.sign('if')} {self.at(Level.OR, condition)}"
@@ -234,14 +234,5 @@ def alternatives(term: Term) -> tuple[list[tuple[Term, Term]], Term]:
 
 
 def has_fraction(term: Term) -> bool:
-    return isinstance(term, Op) and (
-        term.head == "/" or (term.head in ("*", "neg") and any(map(has_fraction, term.args)))
-    )
-
-
-def _unlike_interval(collection: Term) -> Term:
-    """After `in`, a list of two would read as an interval."""
-    match collection:
-        case Op("list", (_, _) as members):
-            return Op("set", members)
-    return collection
+    head = getattr(term, "head", "")
+    return head == "/" or (head in ("*", "neg") and any(map(has_fraction, term.children)))

@@ -1,6 +1,7 @@
 """A problem's text to its statements."""
 
 from collections.abc import Collection, Iterator
+from difflib import get_close_matches
 from itertools import pairwise
 
 from symbayes.errors import BadInput, Place
@@ -27,17 +28,13 @@ def read_problem(text: str) -> list[Statement]:
 def read_find(text: str, symbols: Collection[str] = (), lists: Collection[str] = ()) -> Find:
     """What follows `find`: a question, perhaps with a label and `at`."""
     reader = ProblemReader(tokens(text), symbols, lists)
-    question = reader.find(reader.token.place)
-    reader.finish()
-    return question
+    return reader.finished(reader.find(reader.token.place))
 
 
 def read_bindings(text: str) -> Bindings:
     """`n = 10, x = [1, 2]`."""
     reader = ProblemReader(tokens(text))
-    bindings = reader.bindings()
-    reader.finish()
-    return bindings
+    return reader.finished(reader.bindings())
 
 
 class ProblemReader(Reader):
@@ -52,20 +49,15 @@ class ProblemReader(Reader):
     def term(self, level: int = Level.IF) -> Term:
         return self.shallow(self.expression(level))
 
-    def finish(self) -> None:
-        if self.token.kind not in ("line", "end"):
-            raise self.unexpected()
-
     def statements(self) -> Iterator[Statement]:
         while self.token.kind != "end":
             if not self.accept("line"):
-                yield from self.statement(self.token)
-                self.finish()
+                yield from self.finished(self.statement(self.token))
 
     def statement(self, first: Token) -> list[Statement]:
         place, self.bar_ends = first.place, False
         opening = first.text.lower() if first.kind == "name" and self.peek().kind != "~" else ""
-        distributes = self.line_has("~")
+        distributes = self.inside(self.at - 1)["~"]
         if opening not in _OPENINGS or (distributes and self.peek().kind in ("|", "∣", "[", "_")):
             return [self.distributed(place)] if distributes else self.facts(first)
         self.take()
@@ -81,16 +73,6 @@ class ProblemReader(Reader):
             case "independent":
                 return [self.independent(place)]
         return [self.loss(place)]
-
-    def line_has(self, kind: str) -> bool:
-        """An unclosed bracket runs on into later lines, so only a sign outside brackets counts."""
-        at, depth = self.at, 0
-        while (found := self.tokens[at].kind) not in ("line", "end"):
-            if found == kind and depth <= 0:
-                return True
-            depth += (found in "([{") - (found in ")]}")
-            at += 1
-        return False
 
     def find(self, place: Place) -> Find:
         length = 1  # a label such as 2b is several tokens
@@ -183,8 +165,6 @@ class ProblemReader(Reader):
         raise self.no_statement(first, term)
 
     def no_statement(self, first: Token, term: Term) -> BadInput:
-        from difflib import get_close_matches
-
         if isinstance(term, Name) and self.token.kind == "=":
             return BadInput("reader.missing-let", first.place, name=term)
         if isinstance(term, Call) and self.token.kind in ("line", "end"):

@@ -16,7 +16,8 @@ _LOG_BASE = re.compile(r"log_|log(_\w+|2|10)\(")
 
 def read(text: str, symbols: Collection[str] = (), lists: Collection[str] = ()) -> Term:
     """One expression. Knowing the problem's `symbols` settles `gamma(`, and knowing its `lists` makes X₃ be X[3]."""
-    return Reader(tokens(text), symbols, lists).whole()
+    reader = Reader(tokens(text), symbols, lists)
+    return reader.finished(reader.shallow(reader.expression()))
 
 
 class Reader(Grammar):
@@ -43,13 +44,14 @@ class Reader(Grammar):
             if not isinstance(power, Number):  # sin^-1 is an inverse to some, and a reciprocal to others
                 raise BadInput("reader.function-power", power.place, name=token.text)
             return Op("^", (self.named(token), power), place=token.place)
-        if token.kind == "name" and token.text in UNBRACKETED and kind != "(" and self.at_argument():
+        has_argument = kind == "number" or self.juxtaposed() or (kind == "_" and self.peek().text == "i")
+        if token.kind == "name" and token.text in UNBRACKETED and kind != "(" and has_argument:
             return self.unbracketed(token)
         if token.kind == "name" and _LOG_BASE.fullmatch(token.text + kind):
             raise BadInput("reader.log-base", token.place)
         if token.text == "lim" and token.kind == "name" and kind == "_":
             return self.limit(token)
-        if token.text == "Phi" and kind == "^" and self.at_inverse():
+        if token.text == "Phi" and kind == "^" and "".join(self.peek(at).text for at in range(5)) == "^{-1}":
             self.take()
             self.group()
             return self.named(token._replace(text="Phiinv"))
@@ -61,9 +63,6 @@ class Reader(Grammar):
                 lowered = self.number(token._replace(text=index)) if index.isdigit() else Name(index, place=token.place)
                 return self.subscripted(Name(base, place=token.place), lowered)
         return super().named(token)
-
-    def at_inverse(self) -> bool:
-        return "".join(self.peek(at).text for at in range(6)) in ("^{-1}(", "^{-1}'")
 
     def name(self) -> Name:
         name = self.accented(self.take()) if self.token.kind == r"\bar" else super().name()
@@ -127,9 +126,7 @@ class Reader(Grammar):
 
     def primed(self, token: Token) -> Term | None:
         """ℓ''(θ) is two primes of a call."""
-        count = 1
-        while self.peek(count).kind == "'":
-            count += 1
+        count = next(at for at in range(len(self.tokens)) if self.peek(at).kind != "'")
         if self.peek(count).kind != "(":
             return None
         for _ in range(count):
@@ -140,10 +137,6 @@ class Reader(Grammar):
         return term
 
     # Operators that stand before their operand
-
-    def at_argument(self) -> bool:
-        kind = self.token.kind
-        return kind == "number" or self.juxtaposed() or (kind == "_" and self.peek().text == "i")
 
     def unbracketed(self, token: Token) -> Term:
         """log 2x runs over plain factors, and stops at a bracket or another function."""
@@ -266,9 +259,6 @@ class Reader(Grammar):
             return self.derivative(self.take(), braced=True)
         return Op("/", (self.argument(), self.argument()), place=command.place)
 
-    def binomial(self, command: Token) -> Term:
-        return Call("binomial", (self.argument(), self.argument()), place=command.place)
-
     def rounded(self, opener: Token) -> Term:
         name, closer = ("floor", "⌋") if opener.kind == "⌊" else ("ceil", "⌉")
         return Call(name, (self.enclosed(opener, closer, self.expression),), place=opener.place)
@@ -322,7 +312,7 @@ class Reader(Grammar):
         r"\bar": accented,
         r"\hat": accented,
         r"\frac": fraction,
-        r"\binom": binomial,
+        r"\binom": lambda self, sign: Call("binomial", (self.argument(), self.argument()), place=sign.place),
         r"\begin{cases}": cases,
         "...": lambda _, token: Op("...", (), place=token.place),
         "∅": lambda _, token: Op("set", (), place=token.place),

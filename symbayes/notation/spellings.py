@@ -40,14 +40,9 @@ ALIASES = {"ln": "log", "Pr": "P", "arctan": "atan", "ℓ": "loglikelihood"}
 CALLS = FUNCTIONS | FAMILIES | set(ALIASES)
 UNBRACKETED = frozenset(_words("log ln exp sin cos tan atan max min"))  # these may go without brackets: log θ
 
-GREEK = dict(
-    zip(
-        _words("""alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi
-        chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"""),
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ",
-        strict=True,
-    )
-)
+_GREEK = _words("""alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi
+    chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega""")
+GREEK = dict(zip(_GREEK, "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ", strict=True))
 LETTERS = {letter: name for name, letter in GREEK.items()}
 MACRON, CIRCUMFLEX = "\u0304", "\u0302"
 SUBSCRIPTS, SUPERSCRIPTS = "₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -64,32 +59,11 @@ _SIGNS = r"""
     \begin{cases} ; \end{cases}
 """
 SIGNS = {spelling: row.split()[0] for row in _SIGNS.split(";") for spelling in row.split()} | {";": ";"}
-COMMAND_NAMES = {rf"\{name}": name for name in (*UNBRACKETED, "Pr")} | {
-    r"\arctan": "atan",
-    r"\infty": "inf",
-    "∞": "inf",
-    r"\ell": "ℓ",
-    "ℓ": "ℓ",
-    "𝔼": "E",
-    "ℙ": "P",
-}
+COMMAND_NAMES = {rf"\{name}": name for name in (*UNBRACKETED, "Pr")} | {r"\arctan": "atan", "𝔼": "E", "ℙ": "P"}
+COMMAND_NAMES |= {r"\infty": "inf", "∞": "inf", r"\ell": "ℓ", "ℓ": "ℓ"}
 
 # What text inside LaTeX's `\text` must not hold raw, in forms that pdflatex and KaTeX both accept.
-ESCAPES = (
-    {char: "\\" + char for char in "$%&#_{}"}
-    | {letter: rf"\(\{name}\)" for name, letter in GREEK.items()}
-    | {
-        "\\": r"\textbackslash{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "×": r"\(\times\)",
-        "≤": r"\(\le\)",
-        "≥": r"\(\ge\)",
-        "≠": r"\(\ne\)",
-        "≈": r"\(\approx\)",
-        "∞": r"\(\infty\)",
-    }
-)
+_TEXT = {"\\": "backslash", "<": "less", ">": "greater", "|": "bar", "~": "asciitilde", "^": "asciicircum"}
+_MATH = LETTERS | {"×": "times", "≤": "le", "≥": "ge", "≠": "ne", "≈": "approx", "∞": "infty"}
+ESCAPES = {char: "\\" + char for char in "$%&#_{}"} | {char: rf"\text{name}{{}}" for char, name in _TEXT.items()}
+ESCAPES |= {char: rf"\(\{name}\)" for char, name in _MATH.items()}

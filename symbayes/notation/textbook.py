@@ -61,7 +61,7 @@ class Textbook(Printer, ABC):
             return True
         if before.endswith("%") or self.ends_in_slash(left) or (has_fraction(right) and not self.stands_apart(left)):
             return True
-        if any(isinstance(side, Op) and side.head == "..." for side in (last, first)):
+        if Op("...", ()) in (last, first):
             return True
         match last:
             case Op("^", (_, end)) | Call("exp" | "sqrt", (end,)):

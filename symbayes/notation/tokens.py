@@ -118,15 +118,8 @@ def _respell(kind: str, word: str, place: Place) -> Iterator[tuple[str, str]]:
         yield "letter", letter
     elif unicodedata.decomposition(word[0]).startswith("<fraction>"):
         top, bottom = unicodedata.normalize("NFKD", word).split("⁄")
-        yield from [
-            (r"\frac", word),
-            ("{", "{"),
-            ("number", top),
-            ("}", "}"),
-            ("{", "{"),
-            ("number", bottom),
-            ("}", "}"),
-        ]
+        yield r"\frac", word
+        yield from (("number" if part.isdigit() else part, part) for part in ("{", top, "}", "{", bottom, "}"))
     elif word == '"':
         raise BadInput("reader.open-quote", place)
     elif word.startswith("\\"):
