@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from symbayes.errors import Place
@@ -105,8 +105,9 @@ class Call(Term):
         return (*self.args, *self.given, *(value for _, value in self.options))
 
     def map(self, change: Callable[[Term], Term]) -> Term:
+        args, given = tuple(map(change, self.args)), tuple(map(change, self.given))
         options = tuple((key, change(value)) for key, value in self.options)
-        return replace(self, args=tuple(map(change, self.args)), given=tuple(map(change, self.given)), options=options)
+        return Call(self.name, args, given, options, place=self.place)
 
 
 def walk(term: Term) -> Iterator[Term]:
