@@ -120,6 +120,11 @@ def test_a_count_cut_down_to_a_few_values_is_a_table():
     assert [float(found[k]) for k in range(3)] == pytest.approx(np.array(weights) / sum(weights))
 
 
+@pytest.mark.parametrize(("given", "chance"), [("2X = 1", "1"), ("3*max(X, Y) = 3/2", "1/4"), ("X^2 = 1/4", "1/2")])
+def test_a_value_has_a_probability_given_a_multiple_of_it(given, chance):
+    assert str(space("X ~ Uniform(-1, 1); Y ~ Uniform(0, 1)").find(f"P(X = 1/2 | {given})").value) == chance
+
+
 def test_the_complement_serves_where_the_event_has_no_integral():
     assert str(space("U[i] ~ Uniform(0, 1) for i in 1..n").find("P(sum(U) > 1)").value) == "1 - 1/factorial(n)"
 

@@ -35,7 +35,7 @@ def probability(question: Call, context: Context) -> Answer:
     event, given = event_of(question), evidence(question)
     fixed = settings(event, given, context)
     bottom = mass_of_evidence(given, context) if fixed is None else None
-    top = context.joint(evidence=given if bottom else (), event=event, fixed=fixed)
+    top = context.joint(evidence=given if bottom else (), event=event, fixed=fixed, is_probability=question.name == "P")
     check_proper(top, bottom, given)
     if top.order > (bottom.order if bottom else 0) and question.name == "P":
         return Answer(S.Zero, [Step(Message("probability.single-point"), [equation(question, context.show(S.Zero))])])

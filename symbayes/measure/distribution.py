@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, combinations, count
 
-from sympy import Add, Dummy, Expr, S, Sum, Symbol
+from sympy import Add, Dummy, Expr, S, Symbol
 
 from symbayes.algebra.calculus.iterated import Record, sum_out
 from symbayes.algebra.calculus.kernel import collected
 from symbayes.algebra.calculus.regions import loosened, off_lattice
-from symbayes.algebra.calculus.sums import summate
+from symbayes.algebra.calculus.sums import written_out
 from symbayes.algebra.cases import Undecided, decide, narrow
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write
@@ -73,15 +73,11 @@ def _single(measure: Measure, is_whole: bool) -> Normalised:
     if law := law or recognise_peaked([(part.span, part.weight) for part in parts], t, known):
         return Normalised(law, pieces)
     if counted and all(Range(p.span.low, p.span.high).is_finite for p in parts) and ends.high - ends.low < LISTED:
-        return _table([(k, _at(p.weight, t, k, known)) for p in parts for k in Range(p.span.low, p.span.high)], measure)
+        weights = [(k, put(part.weight, {t: k})) for part in parts for k in Range(part.span.low, part.span.high)]
+        return _table([(k, written_out(weight)) for k, weight in weights], measure)
     if len(parts) == 1 and not is_whole:
         pieces = [replace(pieces[0], weight=collected(parts[0].weight, [t], parts[0].within(t, known))[1])]
     return _density(pieces, {t: ends}, measure, is_whole)
-
-
-def _at(weight: Expr, t: Symbol, k: Expr, known: Known) -> Expr:
-    """A sum that was kept whole for want of its ends can now be done."""
-    return put(weight, {t: k}).replace(Sum, lambda term, ends: summate(term, ends[0], ends[1], ends[2], known).value)
 
 
 def _several(measure: Measure, is_whole: bool) -> Normalised:

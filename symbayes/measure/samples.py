@@ -95,7 +95,8 @@ def _observation(rest: Rest, item: Term) -> tuple[Term, list[Value] | Vector] | 
         if isinstance(values, Vector):
             is_whole = not rest.singles and shift == start == 0 and values.length == high
             return (variable, values) if is_whole else None
-        if isinstance(values, list) and start.is_Integer and stop.is_Integer and start >= 0 and stop <= len(values):
+        is_numbered = all(at.is_Integer for at in (start, stop, *rest.singles))
+        if isinstance(values, list) and is_numbered and start >= 0 and stop <= len(values):
             kept = values[int(start) : int(stop)]
             for at in sorted(rest.singles, reverse=True):
                 del kept[int(at - low)]
@@ -192,6 +193,8 @@ def _for_all(relation: Relation, size: Expr, columns: Columns, known: Known) -> 
 def _by_counts(rest: Rest, data: Data, scope: ModelScope) -> Sample:
     """Each different observation's probability, to the power of how often it was seen."""
     if all(isinstance(values, list) for values in data.values()):
+        if not all(isinstance(value, Expr | str) for row in zip(*data.values(), strict=True) for value in row):
+            raise _NoFormula
         counts = {row: S(times) for row, times in Counter(zip(*data.values(), strict=True)).items()}
     else:
         counts = _symbolic_counts(rest, data)

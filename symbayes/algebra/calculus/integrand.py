@@ -13,6 +13,7 @@ from sympy import Add, Dummy, Expr, Mul, S, Symbol, apart, oo, resultant
 from symbayes.algebra.calculus.growth import Approach, infinite, is_nonzero
 from symbayes.algebra.calculus.kernel import Shape, is_natural, line, shape
 from symbayes.algebra.forms.write import write
+from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.polynomials import SMALL, coefficients, expand, factors, is_zero
 from symbayes.algebra.relation import compare
 from symbayes.algebra.signs.known import Known
@@ -147,7 +148,7 @@ def rising(x: Expr, count: int) -> Expr:
 
 def diverging(f: Integrand, divergence: Expr) -> Worked:
     """The whole, where the kernel diverges. A constant of 0 leaves nothing to diverge."""
-    scale = infinite(f.shape.constant, f.known)
+    scale = S.NaN if is_undefined(f.shape.constant) else infinite(f.shape.constant, f.known)
     return Worked(divergence * scale, "divergent") if scale != 0 else Worked(S.Zero, "constant")
 
 

@@ -7,17 +7,19 @@ from itertools import combinations
 from typing import TypeVar
 
 import sympy
-from sympy import Expr, S, Symbol
+from sympy import Add, Expr, S, Symbol
 
 from symbayes import limits
 from symbayes.algebra.calculus.integrals import integrate
 from symbayes.algebra.calculus.integrand import Worked
+from symbayes.algebra.calculus.kernel import line
 from symbayes.algebra.calculus.polar import RADIUS, polar
 from symbayes.algebra.calculus.regions import has_length, kinks, loosened, off_lattice, slope, tightest
-from symbayes.algebra.calculus.sums import FEW, summate
+from symbayes.algebra.calculus.sums import FEW, summate, written_out
 from symbayes.algebra.cases import narrow, split, unsettled
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import is_undefined
+from symbayes.algebra.polynomials import is_zero
 from symbayes.algebra.relation import Piece, Region, Relation, compare, expressions, whole
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving import inequalities
@@ -120,7 +122,7 @@ def _advanced(path: Path, left: list[Symbol], known: Known) -> list[tuple[Path, 
         return [(sheared, left)]
     found = []
     for move, part in (_point_mass if _equations(piece, left) else _integral)(piece, left, known):
-        part = replace(part, counted=part.counted - {move.variable})
+        part = replace(part, weight=written_out(part.weight), counted=part.counted - {move.variable})
         found.append((Path((*path.moves, move), part), [t for t in left if t != move.variable]))
     return found
 
@@ -185,9 +187,13 @@ def _point_mass(piece: Piece, left: Sequence[Symbol], known: Known) -> list[tupl
         raise CannotDerive("values.cannot-eliminate", condition=write(equation))
     piece = _without(piece, equation)
     counted, linear = variable in piece.counted, slope(equation.expr, variable)
-    continuous = set(left) - piece.counted  # their boundaries have no mass
-    bounds = [r for r in piece.region if r.op != "="]
-    bounds = [Relation(r.expr, ">") if r.op == ">=" and r.expr.free_symbols & continuous else r for r in bounds]
+    continuous = set(left) - piece.counted
+
+    def interior(bound: Relation) -> Relation:
+        """The boundary has no mass, unless the equation holds all along it."""
+        edge = line(bound.expr, variable)
+        is_root = edge and is_zero(equation.expr.xreplace({variable: -edge[0] / edge[1]}))
+        return Relation(bound.expr, ">") if bound.op == ">=" and bound.expr.has(*continuous) and not is_root else bound
 
     def solutions(known: Known) -> list[Solution]:
         if linear is None:
@@ -201,6 +207,7 @@ def _point_mass(piece: Piece, left: Sequence[Symbol], known: Known) -> list[tupl
         return [Solution(variable, value, size) for value, size in zip(values, sizes, strict=True)]
 
     parts: list[tuple[Move, Piece]] = []
+    bounds = [interior(bound) for bound in piece.region if bound.op != "="]
     for region, found in _generic(solutions, narrow(known, bounds), continuous):
         for solution in found:
             extra = Piece(1 / solution.slope, (*region, whole(variable)) if counted else region, order=int(not counted))
@@ -282,7 +289,8 @@ def _times(constant: Expr, value: Expr, known: Known) -> Expr:
     if is_undefined(value) or is_undefined(constant):
         return S.NaN
     if not {value, constant} & {S.Infinity, S.NegativeInfinity}:
-        return constant * value
+        ends = [constant * end for end in value.args] if value.is_Add and len(value.args) == 2 else []
+        return Add(*ends) if S.One in ends else constant * value  # 1 - (m/x)^a
     finite, infinite = (constant, value) if value.is_infinite else (value, constant)
     sign = 1 if known.holds(compare(finite, ">=", 0)) else -1 if known.holds(compare(finite, "<=", 0)) else None
     if sign is None:

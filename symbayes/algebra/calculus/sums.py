@@ -22,7 +22,7 @@ from symbayes.algebra.forms.size import shortest
 from symbayes.algebra.functions import in_pairs
 from symbayes.algebra.functions import power as raised
 from symbayes.algebra.polynomials import SMALL, is_zero
-from symbayes.algebra.relation import Relation
+from symbayes.algebra.relation import Relation, put
 from symbayes.algebra.signs.known import Known
 
 FEW = 12
@@ -56,11 +56,20 @@ def summate(weight: Expr, k: Symbol, low: Expr, high: Expr, known: Known) -> Wor
     return Worked(without_zero_powers(worked.value, known), worked.rule)
 
 
+def written_out(expr: Expr) -> Expr:
+    """A sum that was kept whole for want of its ends, term by term now that they are near each other."""
+
+    def is_short(part: Expr) -> bool:
+        return len(part.limits) == 1 and part.limits[0][2] - part.limits[0][1] in range(-1, FEW)
+
+    return expr.xreplace({s: _term_by_term(s.function, *s.limits[0]) for s in expr.atoms(sympy.Sum) if is_short(s)})
+
+
 def _term_by_term(weight: Expr, k: Symbol, low: Expr, high: Expr) -> Expr:
     terms = []
     for step in range(int(high - low) + 1):
         limits.tick()
-        terms.append(weight.xreplace({k: low + step}))
+        terms.append(written_out(put(weight, {k: low + step})))
     if terms and all(term.is_Rational for term in terms):
         return in_pairs(operator.add, terms)
     return S.NaN if any(term.has(zoo) for term in terms) else Add(*terms)

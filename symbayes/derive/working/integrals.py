@@ -147,7 +147,8 @@ def _multiplied(page: Page, subject: Term, value: Expr, known: Known) -> Step:
             forms = [joined("*", [page.show(factor.pieces[0].weight, known) for factor in factors], dotted=True)]
         return [equation(subject, *forms, page.show(value, known))]
 
-    return Step(Message("working.values" if finite else "working.multiply" if len(factors) > 1 else "working.so"), line)
+    is_product = len(factors) > 1 and value != 0
+    return Step(Message("working.values" if finite else "working.multiply" if is_product else "working.so"), line)
 
 
 def _formula(page: Page, path: Path) -> Term | None:
