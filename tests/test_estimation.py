@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 
 from symbayes import Space
 from symbayes.errors import BadInput, CannotDerive
@@ -168,6 +168,12 @@ PROBLEMS = [
         [POSITIVE, POSITIVE],
     ),
     (
+        "a ~ Exponential(1); b ~ Exponential(1); X[i] ~ Beta(a, b) for i in 1..10",
+        "MAP(a, b | sum(log(X)) = -9, sum(log(1 - X)) = -7)",
+        lambda a, b: -10 * special.betaln(a, b) - 10 * a - 8 * b,
+        [POSITIVE, POSITIVE],
+    ),
+    (
         "X[i] ~ NegativeBinomial(r, p) for i in 1..3",
         "MLE(r, p | X = [0, 1, 4])",
         lambda r, p: stats.nbinom.logpmf([0, 1, 4], r, p),
@@ -301,6 +307,7 @@ def test_ties_intervals_and_boundaries(text, question, answer):
         ("X ~ Hypergeometric(N, 5, 10)", "MLE(N | X = 0)", BadInput, "no maximum"),
         ("", "argmax(1/t, t)", BadInput, "t -> 0"),
         ("X ~ Poisson(l)", "MLE(m | X = 2)", BadInput, "do not depend on m"),
+        ("X ~ Poisson(l)", "MLE(1..3, l | X = 2)", BadInput, "MLE"),
         ("X ~ Poisson(l)", "MAP(l | X = 2)", BadInput, "needs a prior"),
         ("X ~ Uniform(0, t)", "Fisher(t | X)", BadInput, "support"),
         ("X[i] ~ Beta(a, b) for i in 1..2", "MLE(a, b | X = [0.3, 0.3])", CannotDerive, "estimating equation"),

@@ -88,10 +88,13 @@ def parameters(subjects: Sequence[Term], given: Sequence[Term], context: Context
     found: list[Term] = []
     for subject in subjects:
         name = subject.args[0] if isinstance(subject, Op) and subject.head == "index" else subject
-        is_plain = isinstance(name, Name) and name.name not in context.model.lets
-        value = None if is_plain else context.value(subject)
-        inside = [t for t in sorted(getattr(value, "free_symbols", ()), key=str) if t.name not in names(*given)]
-        found += [subject] if is_plain else map(write, [t for t in inside if not context.known.is_integer(t)] or inside)
+        if isinstance(name, Name) and name.name not in context.model.lets:
+            found.append(subject)
+            continue
+        if not isinstance(value := context.value(subject), Expr):
+            raise BadInput("values.usage", usage="MLE(theta | data)")
+        inside = [t for t in sorted(value.free_symbols, key=str) if t.name not in names(*given)]
+        found += map(write, [t for t in inside if not context.known.is_integer(t)] or inside)
     if not found or not given:
         raise BadInput("values.usage", usage="MLE(theta | data)")
     return list(dict.fromkeys(found))

@@ -21,7 +21,7 @@ MOST_DOUBLINGS = 40
 def together(objective: Objective, region: Region, search: Search) -> Peak | None:
     """Anything linear less n log B(a, b) is strictly concave, so its maximiser solves the score equations."""
     variables, context = [search.t, *search.others], search.context
-    if not search.is_alone or search.counted or set(region) != {Relation(t, ">") for t in variables}:
+    if not search.is_alone or search.counted or {r.expr if ">" in r.op else None for r in region} != {*variables}:
         return None
     whole, scores = Add(*variables), [objective.sense * Add(*objective.terms).diff(t) for t in variables]
     n = scores[0].diff(variables[1]) / trigamma(whole)
@@ -30,6 +30,7 @@ def together(objective: Objective, region: Region, search: Search) -> Peak | Non
     means = [expand(score / n + digamma(t) - digamma(whole)) for t, score in zip(variables, scores, strict=True)]
     if any(mean.has(*variables) for mean in means):
         return None
+    means = [ends.low if (ends := search.known.bounds(mean)).low == ends.high else mean for mean in means]  # if given
     scores = [digamma(whole) - digamma(t) + context.tidy(mean) for t, mean in zip(variables, means, strict=True)]
     values = [Condition(((Relation(score, "="),),)) for score in scores]
     if len(variables) == 2 and all(mean.is_number for mean in means):
