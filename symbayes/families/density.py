@@ -20,6 +20,7 @@ from symbayes.algebra.relation import Piece, Region, compare, inside, whole
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.signs.sample import sample
 from symbayes.algebra.solving import inequalities
+from symbayes.algebra.solving.intervals import integers
 from symbayes.algebra.statistics import textbook
 from symbayes.algebra.values import Interval, Range, Value
 from symbayes.errors import BadInput, CannotDerive
@@ -120,7 +121,7 @@ def _never_negative(part: Piece, supports: Mapping[Symbol, Interval | Range], kn
             negative = inequalities.solve((*part.region, compare(part.weight, "<", 0)), variable, known)
         except CannotDerive:
             return ()
-        if inequalities.integers(negative, known) if part.counted else negative:
+        if integers(negative, known) if part.counted else negative:
             raise BadInput("families.negative-density", term=term, where=write(negative[0]))
         return ()
     constant, rest = part.weight.as_independent(*supports, as_Add=False)

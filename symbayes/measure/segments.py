@@ -18,6 +18,7 @@ from symbayes.algebra.polynomials import is_zero
 from symbayes.algebra.relation import Piece, compare, inside, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving import inequalities
+from symbayes.algebra.solving.intervals import integers
 from symbayes.algebra.values import Interval, Range
 from symbayes.errors import CannotDerive
 
@@ -62,7 +63,7 @@ def _of_piece(piece: Piece, t: Symbol, known: Known, is_alone: bool) -> list[Seg
     else:
         found = inequalities.solve(bounds, t, known)
     if is_counted:
-        found = inequalities.integers(found, known)
+        found = integers(found, known)
     elif not is_atom:
         found = [span for span in found if has_length(span, known)]
     return [Segment(s, piece.weight.xreplace({t: s.low}) if s.low == s.high else piece.weight) for s in found]

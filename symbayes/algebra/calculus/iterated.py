@@ -23,6 +23,7 @@ from symbayes.algebra.polynomials import is_zero
 from symbayes.algebra.relation import Piece, Region, Relation, compare, expressions, whole
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving import inequalities
+from symbayes.algebra.solving.intervals import integers
 from symbayes.algebra.solving.roots import roots
 from symbayes.algebra.special import Phi
 from symbayes.algebra.values import Interval, Range, Statistic
@@ -266,7 +267,7 @@ def _over(piece: Piece, t: Symbol, left: Sequence[Symbol], known: Known) -> Iter
 
     def spans(known: Known) -> Sequence[Interval | Range]:
         if t in piece.counted:
-            return inequalities.integers(inequalities.solve(bounds, t, known), known)
+            return integers(inequalities.solve(bounds, t, known), known)
         if has_data and (span := tightest(bounds, t, known)):
             return [span] if has_length(span, known) else []
         return [span for span in inequalities.solve(bounds, t, known) if span.low != span.high]

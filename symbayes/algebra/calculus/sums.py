@@ -95,8 +95,8 @@ def _last_resort(f: Integrand) -> Worked:
         return Worked(constant * value, "sympy")
     if f.high is oo:
         raise f.refusal
-    backwards = varying.xreplace({f.t: f.low + f.high - f.t})
-    return Worked(constant * sympy.Sum(shortest([varying, backwards]), (f.t, f.low, f.high)), "unevaluated")
+    term = shortest([varying.xreplace({f.t: k}) for k in (f.local, f.low + f.high - f.local)])
+    return Worked(constant * sympy.Sum(term, (f.local, f.low, f.high)), "unevaluated")
 
 
 def _divergence(f: Integrand) -> Expr | None:
