@@ -102,10 +102,8 @@ class Scope:
 
     def operation(self, term: Op) -> Value:
         match term.head, term.args:
-            case "and", args:
-                return all(map(self.holds, args))
-            case "or", args:
-                return any(map(self.holds, args))
+            case "and" | "or", _:
+                return self.connective(term)
             case "not", (operand,):
                 return self.negated(self.value(operand), operand)
             case "if", (then, condition, otherwise):
@@ -120,6 +118,22 @@ class Scope:
             case (("+" | "*" | "neg" | "/" | "^" | "mod"), _):
                 return self.arithmetic(term)
         return self.collection(term)
+
+    def connective(self, term: Op) -> Value:
+        """`and` and `or` stop at the first operand that settles them, and go through lists element by element."""
+        settling, several = term.head == "or", []
+        for operand in term.args:
+            value = self.value(operand)
+            if isinstance(value, list | lists.Each):
+                several.append(value)
+            elif self.truth(value, operand) == settling:
+                return lists.elementwise(lambda *_: settling, several, term)
+        if any(isinstance(value, lists.Each) for value in several):
+            if settling or len({getattr(value, "length", None) for value in several}) > 1:
+                raise CannotDerive("values.symbolic-list", term=term)
+            return lists.both(several, term)
+        combine = any if settling else all
+        return lists.elementwise(lambda *items: combine(self.truth(item, term) for item in items), several, term)
 
     def collection(self, term: Op) -> Value:
         match term.head:

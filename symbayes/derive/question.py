@@ -8,6 +8,7 @@ from symbayes.derive.context import Context, Override
 from symbayes.errors import BadInput, Error, located
 from symbayes.model.build import bind, implied_lengths, including
 from symbayes.model.model import Model
+from symbayes.model.scope import with_whole_lists
 from symbayes.model.vocabulary import QUESTIONS, free_names, terms_of
 from symbayes.notation.statement import Find
 from symbayes.notation.term import Call, Term, names, walk
@@ -29,7 +30,7 @@ def derive(
 
 
 def _answer(model: Model, find: Find, override: Override | None) -> Gathered:
-    question, context = find.question, Context(model, model.known, override)
+    question, context = with_whole_lists(find.question, model), Context(model, model.known, override)
     _check_not_random(question, model)
     _check_random(question, model)
     values = {name: context.scope.value(term) for name, term in find.at}
@@ -40,9 +41,8 @@ def _answer(model: Model, find: Find, override: Override | None) -> Gathered:
         return answer_at(question, values | lengths, context)
     if lengths:
         model = bind(model, lengths)
-    return gather(
-        question, branches(lambda fresh: fresh.ask(question), Context(model, model.known, override)), model.known
-    )
+    found = branches(lambda fresh: fresh.ask(question), Context(model, model.known, override))
+    return gather(question, found, model.known)
 
 
 def _check_random(question: Term, model: Model) -> None:

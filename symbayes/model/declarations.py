@@ -10,7 +10,7 @@ from symbayes.errors import BadInput, located
 from symbayes.model import vocabulary
 from symbayes.model.model import Model
 from symbayes.model.network import Network
-from symbayes.model.scope import is_list, length
+from symbayes.model.scope import is_list, length, with_whole_lists
 from symbayes.model.vocabulary import QUESTIONS, base, free_names, targets, terms_of
 from symbayes.notation.statement import Assume, Distributed, Fact, Independent, Let, Statement
 from symbayes.notation.term import Call, Name, Term, names, op, substitute, walk
@@ -37,7 +37,8 @@ def declared(statements: tuple[Statement, ...], data: Mapping[str, Value], netwo
         asking |= {name} if any(asks(part, asking) for part in walk(value)) else set()
         random |= {name} if any(part.name in random for part in free_names(_without_questions(value))) else set()
     model = Model(statements, clauses, lets, data, network, named, frozenset(random), frozenset(asking))
-    return _with_undefined(model)
+    model = _with_undefined(model)
+    return replace(model, lets={name: with_whole_lists(value, model) for name, value in lets.items()})
 
 
 def _with_undefined(model: Model) -> Model:

@@ -23,7 +23,7 @@ from symbayes.errors import BadInput, CannotDerive, Place
 from symbayes.families.law import Finite, Law
 from symbayes.model.ground import INDEX, Grounding
 from symbayes.model.plate import Plate, plate_of
-from symbayes.model.scope import ModelScope
+from symbayes.model.scope import ModelScope, with_whole_lists
 from symbayes.model.vocabulary import base, is_urn, targets
 from symbayes.notation.statement import Distributed
 from symbayes.notation.term import Name, Term, substitute
@@ -109,9 +109,12 @@ class Graph(Grounding):
         return node
 
     def _with_cases(self, keys: dict[str, int], lines: Sequence[tuple[Distributed, Mapping[str, Term]]]) -> Node:
+        def placed(term: Term, index: Mapping[str, Term]) -> Term:
+            return with_whole_lists(substitute(term, index), self.model)
+
         cases = [
-            (line.case and self.condition(substitute(line.case, index)), self.ground(substitute(line.law, index)))
-            for line, index in lines
+            (line.case and self.condition(placed(line.case, at)), self.ground(placed(line.law, at)))
+            for line, at in lines
         ]
         parents = self.variables(*(term for case in cases for term in case if term))
         return Node(keys, parents, cases, lines[0][0].place)

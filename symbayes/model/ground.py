@@ -154,11 +154,9 @@ class Grounding:
         is_fixed = not self.variables(position)
         if isinstance(collection, Name) and is_list(collection.name, self.model) and is_fixed:
             where = self.scope.value(position)
-            return (
-                self._slice(collection.name, where, term)
-                if isinstance(where, Range)
-                else self.element(collection.name, where)
-            )
+            if isinstance(where, Range):
+                return self._slice(collection.name, where, term)
+            return self.element(collection.name, where)
         items = self.ground(collection)
         if isinstance(items, Op) and items.head == "list" and is_fixed:
             picked = self.scope.index(list(items.args), self.scope.value(position), term)

@@ -12,12 +12,13 @@ from symbayes import limits
 from symbayes.algebra.cases import Undecided
 from symbayes.algebra.evaluate import Scope
 from symbayes.algebra.forms.write import write
+from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.values import POSITION, Value, Vector, element, symbol
 from symbayes.errors import BadInput
 from symbayes.families.reading import LAWS, read_law
 from symbayes.model.model import Model
 from symbayes.model.vocabulary import QUESTIONS, base, targets, vector_law
-from symbayes.notation.term import Call, Name, Op, Term, call, names, substitute
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, names, substitute
 
 
 class NeedsAnswer(Exception):
@@ -108,6 +109,33 @@ def is_list(name: str, model: Model) -> bool:
         return False
     line = model.clauses[name][0]
     return Name(name) not in targets(line) or (line.target == Name(name) and bool(vector_law(line.law, model.lets)))
+
+
+def with_whole_lists(term: Term, model: Model) -> Term:
+    """In `X = [1, 1] or X = [0, 0]`, each equation is one event. Inside a reduction, `or` goes element by element."""
+
+    def is_whole(side: Term) -> bool:
+        match side:
+            case Name(name) if name in model.lets:
+                return is_whole(model.lets[name])
+            case Name(name):
+                return name in model.lists or isinstance(model.data.get(name), list) or is_list(name, model)
+            case Op("list" | "for") | Op("index", (_, Op(".."))):
+                return True
+        return False
+
+    def operand(part: Term) -> Term:
+        if isinstance(part, Op) and part.head == "and":
+            return part.map(operand)
+        is_equation = isinstance(part, Chain) and part.links == ("=",) and all(map(is_whole, part.terms))
+        return call("all", part) if is_equation else with_whole_lists(part, model)
+
+    match term:
+        case Op("or" | "not"):
+            return term.map(operand)
+        case Call(name) if name in REDUCERS:
+            return term
+    return term.map(lambda part: with_whole_lists(part, model))
 
 
 def length(name: str, model: Model) -> Term:
