@@ -310,3 +310,13 @@ def test_a_huge_polynomial_is_refused():
     with pytest.raises(TooLarge):
         Ring([expr]).fraction(expr)
     assert tidy(expr + 1, KNOWN) == expr + 1
+
+
+def test_monomials_that_are_one_expression_are_added():
+    from scipy import integrate, stats
+
+    from symbayes import Space
+
+    found = Space("A ~ Gamma(6, 2)\nB ~ Normal(0, 4)").find("P(2*B - A >= 3)").value
+    wanted = integrate.quad(lambda a: stats.gamma.pdf(a, 6, scale=1 / 2) * stats.norm.sf((3 + a) / 4), 0, 60)[0]
+    assert abs(found.n(30) - wanted) < 1e-8

@@ -70,7 +70,10 @@ class Ring:
         for degrees, coefficient in polynomial.terms():
             monomial = tuple(degree * wanted for degree, wanted in zip(degrees, chosen, strict=True))
             groups[monomial][tuple(map(sub, degrees, monomial))] = coefficient
-        return {self._term(monomial, fmpq(1)): self.context.from_dict(terms) for monomial, terms in groups.items()}
+        collected: dict[Expr, Polynomial] = defaultdict(int)
+        for monomial, terms in groups.items():  # two monomials may be one expression, as e⁶ e³² and e³⁸ are
+            collected[self._term(monomial, fmpq(1))] += self.context.from_dict(terms)
+        return {monomial: coefficient for monomial, coefficient in collected.items() if coefficient != 0}
 
     def _term(self, degrees: tuple[int, ...], coefficient: fmpq) -> Expr:
         powers = (_raised(atom, int(degree)) for atom, degree in zip(self.atoms, degrees, strict=True) if degree)
