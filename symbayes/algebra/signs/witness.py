@@ -37,15 +37,17 @@ class Witnesses:
     def __init__(self, prover: Prover) -> None:
         self.prover, self.random = prover, Random(0)
         self.worlds: list[list[Point]] = [[{} for _ in range(LONGEST)] for _ in range(WORLDS)]
+        self._fitting: dict[frozenset[Expr], list[list[Point]]] = {}  # those that meet the facts on these symbols
 
     def show_both_signs(self, expr: Expr) -> bool:
-        own, seen = expr.free_symbols, set[int]()
-        rows = self.prover.linked([atom for atom in self.prover.facts.rows if not own.isdisjoint(atom.free_symbols)])
-        for world in self.worlds:
-            if all(self._meets(row, world) for row in rows):
-                seen |= {side for side in (1, -1) if side * self._value(expr, world, world[0]) > 0}
-                if len(seen) == 2:
-                    return True
+        own, seen = frozenset(expr.free_symbols), set[int]()
+        if own not in self._fitting:
+            rows = self.prover.linked([atom for atom in self.prover.facts.rows if own & atom.free_symbols])
+            self._fitting[own] = [world for world in self.worlds if all(self._meets(row, world) for row in rows)]
+        for world in self._fitting[own]:
+            seen |= {side for side in (1, -1) if side * self._value(expr, world, world[0]) > 0}
+            if len(seen) == 2:
+                return True
         return False
 
     def _meets(self, row: Row, world: list[Point]) -> bool:
@@ -81,7 +83,7 @@ class Witnesses:
         if low is None or high is None:
             value = low + size if low is not None else high - size if high is not None else random.choice((size, -size))
         else:
-            value = random.uniform(low, high)
+            value = low + (high - low) * random.betavariate(0.5, 0.5)  # signs tend to turn near the ends
         return arb(round(value) if is_whole else value)
 
 
