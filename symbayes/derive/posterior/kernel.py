@@ -110,30 +110,27 @@ def _summary(
 def proportional(start: Chain, factors: Sequence[Expr], known: Known, page: Page) -> Chain:
     """The line continued: `... ∝ factor · factor = kernel`, in the variables of the page's measure."""
     variables = page.measure.variables
-    parts = [part for factor in factors if (part := _varying(factor, variables, known)) != 1]
-    constant, kernel = collected(Mul(*parts), variables, known)
+    bells = [_bell(factor, variables, known) for factor in factors]
+    parts = [_varying(factor, bell, variables, known) for factor, bell in zip(factors, bells, strict=True)]
+    parts = [part for part in parts if part != 1]
     apart = joined("*", map(page.show, parts), dotted=True)
-    if len(parts) < 2 or _is_bell(kernel, variables, known):
+    if len(parts) < 2 or all(bells):  # the square is completed in a step of its own
         return Chain((*start.terms, apart), (*start.links, "∝"))
+    constant, kernel = collected(Mul(*parts), variables, known)
     return Chain((*start.terms, apart, page.show(kernel)), (*start.links, "∝", "=" if constant == 1 else "∝"))
 
 
-def _varying(factor: Expr, variables: Sequence[Symbol], known: Known) -> Expr:
+def _varying(factor: Expr, bell: tuple[Expr, Expr] | None, variables: Sequence[Symbol], known: Known) -> Expr:
     """A square that is complete already, as in exp(-(θ - 80)²/50), stays so."""
-    if _is_bell(factor, variables, known):
-        (t,), (precision, centre) = variables, _bell(factor, variables[0], known)
-        return exp(-precision * (t - centre) ** 2 / 2)
-    return collected(factor, variables, known)[1]
+    return exp(-bell[0] * (variables[0] - bell[1]) ** 2 / 2) if bell else collected(factor, variables, known)[1]
 
 
-def _is_bell(weight: Expr, variables: Sequence[Symbol], known: Known) -> bool:
-    t = variables[0]
-    return len(variables) == 1 and set(shape(weight, t, known).statistics) - {t} == {t**2}
-
-
-def _bell(weight: Expr, t: Symbol, known: Known) -> tuple[Expr, Expr]:
-    """The precision and the centre of exp(b t - a t²)."""
-    exponent = shape(weight, t, known).exponent
+def _bell(weight: Expr, variables: Sequence[Symbol], known: Known) -> tuple[Expr, Expr] | None:
+    """The precision and the centre, if the kernel is exp(b t - a t²)."""
+    t, *others = variables
+    exponent = {} if others else shape(weight, t, known).statistics
+    if exponent.keys() - {t} != {t**2}:
+        return None
     precision = tidy(-2 * exponent[t**2], known)
     return precision, tidy(exponent.get(t, S.Zero) / precision, known)
 
@@ -143,13 +140,12 @@ def completed_square(
 ) -> list[Step]:
     """Precisions add, and the mean is the average of the centres, each weighted by its precision."""
     (t,) = page.measure.variables
-    factors = [factor for factor in factors if factor.has(t)]
-    if len(factors) < 2 or not all(_is_bell(factor, [t], known) for factor in factors):
+    found = [_bell(factor, [t], known) for factor in factors if factor.has(t)]
+    if len(bells := list(filter(None, found))) < max(len(found), 2):
         return []
     show, (mean, variance) = page.show, law.parameters
 
     def sums() -> tuple[Term, Term]:
-        bells = [_bell(factor, t, known) for factor in factors]
         products = [joined("*", map(show, bell), dotted=True) for bell in bells if bell[1] != 0]
         return joined("+", [show(precision) for precision, _ in bells]), joined("+", products)
 
