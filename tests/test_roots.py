@@ -16,7 +16,8 @@ from sympy import Abs, Max, Min, Rational, S, binomial, digamma, exp, factorial,
 from symbayes.algebra.cases import split
 from symbayes.algebra.relation import Relation, compare
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.solving.inequalities import integers, isolate, solve
+from symbayes.algebra.solving.inequalities import isolate, solve
+from symbayes.algebra.solving.intervals import integers
 from symbayes.algebra.solving.roots import roots, solve_system
 from symbayes.algebra.special import Phi, Phiinv
 from symbayes.algebra.values import Interval, Range, symbol

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
 
-from sympy import Expr, Integer, Rational, S, Symbol, oo
+from sympy import Expr, Integer, S, Symbol, default_sort_key, oo
 
 from symbayes.algebra.forms.write import write
+from symbayes.algebra.lists import ascending
 from symbayes.algebra.numbers.balls import decimal
-from symbayes.algebra.solving.inequalities import integers
-from symbayes.algebra.solving.intervals import LINE, join, member, point, restrict
+from symbayes.algebra.solving.intervals import LINE, integers, join, member, point, restrict
 from symbayes.algebra.values import Interval
 from symbayes.derivation import Grid, Step
 from symbayes.derive.context import Answer, Context
@@ -57,17 +57,18 @@ def cut_off(condition: Term, c: Symbol, context: Context) -> Found | None:
     def at(value: Expr, term: Term = condition) -> Term:
         return substitute(term, {c.name: write(value)})
 
-    name, model = Name(c.name), context.model
+    name = Name(c.name)
     bounds = [part for part in walk(condition) if name in part.children]
     if len(bounds) != 1 or bounds == [condition] or not isinstance(bounds[0], Chain):
         return None
-    if model.symbols & _reached(at(S.Zero), model) or not (moving := _moving(condition, c, context)):
+    if c.name in _reached(at(S.Zero), context.model) or not (moving := _moving(condition, c, context)):
         return None
     (side, rises), measure = moving, context.joint([term for term in bounds[0].terms if term != name])
-    values = {piece.point.get(measure.variables[0], S.NaN) for piece in measure.pieces}
-    if not all(isinstance(value, Rational) for value in values):
+    values = {piece.point.get(measure.variables[0]) for piece in measure.pieces}
+    if not all(isinstance(value, Expr) for value in values):
         return None
-    cells = [cell for a, b in pairwise([-oo, *sorted(values), oo]) for cell in (point(a), Interval(a, b))][1:]
+    ends = [-oo, *ascending(sorted(values, key=default_sort_key), context.known), oo]
+    cells = [cell for a, b in pairwise(ends) for cell in (point(a), Interval(a, b))][1:]
     change = _first(lambda k: k >= len(cells) or context.scope.holds(at(member(cells[k]))) == rises, 0)
     near = {x.low: context.ask(at(x.low, side)) for x in cells[max(change - 2, 0) : change + 2] if x.low == x.high}
     return join(cells[change:] if rises else cells[:change]), [_either_side(name, side, near)]
@@ -81,8 +82,12 @@ def _moving(condition: Term, n: Symbol, context: Context) -> tuple[Term, bool] |
 
 
 def _either_side(name: Name, side: Term, near: dict[Expr, Answer]) -> Step:
-    rows = [[write(value), read(decimal(answer.value) or "0")] for value, answer in near.items()]
-    return Step(Message("solve.monotone", n=name, side=side), [Grid([name, side], rows)], near[max(near)].steps)
+    def short(value: Expr) -> Term:
+        digits = decimal(value) if value.is_number and not (value.is_Rational and value.q < 1000) else None
+        return read(digits) if digits else write(value)
+
+    rows, steps = [[write(x), short(answer.value)] for x, answer in near.items()], [*near.values()][-1].steps
+    return Step(Message("solve.monotone", n=name, side=side), [Grid([name, side], rows)], steps)
 
 
 def _first(holds: Callable[[int], bool], low: int) -> int:

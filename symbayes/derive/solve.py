@@ -1,14 +1,12 @@
 """`solve`: the values of symbols at which a condition holds, where its sides may be questions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Generic, TypeVar
 
-from sympy import Expr, Symbol, oo
+from sympy import Expr, Symbol
 
 from symbayes import limits
 from symbayes.algebra.cases import decide, narrow, split
@@ -17,8 +15,8 @@ from symbayes.algebra.numbers.balls import decimal
 from symbayes.algebra.relation import Condition, Region, compare, whole
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving import inequalities
-from symbayes.algebra.solving.inequalities import Form
-from symbayes.algebra.solving.intervals import LINE, bounds, union
+from symbayes.algebra.solving.intervals import LINE, bounds, closed, integers, union
+from symbayes.algebra.solving.isolation import Form
 from symbayes.algebra.solving.roots import solve_system
 from symbayes.algebra.special import Root
 from symbayes.algebra.values import Interval, symbol
@@ -33,6 +31,7 @@ from symbayes.notation.term import Call, Chain, Name, Term, chain, conjuncts, eq
 from symbayes.wording import Message
 
 T = TypeVar("T")
+Sides = tuple[list[tuple[Expr, str, Expr]], list[Step]]  # a condition's comparisons, with its questions answered
 FORMULA_SECONDS = 1
 
 
@@ -43,14 +42,6 @@ class Case(Generic[T]):
     region: Region
     granted: Region
     result: T
-
-
-@dataclass(frozen=True)
-class Sides:
-    """A condition with its questions answered."""
-
-    comparisons: Sequence[tuple[Expr, str, Expr]]
-    steps: Sequence[Step]
 
 
 def solve(question: Call, context: Context) -> Answer:
@@ -104,7 +95,7 @@ def _cases(condition: Term, unknowns: Sequence[Symbol], context: Context) -> lis
             elif [] in values or not inner.scope.holds(part):  # where there is no threshold, say, nothing holds of it
                 return None
         lines = lambda: [chain(write(left), link, write(right)) for left, link, right in comparisons]  # noqa: E731
-        return Sides(comparisons, [*steps, Step(Message("solve.condition"), lines)] if comparisons else steps)
+        return comparisons, [*steps, Step(Message("solve.condition"), lines)] if comparisons else steps
 
     return [Case(c.region, c.granted, c.result) for c in by_cases(work, unknowns, context) if c.result]
 
@@ -119,6 +110,8 @@ def solutions(condition: Term, t: Symbol, context: Context) -> tuple[dict[Region
 
     A book does not compare its answer with each of those bounds, and each comparison would be a case.
     """
+    if found := cut_off(condition, t, context):
+        return {(): found[0]}, found[1]
     cases = _cases(condition, [t], context)
     is_integer = any(whole(t) in case.granted for case in cases)
     known = context.known = context.known.given(integers=[t] * is_integer)
@@ -128,8 +121,8 @@ def solutions(condition: Term, t: Symbol, context: Context) -> tuple[dict[Region
         needed = [r for r in (*known.relations, *case.granted) if r.expr.has(t) and r != whole(t)]
         shared = tuple(relation for relation in needed if relation.expr.free_symbols != {t})
         spans = inequalities.solve((*(r for r in needed if r not in shared), *case.region), t, known, LINE)
-        steps = list(case.result.steps)
-        for comparison in case.result.comparisons:
+        comparisons, steps = case.result
+        for comparison in comparisons:
             solution = inequalities.isolate(*comparison, t, known, spans)
             spans, steps = solution.intervals, steps + form_steps(solution, t)
         spans = [s for s in spans if s.low != s.high or decide([r.at({t: s.low}) for r in shared], known)]
@@ -142,14 +135,11 @@ def solutions(condition: Term, t: Symbol, context: Context) -> tuple[dict[Region
 
 
 def _form_step(form: Form, t: Symbol) -> Step:
-    reason = Message(form.rule, where=write(Condition((bounds(form.span, t),), t)))
-
     def line() -> list[Term]:
-        return [
-            chain(write(form.left), form.op, write(form.right), *(about(form.right) if form.left.is_Symbol else ()))
-        ]
+        rounding = about(form.right) if form.left.is_Symbol else ()
+        return [chain(write(form.left), form.op, write(form.right), *rounding)]
 
-    return Step(reason, line)
+    return Step(Message(form.rule, where=write(Condition((bounds(form.span, t),), t))), line)
 
 
 def form_steps(solution: inequalities.Solution, t: Symbol) -> list[Step]:
@@ -171,17 +161,16 @@ def about(value: Expr) -> tuple[str | Term, ...]:
 
 def _single(condition: Term, t: Symbol, context: Context) -> tuple[list[Expr] | Condition, list[Step]]:
     """A formula is better than a search, but is not sought for long where a search will do."""
-    found, can_search = cut_off(condition, t, context), is_searchable(condition, t, context)
-    if not found:
-        try:
-            with limits.deadline(FORMULA_SECONDS) if can_search else nullcontext():
-                groups, steps = solutions(condition, t, context)
-            return _stated(condition, groups, t, context.known), steps
-        except CannotDerive:
-            if not can_search:
-                raise
-    spans, steps = found or search(condition, t, context)
-    return _stated(condition, {(): spans}, t, context.known), steps
+    can_search = is_searchable(condition, t, context)
+    try:
+        with limits.deadline(FORMULA_SECONDS) if can_search else nullcontext():
+            groups, steps = solutions(condition, t, context)
+    except CannotDerive:
+        if not can_search:
+            raise
+        spans, steps = search(condition, t, context)
+        groups = {(): spans}
+    return _stated(condition, groups, t, context.known), steps
 
 
 def _stated(condition: Term, groups: dict[Region, list[Interval]], t: Symbol, known: Known) -> list[Expr] | Condition:
@@ -200,13 +189,14 @@ def _stated(condition: Term, groups: dict[Region, list[Interval]], t: Symbol, kn
 
 def rounded(spans: list[Interval], known: Known) -> list[Interval]:
     """The spans with their ends moved inward to integers."""
-    return [Interval(r.low, r.high, r.low != -oo, r.high != oo) for r in inequalities.integers(spans, known)]
+    return [closed(r.low, r.high) for r in integers(spans, known)]
 
 
 def _system(condition: Term, unknowns: Sequence[Symbol], context: Context) -> tuple[list[list[Expr]], list[Step]]:
     found, steps = [], list[Step]()
     for case in _cases(condition, unknowns, context):
-        relations = [compare(*comparison) for comparison in case.result.comparisons]
+        comparisons, working = case.result
+        relations = [compare(*comparison) for comparison in comparisons]
         if not (equations := [relation.expr for relation in relations if relation.op == "="]):
             raise CannotDerive("solve.region")
         known = narrow(context.known, [*case.region, *case.granted, *(r for r in relations if r.op != "=")])
@@ -215,5 +205,5 @@ def _system(condition: Term, unknowns: Sequence[Symbol], context: Context) -> tu
             if decide([whole(value) for value, t in zip(values, unknowns, strict=True) if known.is_integer(t)], known):
                 found.append(values)
         tidied = (form._replace(left=context.tidy(form.left), right=context.tidy(form.right)) for form in forms)
-        steps += [*case.result.steps, *(_form_step(form, unknowns[0]) for form in tidied)]
+        steps += [*working, *(_form_step(form, unknowns[0]) for form in tidied)]
     return found, steps

@@ -3,8 +3,6 @@
 Between turning points it is monotone, so it has at most one zero there, and the signs at the ends say if it does.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from itertools import count, islice, pairwise
 
@@ -16,7 +14,8 @@ from symbayes import limits
 from symbayes.algebra.numbers.balls import ball, constant_sign, enclose, exact_ends
 from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.solving.intervals import integers, point, restrict
+from symbayes.algebra.signs.linear import rational
+from symbayes.algebra.solving.intervals import closed, integers, point, restrict
 from symbayes.algebra.solving.shapes import DOMAINS, INVERSES, nodes, terms
 from symbayes.algebra.special import Root
 from symbayes.algebra.values import Interval
@@ -81,12 +80,8 @@ def _ends(number: Expr, bits: int) -> tuple[Rational, Rational]:
         return number, number
     for precision in (bits, 4 * bits, 16 * bits):
         if ends := exact_ends(ball(number, precision)):
-            return _rational(ends[0]), _rational(ends[1])
+            return rational(ends[0]), rational(ends[1])
     raise Unsettled
-
-
-def _rational(number: fmpq) -> Rational:
-    return Rational(int(number.p), int(number.q))
 
 
 def _polynomial(function: Expr, t: Symbol) -> fmpq_poly | None:
@@ -102,22 +97,19 @@ def _polynomial_zeros(function: Expr, t: Symbol, span: Interval) -> list[Expr] |
     if any(times > 1 for _, times in roots):
         return None
     balls = sorted(exact_ends(root.real) or () for root, _ in roots if root.imag.is_zero())
-    ends = [-oo, *(_rational(end) for pair in balls for end in pair), oo]
+    ends = [-oo, *(rational(end) for pair in balls for end in pair), oo]
     gaps = [_between(low, high) for low, high in zip(ends[::2], ends[1::2], strict=True)]
     zeros = (_enclosed(function, t, low, high) for low, high in pairwise(gaps))
     return [zero for zero in zeros if restrict(span, "=", zero, Known())]
 
 
 def _zeros(function: Expr, t: Symbol, span: Interval, solve: Solver) -> list[Expr]:
-    if function.has(sympy.Derivative, sympy.Product, *COUNTING) or any(
-        i.function.has(t) for i in function.atoms(sympy.Integral)
-    ):
+    is_kept = any(whole.function.has(t) for whole in function.atoms(sympy.Integral))
+    if is_kept or function.has(sympy.Derivative, sympy.Product, *COUNTING):
         raise Unsettled
-    for node in nodes(function, t):
-        if not isinstance(node, SMOOTH) and (
-            not isinstance(node, SMOOTH_IF_POSITIVE) or solve(node.args[-1], "<=", span)
-        ):
-            raise Unsettled
+    rough = (node for node in nodes(function, t) if not isinstance(node, SMOOTH))
+    if any(not isinstance(node, SMOOTH_IF_POSITIVE) or solve(node.args[-1], "<=", span) for node in rough):
+        raise Unsettled
     if (found := _subdivided(function, t, span)) is not None:
         return found
     # As exponentials, 0⁰ and ∞⁰ at an end are seen to have no value.
@@ -167,8 +159,8 @@ def _slope(function: Expr, t: Symbol) -> Expr:
     """The derivative. A polynomial's is factored: that of a Beta distribution function is just two powers."""
     if (polynomial := _polynomial(function, t)) is not None:
         scale, parts = polynomial.derivative().factor_squarefree()
-        written = (Add(*(_rational(c) * t**k for k, c in enumerate(part.coeffs()))) ** times for part, times in parts)
-        return Mul(_rational(scale), *written)
+        written = (Add(*(rational(c) * t**k for k, c in enumerate(part.coeffs()))) ** times for part, times in parts)
+        return Mul(rational(scale), *written)
     if sympy.count_ops(function) > LARGEST:
         raise Unsettled
     return function.diff(t)
@@ -243,9 +235,8 @@ def _enclosed(function: Expr, t: Symbol, low: Rational, high: Rational) -> Expr:
     variables = (Dummy("t", dummy_index=index, real=True) for index in count())
     variable = next(variable for variable in variables if not function.has(variable))
     function = sympy.powsimp(function.xreplace({t: variable}), combine="exp")
-    return Root(
-        -function if function.as_ordered_terms()[0].could_extract_minus_sign() else function, variable, low, high
-    )
+    is_negated = function.as_ordered_terms()[0].could_extract_minus_sign()
+    return Root(-function if is_negated else function, variable, low, high)
 
 
 def counted(function: Expr, t: Symbol, span: Interval, solve: Solver) -> Chart:
@@ -259,7 +250,7 @@ def counted(function: Expr, t: Symbol, span: Interval, solve: Solver) -> Chart:
         if whole.low == -oo:
             raise Unsettled
         try:
-            steps = Interval(whole.low, whole.high - 1, True, whole.high != oo)
+            steps = closed(whole.low, whole.high - 1)
             rises = integers(solve(_next(function, t, solve, span) - function, ">", steps), Known())
             turns = {end for rise in rises for end in (rise.low, rise.high + 1)}
         except (Unsettled, CannotDerive):
@@ -278,7 +269,7 @@ def counted(function: Expr, t: Symbol, span: Interval, solve: Solver) -> Chart:
             signs |= {(a + b) // 2: _sign(function, t, (a + b) // 2) for a, b in gaps}
         starts = [whole.low, *(b for a, b in pairwise(sorted(signs)) if signs[a] != signs[b])]
         for low, after in pairwise([*starts, whole.high + 1]):
-            cells.append((Interval(low, after - 1, True, after != oo), signs[low]))
+            cells.append((closed(low, after - 1), signs[low]))
     return cells
 
 

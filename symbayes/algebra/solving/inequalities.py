@@ -1,8 +1,6 @@
 """Solving relations for one symbol, exactly and completely, within the range that is known for it."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import sympy
 from sympy import Expr, S, Symbol
@@ -13,11 +11,10 @@ from symbayes.algebra.solving.intervals import LINE, integers
 from symbayes.algebra.solving.isolation import Form, Isolation
 from symbayes.algebra.values import Interval
 
-__all__ = ["Form", "Solution", "integers", "isolate", "solve"]
+__all__ = ["Solution", "integers", "isolate", "solve"]
 
 
-@dataclass(frozen=True)
-class Solution:
+class Solution(NamedTuple):
     """Where a comparison holds, and the equivalent forms that it took on the way."""
 
     intervals: list[Interval]

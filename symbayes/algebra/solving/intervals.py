@@ -1,10 +1,7 @@
 """Intervals whose ends may be symbolic. Every order that matters is asked of the `Known`, in its simplest form."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cmp_to_key
-from itertools import combinations
 from typing import TypeVar
 
 import sympy
@@ -16,7 +13,6 @@ from symbayes.algebra.polynomials import expand, factors
 from symbayes.algebra.relation import Region, Relation, compare
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.shapes import radical_parts
-from symbayes.algebra.special import Root
 from symbayes.algebra.values import Interval, Range
 from symbayes.errors import CannotDerive
 
@@ -32,7 +28,7 @@ def ask(left: Expr, op: str, right: Expr | int, known: Known) -> bool:
     if difference.is_Number:
         return (1 if difference.is_extended_positive else 0 if difference.is_zero else -1) in SIGNS[op]
     if difference.is_number:
-        found = constant_sign(_unified(difference, known))
+        found = constant_sign(difference)
         if found is None:
             raise CannotDerive("roots.too-close", left=write(left), right=write(S.Zero + right))
         return found in SIGNS[op]
@@ -77,17 +73,12 @@ def simplest(relation: Relation, known: Known) -> Relation:
     return Relation(Mul(direction, *kept), relation.op)
 
 
-def _unified(difference: Expr, known: Known) -> Expr:
-    """No precision can tell that two enclosures hold the same root, so give it one spelling."""
-    for one, other in combinations(difference.atoms(Root), 2):
-        low, high = other.args[2:]
-        if one.args[:2] == other.args[:2] and ask(one, ">", low, known) and ask(one, "<", high, known):
-            difference = difference.xreplace({one: other})
-    return difference
-
-
 def point(value: Expr) -> Interval:
     return Interval(value, value, True, True)
+
+
+def closed(low: Expr, high: Expr) -> Interval:
+    return Interval(low, high, low != -oo, high != oo)
 
 
 def member(span: Interval) -> Expr:
@@ -205,24 +196,19 @@ def integers(intervals: list[Interval], known: Known) -> list[Range]:
     return ranges
 
 
-def floor(expr: Expr, known: Known) -> Expr:
-    return _rounded(expr, sympy.floor, known)
-
-
-def ceiling(expr: Expr, known: Known) -> Expr:
-    return _rounded(expr, sympy.ceiling, known)
-
-
-def _rounded(expr: Expr, rounding: type[sympy.Function], known: Known) -> Expr:
+def floor(expr: Expr, known: Known, rounding: type[sympy.Function] = sympy.floor) -> Expr:
     if expr.is_Number:
         return rounding(expr)
     if expr.is_number:
         size = abs(int(approximate(expr, 64))).bit_length()
         nearest = sympy.floor(sympy.Rational(approximate(expr, 64 + size)) + S.Half)
-        if rounding is sympy.floor:
-            return nearest - 1 if ask(expr, "<", nearest, known) else nearest
-        return nearest + 1 if ask(expr, ">", nearest, known) else nearest
+        side, past = ("<", -1) if rounding is sympy.floor else (">", 1)
+        return nearest + past if ask(expr, side, nearest, known) else nearest
     if known.is_integer(expr):
         return expr
     whole = sympy.Add(*filter(known.is_integer, sympy.Add.make_args(expr)))
-    return whole + (_rounded(expr - whole, rounding, known) if whole != 0 else rounding(expr))
+    return whole + (floor(expr - whole, known, rounding) if whole != 0 else rounding(expr))
+
+
+def ceiling(expr: Expr, known: Known) -> Expr:
+    return floor(expr, known, sympy.ceiling)

@@ -21,6 +21,7 @@ from symbayes.algebra.solving.intervals import (
     ask,
     bounds,
     ceiling,
+    closed,
     floor,
     join,
     meet,
@@ -32,16 +33,7 @@ from symbayes.algebra.solving.intervals import (
 )
 from symbayes.algebra.solving.peeling import peel, peel_both
 from symbayes.algebra.solving.polynomial import degree_one, factored, is_plain, neat, polynomial
-from symbayes.algebra.solving.shapes import (
-    DOMAINS,
-    INVERSES,
-    atoms,
-    composed,
-    multiples,
-    nodes,
-    radical_parts,
-    terms,
-)
+from symbayes.algebra.solving.shapes import DOMAINS, INVERSES, atoms, composed, multiples, nodes, radical_parts, terms
 from symbayes.algebra.values import Interval
 from symbayes.errors import CannotDerive
 
@@ -246,9 +238,7 @@ class Isolation:
         u = Dummy("u", real=True)
         for rounding, end in ((sympy.floor, floor), (sympy.ceiling, ceiling)):
             if self.t not in (outer := expr.xreplace({rounding(self.t): u})).free_symbols:
-                image = Interval(
-                    end(span.low, self.known), end(span.high, self.known), span.low != -oo, span.high != oo
-                )
+                image = closed(end(span.low, self.known), end(span.high, self.known))
                 levels = Isolation(u, self.known.given(integers=[u]), self.depth).narrow(outer, op, S.Zero, [image])
                 return join(part for level in levels for part in self.within(rounding(self.t), level, span))
         found = composed(expr, self.t, u)
@@ -308,10 +298,9 @@ class Isolation:
         counts = self.is_integer and expr.has(*crossings.COUNTING)
         t = Dummy(self.t.name, real=True)
         inner = Isolation(t, Known().given(integers=[t] if counts else []), self.depth + 2)
+        chart = crossings.counted if counts else crossings.chart
         try:
-            cells = (crossings.counted if counts else crossings.chart)(
-                expr.xreplace({self.t: t}), t, span, lambda f, side, on: inner.narrow(f, side, S.Zero, [on])
-            )
+            cells = chart(expr.xreplace({self.t: t}), t, span, lambda f, side, on: inner.narrow(f, side, S.Zero, [on]))
         except crossings.Unsettled:
             return None
         except CannotDerive as error:

@@ -41,11 +41,11 @@ def neat(expr: Expr, known: Known) -> Expr:
 def _factorised(expr: Expr, known: Known) -> Expr:
     """With each short factor turned to be positive, where its sign is known."""
     scale, parts = factors(expr)
-    sides = [
-        -1 if factor.is_Add and len(factor.free_symbols) <= 2 and known.sign(factor) == -1 else 1 for factor, _ in parts
-    ]
-    turned = (((side * factor) ** power, S(side) ** power) for side, (factor, power) in zip(sides, parts, strict=True))
-    return Mul(scale, *(part for pair in turned for part in pair))
+    turned = [scale]
+    for factor, power in parts:
+        side = S(-1 if factor.is_Add and len(factor.free_symbols) <= 2 and known.sign(factor) == -1 else 1)
+        turned += [(side * factor) ** power, side**power]
+    return Mul(*turned)
 
 
 def degree_one(work: Isolation, expr: Expr, op: str, span: Interval) -> Spans | None:
@@ -141,9 +141,8 @@ def _quadratic(work: Isolation, found: list[Expr], op: str, span: Interval) -> S
         return restrict(span, op, middle / below, work.known)
     squares, rest = sympy.sift(Mul.make_args(discriminant), lambda f: f.as_base_exp()[1] == 2, binary=True)
     is_neat = discriminant.has(log) and not discriminant.is_number
-    radical = (
-        tidy(sqrt(Mul(*squares)), work.known) * sqrt(Mul(*rest)) if is_neat else tidy(sqrt(discriminant), work.known)
-    )
+    outer, inner = (Mul(*squares), Mul(*rest)) if is_neat else (discriminant, S.One)
+    radical = tidy(sqrt(outer), work.known) * sqrt(inner)
     low, high = (middle - radical) / below, (middle + radical) / below
     if op in ("<", "<="):
         return meet(span, Interval(low, high, op == "<=", op == "<="), work.known)

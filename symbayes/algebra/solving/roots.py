@@ -1,23 +1,22 @@
 """All the real solutions of an equation, or of a system of them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 
-from sympy import Dummy, Expr, Mul, Pow, S, Symbol, default_sort_key, log
+from sympy import Expr, Mul, Pow, S, Symbol, log
 
 from symbayes import limits
 from symbayes.algebra.cases import Undecided
 from symbayes.algebra.forms.write import write
+from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.numbers.balls import constant_sign
 from symbayes.algebra.polynomials import Ring, coefficients, factors
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.solving.inequalities import Form, solve
-from symbayes.algebra.solving.intervals import LINE, bounds
-from symbayes.algebra.solving.shapes import INVERSES, atoms, radical_parts
+from symbayes.algebra.solving.inequalities import solve
+from symbayes.algebra.solving.intervals import LINE
+from symbayes.algebra.solving.isolation import Form
 from symbayes.algebra.values import Interval
 from symbayes.errors import CannotDerive
 
@@ -65,25 +64,13 @@ def _solutions(
 
 
 def _is_undefined(expr: Expr) -> bool:
-    if expr.has(S.NaN, S.ComplexInfinity, S.ImaginaryUnit):
-        return True
     insides = [power.base for power in expr.atoms(Pow) if power.exp.is_Rational and not power.exp.is_Integer]
     insides += [term.args[0] for term in expr.atoms(log)]
-    return any(inside.is_number and constant_sign(inside) == -1 for inside in insides)
+    return is_undefined(expr) or any(inside.is_number and constant_sign(inside) == -1 for inside in insides)
 
 
-def _cleared(expr: Expr, unknowns: list[Symbol], known: Known) -> Expr:
-    """An expression that is zero wherever this one is, with outer functions undone and denominators cleared."""
-    parts = {atom for unknown in unknowns for atom in atoms(expr, unknown)}
-    for atom in sorted(parts, key=default_sort_key):
-        if atom.is_Pow and atom.exp.is_Rational and atom.exp.q == 2:
-            a, b = radical_parts(expr, atom.base) or (S.Zero, S.Zero)
-            if b != 0:
-                return _cleared(a**2 - b**2 * atom.base, unknowns, known)
-    if len(parts) == 1 and (atom := parts.pop()).func in INVERSES:
-        u = Dummy("u", real=True)
-        levels = roots(expr.xreplace({atom: u}), u, known.given(*bounds(INVERSES[atom.func][2], u)))
-        return _cleared(Mul(*(atom.args[0] - INVERSES[atom.func][1](level) for level in levels)), unknowns, known)
+def _cleared(expr: Expr, known: Known) -> Expr:
+    """An expression that is zero wherever this one is, with no denominators."""
     scale, found = factors(expr)
     return Mul(*(factor for factor, power in found if power > 0 and not known.sign(factor))) if scale else S.Zero
 
@@ -92,7 +79,7 @@ def _eliminated(
     exprs: list[Expr], unknowns: list[Symbol], known: Known, forms: list[Form]
 ) -> tuple[Symbol, list[Expr], list[Expr]]:
     """An unknown, the equations that will fix it once the others are found, and equations for those others."""
-    cleared = {expr: _cleared(expr, unknowns, known) for expr in exprs}
+    cleared = {expr: _cleared(expr, known) for expr in exprs}
 
     def expressed(t: Symbol, pivot: Expr, value: Expr) -> tuple[Symbol, list[Expr], list[Expr]]:
         reduced = [expr.xreplace({t: value}) for expr in exprs if expr != pivot]
@@ -114,9 +101,9 @@ def _eliminated(
     if choices:  # a resultant may have zeros to spare, so every equation is solved again
         _, t, pivot = min(choices, key=lambda choice: choice[0])
         return t, exprs, [_resultant(cleared[pivot], cleared[expr], t) for expr in exprs if expr != pivot]
-    for t, pivot in product(unknowns, exprs):
+    for span, t, pivot in product((LINE, None), unknowns, exprs):  # a range may settle signs, or only raise questions
         with suppress(CannotDerive, Undecided):
-            if len(values := roots(pivot, t, known)) == 1:
+            if len(values := _points(solve((Relation(pivot, "="),), t, known, span), t)) == 1:
                 return expressed(t, pivot, values[0])
     raise CannotDerive("roots.system", symbols=[write(unknown) for unknown in unknowns])
 

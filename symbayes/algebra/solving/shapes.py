@@ -1,7 +1,5 @@
 """How an expression depends on one symbol: its terms, its inner functions, and those that can be undone."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import reduce
 from math import inf

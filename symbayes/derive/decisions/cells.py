@@ -16,7 +16,7 @@ from symbayes.derive import unseen
 from symbayes.derive.asked import probability_of
 from symbayes.derive.context import Answer, Context, impossible
 from symbayes.derive.decisions.choice import MOST_ROWS
-from symbayes.derive.decisions.features import at_each_value, is_sample, singles
+from symbayes.derive.decisions.features import at_each_value, equals, is_sample, singles
 from symbayes.derive.decisions.losses import ONE, Problem, State, Table, times
 from symbayes.errors import CannotDerive
 from symbayes.families.family import Named
@@ -36,6 +36,10 @@ class Cell:
     region: Region
     weights: Sequence[Expr]
     written: Sequence[Term]
+
+    @property
+    def place(self) -> Region:
+        return tuple(equals(x, value) for x, value in self.point.items())
 
 
 @dataclass(frozen=True)
@@ -57,8 +61,7 @@ class Weighing:
 class _Class:
     """A state's prior, and the pieces of its likelihood. A family's has a `formula`, as the family declares it."""
 
-    prior: Expr
-    written_prior: Term
+    prior: Answer
     pieces: Sequence[Piece] = ()
     law: Law | None = None
     formula: Term | None = None
@@ -72,6 +75,13 @@ def weigh(problem: Problem, table: Table, context: Context) -> Weighing:
     return replace(found, steps=[*[Step(Message("decisions.priors"), lines)] * bool(lines), *found.steps])
 
 
+def _prior(state: State, prior: Term, context: Context) -> Answer:
+    """Its log will be taken, so one that is not plainly zero is supposed to be positive."""
+    if (chance := context.ask(prior)).value != 0:
+        context.require(compare(chance.value, ">", 0), impossible(state.event))
+    return chance
+
+
 def _likelihood(name: str, point: Sequence[Term], state: State, problem: Problem) -> Term:
     given = [*state.event, *problem.given]
     mean = call("E", state.factor, given=[*point, *given]) if state.factor else ONE
@@ -80,22 +90,17 @@ def _likelihood(name: str, point: Sequence[Term], state: State, problem: Problem
 
 def _of_sample(problem: Problem, table: Table, priors: Sequence[Term], context: Context) -> Weighing:
     """A list of any length has no pieces to read, so its likelihoods are asked for, in each case that they call for."""
-    for state, prior in zip(table.states, priors, strict=True):
-        context.require(compare(context.scope.number(prior), ">", 0), impossible(state.event))
+    chances = [_prior(state, prior, context) for state, prior in zip(table.states, priors, strict=True)]
 
     def work(observed: Sequence[Term], inner: Context) -> tuple[list[Term], list[Answer]]:
         inner.possible(inner.joint(evidence=observed).total, observed)
         asked = [_likelihood("density", observed[len(problem.given) :], state, problem) for state in table.states]
-        return asked, list(map(inner.ask, asked))
+        found = (inner.ask(one) if chance.value else chance for one, chance in zip(asked, chances, strict=True))
+        return asked, [replace(answer, term=inner.written(answer)) for answer in found]
 
     spelled, cases = at_each_value(work, problem, context)
-    cells, steps = [], list[Step]()
-    for case in cases:
-        asked, answers = case.result
-        pairs = list(zip(answers, map(context.ask, priors), strict=True))
-        written = [times(*map(context.written, pair)) for pair in pairs]
-        cells.append(Cell({}, case.region, [likelihood.value * prior.value for likelihood, prior in pairs], written))
-        steps = steps or list(map(context.step, asked, answers))
+    cells = [_cell({}, case.region, case.result[1], chances) for case in cases]
+    asked, steps = cases[0].result[0], list(map(context.step, *cases[0].result))
     support = [relation for relation in cases[0].granted if all(relation in case.granted for case in cases)]
     letters = dict(zip(spelled.back, spelled.letters, strict=True))
     return Weighing(letters, list(map(times, asked, priors)), cells, narrow(context.known, support), steps)
@@ -127,9 +132,8 @@ def _of_features(problem: Problem, table: Table, priors: Sequence[Term], context
 
 
 def _class(state: State, prior: Term, letters: Letters, problem: Problem, context: Context) -> _Class:
-    found = _Class(context.value(prior), context.written(context.ask(prior)))
-    if found.prior == 0:
-        return found
+    if (chance := context.ask(prior)).value == 0:
+        return _Class(chance)
     given = [*problem.given, *state.event]
     measure = context.joint(list(letters.values()), given, weight=state.factor)
     own, law, formula = dict(zip(measure.variables, letters, strict=True)), _own_law(measure), None
@@ -139,9 +143,9 @@ def _class(state: State, prior: Term, letters: Letters, problem: Problem, contex
     else:
         total = context.joint(evidence=given).total if given else S.One
         pieces = [replace(piece, weight=context.tidy(piece.weight / total)) for piece in measure.pieces]
-    if any(len(piece.point) < len(letters) for piece in pieces):  # its log will be taken
-        context.require(compare(found.prior, ">", 0), impossible(state.event))
-    return replace(found, pieces=[_renamed(piece, own) for piece in pieces], law=law, formula=formula)
+    if any(len(piece.point) < len(letters) for piece in pieces):
+        _prior(state, prior, context)
+    return _Class(chance, [_renamed(piece, own) for piece in pieces], law, formula)
 
 
 def _renamed(piece: Piece, own: dict[Symbol, Symbol]) -> Piece:
@@ -178,13 +182,17 @@ def _cells(classes: Sequence[_Class], letters: Letters, known: Known) -> list[Ce
     cells = []
     for values, pieces in groups.items():
         for region, found in split(partial(_likelihoods, pieces, continuous), known, lambda expr: expr.has(*letters)):
-            pairs = list(zip(found, classes, strict=True))
-            written = [
-                times(each.formula if f != 0 and each.formula else write(f), each.written_prior) for f, each in pairs
-            ]
-            cell = Cell(dict(zip(finite, values, strict=True)), region, [f * each.prior for f, each in pairs], written)
+            pairs = zip(found, classes, strict=True)
+            likelihoods = [Answer(f, term=each.formula if f != 0 else None) for f, each in pairs]
+            cell = _cell(dict(zip(finite, values, strict=True)), region, likelihoods, [c.prior for c in classes])
             cells += [cell] if any(weight != 0 for weight in cell.weights) else []
     return cells
+
+
+def _cell(point: dict[Symbol, Value], region: Region, likelihoods: list[Answer], priors: list[Answer]) -> Cell:
+    pairs = list(zip(likelihoods, priors, strict=True))
+    written = [times(*(part.term or write(part.value) for part in pair)) for pair in pairs]
+    return Cell(point, region, [likelihood.value * prior.value for likelihood, prior in pairs], written)
 
 
 def _likelihoods(classes: Sequence[Sequence[Piece]], continuous: Sequence[Symbol], known: Known) -> list[Expr]:

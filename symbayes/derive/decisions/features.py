@@ -25,9 +25,8 @@ def is_sample(term: Term, context: Context) -> bool:
 
 def singles(problem: Problem, context: Context) -> list[Term]:
     """The features one by one, but for lists of symbolic length."""
-    return [
-        x for term in problem.features for x in ([term] if is_sample(term, context) else components([term], context))
-    ]
+    several = ([term] if is_sample(term, context) else components([term], context) for term in problem.features)
+    return [feature for features in several for feature in features]
 
 
 def equals(x: Symbol, value: Value) -> Relation:

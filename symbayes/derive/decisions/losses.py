@@ -1,7 +1,5 @@
 """A decision problem as it was asked, and its loss as a table of actions by states."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, compress, product

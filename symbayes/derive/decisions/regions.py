@@ -1,7 +1,5 @@
 """Where each action has the least expected loss: by comparing the actions in pairs, in each cell."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -19,7 +17,6 @@ from symbayes.derivation import Grid, Step
 from symbayes.derive.context import Context
 from symbayes.derive.decisions.cells import Cell, Weighing
 from symbayes.derive.decisions.choice import MOST_ROWS, expected_losses, in_logs, least
-from symbayes.derive.decisions.features import equals
 from symbayes.derive.decisions.losses import ACTION, REJECT, ZERO, Table, times
 from symbayes.derive.solve import form_steps, rounded
 from symbayes.notation.term import Term, chain, joined, minus
@@ -149,12 +146,12 @@ class Comparer:
         cells, found = self.weighing.cells, defaultdict[Value, list[Region]](list)
         if self.weighing.is_finite:
             for cell, action in zip(cells, self.tabulated(), strict=True):
-                found[action].append(_place(cell))
+                found[action].append(cell.place)
             return found
         is_cut = len({cell.region for cell in cells}) > 1
         for cell in cells:
             known = narrow(self.weighing.known, cell.region)
-            place = (*_place(cell), *self.weighing.known.essential(cell.region if is_cut else ()))
+            place = (*cell.place, *self.weighing.known.essential(cell.region if is_cut else ()))
             self.steps += [Step(Message("decisions.where", where=write(Condition((place,)))))] if place else []
             wins = {pair: self._boundary(*pair, cell) for pair in combinations(self.actions, 2)}
             for action in self.table.actions:
@@ -174,7 +171,3 @@ class Comparer:
 
 def _is_numeric(span: Interval) -> bool:
     return not (span.low.free_symbols or span.high.free_symbols)
-
-
-def _place(cell: Cell) -> Region:
-    return tuple(equals(x, value) for x, value in cell.point.items())

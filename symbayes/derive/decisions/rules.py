@@ -87,9 +87,8 @@ def threshold(problem: Problem, table: Table, context: Context) -> Answer:
     """On a discrete feature it is the first value at which the new action is taken; on several, it is a curve."""
     rule = _rule(problem, table, context)
     if rule.thresholds is not None or len(rule.conditions) == 1:
-        return _thresholds(
-            problem, rule.thresholds or [], rule.steps if len(table.actions) > 2 or rule.tabulated else rule.working
-        )
+        steps = rule.steps if len(table.actions) > 2 or rule.tabulated else rule.working
+        return _thresholds(problem, rule.thresholds or [], steps)
     match list(rule.conditions.values()):
         case [Condition(((one,),), subject), Condition(((other,),))] if one == ~other and ">" in one.op:
             curve = Condition(((Relation(one.expr, "="),),), subject)
