@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations, islice, pairwise, product
 from random import Random
 
@@ -26,6 +26,7 @@ from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, minus, n
 Point = dict[str, Value]
 INTEGERS = op("..", op("neg", Name("inf")), Name("inf"))
 POINTS = 8
+PORTIONS = (slice(None), slice(None), slice(-3, None))  # of the items, since some conditions want them all large
 MOST_POINTS = 64
 MOST_BITS = 20_000
 FARTHEST = 301  # of a whole number, which may be the length of a sum
@@ -77,6 +78,8 @@ class Domain:
         # A textbook's formula need not serve at the very end of an interval, as at p = 0.
         inner = (Relation(r.expr, ">") if r.op == ">=" and not known.is_integer(r.expr) else r for r in known.relations)
         self.known = Known().given(*inner, integers=known.integers)
+        items = [element(name) for name in self.lengths.keys() - self.choices.keys()]
+        self._items = cache(lambda relations: sample(self._knowing(relations), items, POINTS))
         self.known = known if self.known.is_empty() else self.known
 
     @cached_property
@@ -94,7 +97,9 @@ class Domain:
         for count in (POINTS, 8 * POINTS):
             drawn = sample(known, symbols, count, seed=count) if symbols else [{}]
             for at in range(max(count * (1 + bool(self.lengths)), len(rows)) if drawn else 0):
-                point = {each.name: value for each, value in drawn[at % len(drawn)].items()} | rows[at % len(rows)]
+                scale = 1 if count == POINTS or self.lengths else 30 ** (at % 3)  # a condition may hold only far out
+                row = drawn[at % len(drawn)].items()
+                point = {t.name: v if known.is_integer(t) else v * scale for t, v in row} | rows[at % len(rows)]
                 point |= self._lists(point, random)
                 if len(points) < wanted and point not in points and self.admits(point):
                     points.append(point)
@@ -113,12 +118,11 @@ class Domain:
         extremes = {each for r in self.known.relations for each in r.expr.atoms(Largest, Smallest)}
         values |= {each: each.args[0].xreplace(values) for each in extremes if random.random() < 0.8}
         relations = [r.at(values) for r in self.known.relations if _on_lists(r)]
-        known = self._knowing(r for r in relations if not r.expr.has(Statistic) and r.op != "=")
-        rows = sample(known, map(element, self.lengths.keys() - self.choices.keys()), 6, seed=random.randrange(99))
+        rows = self._items(tuple(r for r in relations if not r.expr.has(Statistic) and r.op != "="))
         lists = {}
         for name, length in self.lengths.items():
             size = self.scope.binding(point).number(length)
-            pool = self.choices.get(name) or [row[element(name)] for row in rows]
+            pool = self.choices.get(name) or sorted(row[element(name)] for row in rows)[random.choice(PORTIONS)]
             lists[name] = random.choices(pool, k=int(size)) if pool and size.is_Integer and size < 10_000 else []
         return lists
 

@@ -19,10 +19,11 @@ from symbayes.check.verdict import ORDER, Verdict
 from symbayes.errors import BadInput, CannotDerive, Error
 from symbayes.families.catalogue import FAMILIES
 from symbayes.families.law import Finite, Law
-from symbayes.notation.term import Call, Name, Number, Op, Term, chain, minus, op, walk
+from symbayes.notation.term import Call, Name, Number, Op, Term, chain, minus, walk
 from symbayes.wording import Message
 
 Margins = Mapping[Expr, Expr]  # each decimal that may be a rounding, and half a unit in its last place
+_HOLDERS = {"list", "tuple", "set", "table", ":", "if", "[]", "()", "between", "Dirichlet", *FAMILIES}
 MISFIT = Verdict("wrong", (Message("check.other-kind"),), fits=False)
 
 
@@ -52,10 +53,8 @@ def margins(term: Term) -> dict[Expr, Expr]:
             return {Rational(value.numerator, value.denominator): half}
         case Op("neg", (inner,)):
             return {-value: half for value, half in margins(inner).items()}
-        case Op("list" | "tuple" | "set" | "table" | ":" | "if" | "[]" | "()") | Call("between"):
+        case Op(name) | Call(name) if name in _HOLDERS:
             return {value: half for child in term.children for value, half in margins(child).items()}
-        case Call(name) if name in FAMILIES or name == "Dirichlet":
-            return margins(op("list", *term.children))
     return {}
 
 

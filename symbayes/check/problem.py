@@ -35,6 +35,7 @@ from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, conjuncts
 
 T = TypeVar("T")
 Beliefs = Mapping[object, Term]  # a student's own values of questions, by `key`
+DECISIONS = ("decide", "threshold", "risk")
 REMEMBERED = 2_000  # terms
 
 
@@ -83,7 +84,8 @@ class Problem:
         self.finds = {find.label or str(at): find for at, find in enumerate(model.finds, 1)}
         self.lengths = {name: length(name, model) for name in model.clauses if is_list(name, model)} | {**model.lists}
         self._memo: dict[object, Any] = {}
-        self._value, self._free = lru_cache(REMEMBERED)(self._evaluated), lru_cache(REMEMBERED)(self._free_in)
+        self._free = lru_cache(REMEMBERED)(self._free_in)
+        self._value = lru_cache(REMEMBERED)(lambda term, point: self.scope.binding(dict(point)).value(term))
 
     def once(self, name: object, work: Callable[[], T]) -> T:
         if name not in self._memo:
@@ -122,9 +124,6 @@ class Problem:
             return self.scope.binding(point).value(term)
         return self._value(term, tuple(point.items()))
 
-    def _evaluated(self, term: Term, point: tuple[tuple[str, Value], ...]) -> Value:
-        return self.scope.binding(dict(point)).value(term)
-
     def constant(self, term: Term) -> Expr | None:
         """The value of arithmetic on numbers alone."""
         if set(names(term)) <= {"e", "pi"} and not self.free(term) and not self.asks(term):
@@ -139,49 +138,43 @@ class Problem:
     # Variables
 
     def is_variable(self, term: Term) -> bool:
-        match term:
-            case Name(name) | Op("index", (Name(name), _)):
-                return name in self.model.random
-        return False
+        whole = term.children[0] if is_op(term, "index") else term
+        return isinstance(whole, Name) and whole.name in self.model.random
 
     def is_event(self, term: Term) -> bool:
         return self.once(("event", term), lambda: is_event(term, Context(self.model, self.model.known)))
 
     def values(self, variable: Term) -> tuple[Value, ...] | None:
         """The values of a finite variable, or of each item of a list."""
-        return self._range(variable)[0]
+        return self.once(("range", variable), partial(self._range, variable))[0]
 
     def support(self, variable: Term, name: Name) -> list[Term]:
-        """That `name` is a value which the variable can take."""
-        values, region = self._range(variable)
+        """That `name` is a value which the variable can take. A moving end counts: an estimate may be there."""
+        values, region = self.once(("range", variable), partial(self._range, variable))
         if values is not None:
             return [op("in", name, op("set", *map(write, values)))]
+        region = [Relation(r.expr, ">=") if r.op == ">" and len(r.expr.free_symbols) > 1 else r for r in region]
         terms = [write(r) if (value := whole_value(r)) is None else op("in", write(value), INTEGERS) for r in region]
         return [substitute(term, {"value_": name}) for term in terms if not any(is_op(p, "index") for p in walk(term))]
 
     def _range(self, variable: Term) -> tuple[tuple[Value, ...] | None, list[Relation]]:
-        def work() -> tuple[tuple[Value, ...] | None, list[Relation]]:
-            if str(variable) in self.model.events:
-                return (S.Zero, S.One), []
-            graph = Graph(replace(self.scope, ask=lambda question: self.scope.value(self.answer(Find(question)).term)))
-            with suppress(NeedsAnswer, CannotDerive, Undecided), limits.deadline(1):
-                one = op("index", variable, number(1)) if str(variable) in self.lengths else variable
-                prepare(graph, [own := graph.define(graph.ground(one)).name])
-                values = graph.domain(own)
-                region = graph.support(own) if values is None else ()
-                return values, [relation.at({graph.value(own): symbol("value_")}) for relation in region]
-            return None, []
-
-        return self.once(("range", variable), work)
+        if str(variable) in self.model.events:
+            return (S.Zero, S.One), []
+        graph = Graph(replace(self.scope, ask=lambda question: self.scope.value(self.answer(Find(question)).term)))
+        with suppress(NeedsAnswer, CannotDerive, Undecided), limits.deadline(1):
+            one = op("index", variable, number(1)) if str(variable) in self.lengths else variable
+            prepare(graph, [own := graph.define(graph.ground(one)).name])
+            values = graph.domain(own)
+            region = graph.support(own) if values is None else ()
+            return values, [relation.at({graph.value(own): symbol("value_")}) for relation in region]
+        return None, []
 
     # Decisions
 
     def losses(self, question: Call) -> Table | None:
         """The loss of a question about a decision, if its actions are finitely many."""
-        if question.name not in ("decide", "threshold", "risk"):
-            return None
         context, decision = Context(self.model, self.model.known), Decision(question, question.args[0], (), ())
-        return self.once(("losses", question), lambda: loss_table(decision, context))
+        return loss_table(decision, context) if question.name in DECISIONS else None
 
     def risks(self, question: Call, given: Sequence[Term]) -> dict[Term, Term]:
         """Each action's expected loss, given this evidence."""

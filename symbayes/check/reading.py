@@ -228,8 +228,7 @@ class WorkReader(Reader):
         if re.fullmatch(r"[fp](_\w+)?|pi", name):
             first, is_single = self.peek().text, self.peek(2).kind == ")"
             is_value = first.upper() in variables or self.peek().kind == "number" or name != "f"
-            is_variable = is_single and first != name and first in variables
-            if given or is_variable or (is_single and is_value and not is_own and name != "pi"):
+            if given or (is_single and (first in variables or (is_value and not is_own and name != "pi"))):
                 return "density"
             if name != "pi" and {"=", ","} & self.inside(self.at).keys():
                 return "density"

@@ -103,7 +103,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b([a-zA-Z])_\{?\(([1n])\)\}?", lambda match: f"{'max' if match[2] == 'n' else 'min'}({match[1]})"),
     # Names
     (r"\^\{?\\(?:complement|mathsf\{c\}|mathrm\{c\})\}?|∁", "^c"),
-    (rf"(?<=[^\W\d]|\])(\^{_SCRIPT}|[²³])(_{_SCRIPT}|[₀-₉])", r"\2\1"),  # σ²₀ is σ₀²
+    (rf"(?<=[^\W\d]|\])(\^\d|\^\{{[^{{}}]*\}}|[²³])(_{_SCRIPT}|[₀-₉])", r"\2\1"),  # σ²₀ is σ₀²
     (r"\b(?![TtWw]hat\b)([^\W\d_]+)[_-]?hat(_\w+)?\b", r"\\hat{\1}\2"),
     (r"(?<![\w{\\])(?<!\\hat )(\\?[^\W\d_]+)(?:_(?:(MAP|MLE?)\b|\{ ?(MAP|MLE?) ?\}))", r"\\hat{\1}_{\2\3}"),
     (r"\b([a-zA-Z])[_ -]bar\b", r"\1bar"),

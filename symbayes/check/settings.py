@@ -15,7 +15,7 @@ from symbayes.algebra.forms.write import write, write_region
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.roots import roots
 from symbayes.algebra.values import symbol
-from symbayes.check.problem import Formula, Problem, is_condition, is_op, is_statement
+from symbayes.check.problem import DECISIONS, Formula, Problem, is_condition, is_op, is_statement
 from symbayes.errors import Error
 from symbayes.model.build import bind, build, implied_lengths
 from symbayes.notation.statement import Find, Loss
@@ -82,8 +82,7 @@ def _settings(problem: Problem) -> Iterator[Setting]:
                 if is_op(value, "list") and "n" not in problem.vocabulary.names:
                     observed["n"] = write(len(value.children))
             yield Setting(problem, observed)
-        is_rule = question.name in ("decide", "threshold", "risk")
-        for name in ("threshold", "decide") if is_rule else (question.name,):
+        for name in ("threshold", "decide") if question.name in DECISIONS else (question.name,):
             with suppress(Error):
                 if (wanted := unknowns(replace(question, name=name), problem)) or name == question.name == "threshold":
                     for answer in _answers(replace(question, name=name), problem):

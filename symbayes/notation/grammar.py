@@ -197,8 +197,7 @@ class Grammar(Cursor):
         return Op("/", (term, Number(Fraction(100), place=sign.place)), place=term.place)
 
     def operand(self) -> Term:
-        token = self.token
-        kind, place = token.kind, token.place
+        kind, place = self.token.kind, self.token.place
         if kind == "number":
             return self.number(self.take())
         if kind in NAMES:

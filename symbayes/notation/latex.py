@@ -141,8 +141,8 @@ class Latex(Textbook):
 
     def range(self, low: Term, high: Term) -> Shown:
         if high == Name("inf") and isinstance(low, Number) and self.small(low).isdigit():
-            return Shown(self.brackets(self.commas((low, Number(low.value + 1), Op("...", ()))), "{}"))
-        return Shown(self.brackets(self.commas((low, Op("...", ()), high)), "{}"))
+            return self.show(Op("set", (low, Number(low.value + 1), Op("...", ()))))
+        return self.show(Op("set", (low, Op("...", ()), high)))
 
     def choice(self, value: Term, condition: Term, other: Term) -> Shown:
         if self.inline:
@@ -164,9 +164,7 @@ class Latex(Textbook):
         match args:
             case (Name() as name, *rest) if len(rest) < 2 and all(isinstance(word, Name | Number) for word in rest):
                 text = self.name(name).text
-                accented = rf"\hat{text}" if text[1:] in GREEK else rf"\hat{{{text}}}"
-                if not parts(name):
-                    accented = rf"\widehat{{{text}}}"
+                accented = rf"\hat{text}" if text[1:] in GREEK else rf"\{'' if parts(name) else 'wide'}hat{{{text}}}"
                 return Shown(accented + "".join(self.subscript(str(word)) for word in rest))
         return super().hat(args)
 

@@ -83,10 +83,7 @@ class ProblemReader(Reader):
             label = "".join(self.take().text for _ in range(length))
             self.take()
         question = self.term()
-        if not self.at_values():
-            return Find(question, label, place=place)
-        self.take()
-        return Find(question, label, self.bindings(), place=place)
+        return Find(question, label, self.bindings() if self.at_values() and self.take() else (), place=place)
 
     def bindings(self) -> Bindings:
         return once_each(self.several(self.assignment))
@@ -136,10 +133,8 @@ class ProblemReader(Reader):
         self.bar_ends = True
         target = self.term(Level.RANGE)
         for part in target.args if isinstance(target, Op) and target.head == "tuple" else (target,):
-            match part:
-                case Name() | Op("index", (Name(), _)):
-                    continue
-            raise BadInput("reader.target", part.place, term=part)
+            if not isinstance(part.children[0] if getattr(part, "head", "") == "index" else part, Name):
+                raise BadInput("reader.target", part.place, term=part)
         case = self.given()
         self.expect("~")
         law, loop = self.term(), None

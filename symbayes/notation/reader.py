@@ -49,8 +49,9 @@ class Reader(Grammar):
             return self.unbracketed(token)
         if token.kind == "name" and _LOG_BASE.fullmatch(token.text + kind):
             raise BadInput("reader.log-base", token.place)
-        if token.text == "lim" and token.kind == "name" and kind == "_":
-            return self.limit(token)
+        if token.text == "lim" and token.kind == "name" and self.accept("_"):
+            approach = self.script()
+            return Call("limit", (self.expression(Level.PRODUCT), approach), place=token.place)
         if token.text == "Phi" and kind == "^" and "".join(self.peek(at).text for at in range(5)) == "^{-1}":
             self.take()
             self.group()
@@ -235,11 +236,6 @@ class Reader(Grammar):
             raise BadInput("reader.derivative-order", order.place)
         return int(order.value)
 
-    def limit(self, sign: Token) -> Term:
-        self.expect("_")
-        approach = self.script()
-        return Call("limit", (self.expression(Level.PRODUCT), approach), place=sign.place)
-
     def root(self, sign: Token) -> Term:
         if sign.text == "√":
             radicand = self.script() if self.token.kind in ("(", "{") else self.expression(Level.POSTFIX)
@@ -308,7 +304,6 @@ class Reader(Grammar):
         "√": root,
         "⌊": rounded,
         "⌈": rounded,
-        r"\lim": limit,
         r"\bar": accented,
         r"\hat": accented,
         r"\frac": fraction,

@@ -54,12 +54,12 @@ _SIGNS = r"""
     ≈ ≒ \approx ; ∝ \propto ; ~ ∼ \sim ; -> → \to \rightarrow ; .. ; ... … ⋯ \dots \ldots \cdots ;
     and ∩ ∧ \cap \land \wedge ; or ∪ ∨ \cup \lor \vee ; not ¬ \neg \lnot \not ; in ∈ \in ; ∉ \notin ; mod \bmod \mod ;
     - ∖ \setminus ; ( ; ) ; [ \lbrack ; ] \rbrack ; { \{ \lbrace ; } \} \rbrace ; | \vert \rvert ; ∣ \mid ; ⟨| \lvert ;
-    ⌊ \lfloor ; ⌋ \rfloor ; ⌈ \lceil ; ⌉ \rceil ; √ \sqrt ; Σ ∑ \sum ; Π ∏ \prod ; ∫ \int ; ∂ \partial ; \lim ; ᵢ ;
+    ⌊ \lfloor ; ⌋ \rfloor ; ⌈ \lceil ; ⌉ \rceil ; √ \sqrt ; Σ ∑ \sum ; Π ∏ \prod ; ∫ \int ; ∂ \partial ; ᵢ ;
     \frac \dfrac \tfrac ; \binom \dbinom \tbinom ; \choose ; \bar \overline ; \hat \widehat ; ∅ \emptyset \varnothing ;
     \begin{cases} ; \end{cases}
 """
 SIGNS = {spelling: row.split()[0] for row in _SIGNS.split(";") for spelling in row.split()} | {";": ";"}
-COMMAND_NAMES = {rf"\{name}": name for name in (*UNBRACKETED, "Pr")} | {r"\arctan": "atan", "𝔼": "E", "ℙ": "P"}
+COMMAND_NAMES = {rf"\{name}": name for name in (*UNBRACKETED, "Pr", "lim")} | {r"\arctan": "atan", "𝔼": "E", "ℙ": "P"}
 COMMAND_NAMES |= {r"\infty": "inf", "∞": "inf", r"\ell": "ℓ", "ℓ": "ℓ"}
 
 # What text inside LaTeX's `\text` must not hold raw, in forms that pdflatex and KaTeX both accept.

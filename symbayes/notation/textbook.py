@@ -92,14 +92,11 @@ class Textbook(Printer, ABC):
         return _SHORT_NAMES.get(name, name)
 
     def applied(self, term: Call, primes: str = "") -> Shown:
-        if term.name in ("likelihood", "loglikelihood"):
-            term = replace(term, given=())
-        return super().applied(term, primes)
+        return super().applied(replace(term, given=()) if term.name.endswith("likelihood") else term, primes)
 
     def call(self, term: Call) -> Shown:
         has_extras = term.options or (term.given and term.name not in ("P", "density"))
-        special = None if has_extras else self.special(term)
-        return special or self.applied(term)
+        return (None if has_extras else self.special(term)) or self.applied(term)
 
     def special(self, term: Call) -> Shown | None:
         """The book's own notation for this call, if it has one."""
