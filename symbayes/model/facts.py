@@ -231,10 +231,9 @@ def _solve_symbols(constraints: Sequence[Constraint], known: Known) -> dict[Symb
         if not (solutions := solve(_names(group), group)):
             return None
         equations += solutions[0].equations if len(solutions) == 1 else []
-    for unknowns, candidates in _candidates(equations, known):
+    for candidates in _candidates(equations, known):
         found = []
-        for candidate in candidates:
-            values = dict(zip(unknowns, candidate, strict=True))
+        for values in candidates:
             narrowed = _at(constraints, values)
             in_range = all(_is_in_range(part.value) for part in narrowed if isinstance(part, Probability))
             if in_range and (more := _solve_symbols(narrowed, known)) is not None:
@@ -244,7 +243,7 @@ def _solve_symbols(constraints: Sequence[Constraint], known: Known) -> dict[Symb
     return {}
 
 
-def _candidates(equations: Sequence[Expr], known: Known) -> Iterator[tuple[list[Symbol], list[list[Expr]]]]:
+def _candidates(equations: Sequence[Expr], known: Known) -> Iterator[list[dict[Symbol, Expr]]]:
     """Symbols with all the numbers that they can be: by each equation alone, and then by all together."""
     for system in [*([equation] for equation in equations), *([equations] if len(equations) > 1 else [])]:
         from symbayes.algebra.solving.roots import solve_system
@@ -254,12 +253,10 @@ def _candidates(equations: Sequence[Expr], known: Known) -> Iterator[tuple[list[
             with suppress(CannotDerive, Undecided):
                 found = solve_system([equation.as_numer_denom()[0] for equation in system], unknowns, known)
                 if all(value.is_number for values in found for value in values):
-                    yield unknowns, found
+                    yield [dict(zip(unknowns, values, strict=True)) for values in found]
 
 
 def _is_in_range(value: Expr) -> bool:
-    if value.is_Rational:
-        return bool(0 <= value.p <= value.q)
     return bool(value.free_symbols) or constant_sign(value * (1 - value)) != -1
 
 

@@ -22,14 +22,14 @@ from symbayes.derive.discrete.query import Query
 from symbayes.derive.discrete.structure import Structure
 from symbayes.derive.terms import complement, replaced, table
 from symbayes.errors import BadInput, CannotDerive
-from symbayes.notation.term import Call, Name, Term, chain, equation, joined, minus, names, number, op, walk
+from symbayes.notation.term import Call, Name, Term, equation, joined, minus, names, number, op, walk
 from symbayes.wording import Message
 
 LONG = 6  # steps, from which a recurrence is shorter than a table
 MOST_ENTRIES = 300  # transitions looked up for one running table
 
 
-def steady_chain(graph: Structure, key: str) -> tuple[Expr, dict[Value, Expr]] | None:
+def _steady_chain(graph: Structure, key: str) -> tuple[Expr, dict[Value, Expr]] | None:
     """When an element's chain starts, and a time for each state, if one rule takes each element to the next."""
     lines = graph.model.clauses[name] if (name := graph.list_of(key)) else ()
     if not name or len(loops := {line.loop for line in lines if line.loop}) != 1:
@@ -52,13 +52,20 @@ def steady_chain(graph: Structure, key: str) -> tuple[Expr, dict[Value, Expr]] |
     return (start, states) if all(early) and last and states.keys() >= set(last) else None
 
 
+def far_states(graph: Structure, term: Term) -> tuple[Value, ...]:
+    """The states, if a term is about one element of a steady chain at a symbolic time."""
+    keys = graph.variables(graph.ground(term))
+    found = _steady_chain(graph, keys[0]) if len(keys) == 1 and graph.is_far(keys[0]) else None
+    return tuple(found[1]) if found else ()
+
+
 def long_chain(query: Query) -> Answer | None:
     """The state at one time, perhaps given that at another, however far apart they are."""
     graph, conditions = query.graph, (*query.event, *query.given)
     keys = graph.keys(*conditions)
     if len(query.event) > 1 or not 0 < len(keys) == len(conditions) <= 2 or len(set(map(graph.list_of, keys))) > 1:
         return None
-    if any(len(graph.keys(part)) != 1 for part in conditions) or not (found := steady_chain(graph, keys[0])):
+    if any(len(graph.keys(part)) != 1 for part in conditions) or not (found := _steady_chain(graph, keys[0])):
         return None
     (start, states), name = found, graph.elements[keys[0]][0]
     values = [
@@ -179,6 +186,28 @@ def _by_time(query: Query, keys: Sequence[str]) -> dict[str, list[Term]] | None:
     return seen
 
 
+def _forward(query: Query, seen: dict[str, list[Term]]) -> tuple[dict[Term, Answer], dict[tuple[str, Value], Term]]:
+    """The last row, by state, and the working of every cell. A state that cannot be reached has none."""
+    graph, written, cells = query.graph, query.context.written, dict[tuple[str, Value], Term]()
+    row: dict[Term, Answer] = {joined("and", []): Answer(S.One)}
+    for at, (key, event) in enumerate(seen.items()):
+        causes = [part for part in query.given if set(graph.keys(part)) <= set(graph.node(key).parents)]
+        before, row = [([case, *causes] if at else causes, old) for case, old in row.items()], {}
+        for value in graph.values(key):
+            state = graph.statement(key, value)
+            moves = [(old, query.ask(probability_of(state, given=given))) for given, old in before]
+            if query.is_zero(reached := Add(*(old.value * move.value for old, move in moves))):
+                continue
+            emitted = query.ask(query.about(*event, given=[state, *query.given])) if event else Answer(S.One)
+            entry = query.like(reached * emitted.value, [emitted.term, *(part.term for move in moves for part in move)])
+            total = joined("+", (joined("*", map(written, move[move[0].value == 1 :])) for move in moves))
+            worked = op("*", total, written(emitted)) if emitted.value != 1 else total
+            if not query.is_zero(entry.value):
+                is_short = len(moves) < 4 and len(str(entry.value)) < 16 and worked != written(entry)
+                row[state], cells[key, value] = entry, equation(worked, written(entry)) if is_short else written(entry)
+    return row, cells
+
+
 def running_table(query: Query) -> Answer | None:
     """The forward algorithm: at each time, the probability of each state together with the event so far."""
     graph, written, keys = query.graph, query.context.written, _states(query)
@@ -187,28 +216,10 @@ def running_table(query: Query) -> Answer | None:
     if not is_small or not (seen := _by_time(query, keys)):
         return None
     asked = [part for part in seen[keys[-1]] if graph.keys(part) == keys[-1:]]  # picks from the last row
-    seen[keys[-1]] = [part for part in seen[keys[-1]] if part not in asked]
-    cells: dict[tuple[str, Value], Term] = {}
-    row: dict[tuple[Term, ...], Answer] = {(): Answer(S.One)}
-    for key in keys:
-        causes = [part for part in query.given if set(graph.keys(part)) <= set(graph.node(key).parents)]
-        before, row = row, {}
-        for value in graph.values(key):
-            state = graph.statement(key, value)
-            moves = [(old, query.ask(probability_of(state, given=[*case, *causes]))) for case, old in before.items()]
-            if query.is_zero(reached := Add(*(old.value * move.value for old, move in moves))):
-                continue
-            emitted = query.ask(query.about(*seen[key], given=[state, *query.given])) if seen[key] else Answer(S.One)
-            entry = query.like(reached * emitted.value, [emitted.term, *(part.term for move in moves for part in move)])
-            total = joined("+", (joined("*", map(written, move[move[0].value == 1 :])) for move in moves))
-            worked = op("*", total, written(emitted)) if emitted.value != 1 else total
-            if not query.is_zero(entry.value):
-                is_short = len(moves) < 4 and len(str(entry.value)) < 16 and worked != written(entry)
-                row[state,] = entry
-                cells[key, value] = chain(worked, "=", written(entry)) if is_short else written(entry)
+    row, cells = _forward(query, {key: [part for part in some if part not in asked] for key, some in seen.items()})
     others, picked = [part for part in query.term.args if part not in asked], list[Answer]()
     for value in graph.values(keys[-1]):
-        entry = row.get((state := graph.statement(keys[-1], value),), Answer(S.Zero))
+        entry = row.get(state := graph.statement(keys[-1], value), Answer(S.Zero))
         picked += [entry] if query.holds(asked, {keys[-1]: value}) else []
         if set(asked) <= set(query.term.args):  # the last row serves for every question about the last state
             query.study.settle(replace(query.term, args=(state, *others)), entry)

@@ -98,8 +98,10 @@ def _equally_likely(query: Query, key: str) -> Sequence[Value]:
     """A variable's values, if they are few and the evidence leaves them all alike."""
     if not (found := stated_law(query, key)) or (law := found[0]).size is not None:
         return ()
-    values, is_choice = law.values() or (), getattr(law.family, "name", "") == "Choice"
-    return values if is_choice or len({Add(*(piece.weight for piece in law.pieces(v))) for v in values}) == 1 else ()
+    masses = (Add(*(piece.weight for piece in law.pieces(value))) for value in law.values() or ())
+    first = next(masses, None)
+    is_flat = getattr(law.family, "name", "") == "Choice" or all(mass == first for mass in masses)
+    return (law.values() or ()) if is_flat else ()
 
 
 def _urn(query: Query) -> tuple[str, Draw] | None:
@@ -162,17 +164,14 @@ def hands(query: Query) -> Answer | None:
     (name, law), event, seen = found, query.graph.unfolded(joined("and", query.event)), list[Reduction]()
     if not _is_symmetric(event, name, query, seen) or not (places := _places([*map(query.graph.span, seen)])):
         return None
-    kinds: dict[tuple[Value, ...], list[Value]] = {}
-    for value in values:
-        scope = query.scope.binding({name: [value], INDEX.name: S.One})
-        kinds.setdefault(tuple(as_key(scope.value(reduction.item)) for reduction in seen), []).append(value)
-    sizes, stock = [len(hand) for hand in places], [*map(law.stock, kinds.values())]
+    kinds = _kinds(query, name, values, seen)
+    sizes, stock = [len(hand) for hand in places], [*map(law.stock, kinds)]
     deals = list(islice(_deals(sizes, stock), MOST_HANDS + 1)) if len(kinds) <= FEW and len(places) <= 4 else []
     if not 0 < len(deals) <= MOST_HANDS or not law.draws.is_Integer:
         return None
     sides: dict[bool, list[Term]] = {True: [], False: []}
     for deal in deals:
-        dealt = (some[0] for hand in deal for some, (_, k) in zip(kinds.values(), hand, strict=True) for _ in range(k))
+        dealt = (some[0] for hand in deal for some, (_, k) in zip(kinds, hand, strict=True) for _ in range(k))
         drawn = dict(zip(flatten(places), dealt, strict=True))
         draws = [drawn.get(at + 1, values[0]) for at in range(law.draws)]
         sides[query.scope.binding({name: draws}).holds(event)].append(_ways(pair for hand in deal for pair in hand))
@@ -181,7 +180,7 @@ def hands(query: Query) -> Answer | None:
     counted = joined("+", sides[not is_complement]), every
     forms: list[Term] = [op("/", *counted), op("/", *(write(query.scope.number(part)) for part in counted))]
     forms = [*map(complement, forms)] if is_complement else forms
-    labels = [folded(op("set", *map(write, some)), 4) if some[1:] else write(some[0]) for some in kinds.values()]
+    labels = [folded(op("set", *map(write, some)), 4) if some[1:] else write(some[0]) for some in kinds]
     urn = [Message("discrete.kind", count=write(size), kind=kind) for size, kind in zip(stock, labels, strict=True)]
     reason = Message("discrete.deals" if sizes[1:] else "discrete.hands", draws=[*map(number, sizes)], stock=urn)
     return query.by(Message("discrete.hands-complement", count=reason) if is_complement else reason, *forms[::-1])
@@ -199,6 +198,15 @@ def _is_symmetric(term: Term, name: str, query: Query, seen: list[Reduction]) ->
             return all(_is_symmetric(part, name, query, seen) for part in each)
     is_open = isinstance(term, Name) and term.name in graph.model.random and term.name not in query.stated
     return not is_open and not bound(term) and all(_is_symmetric(part, name, query, seen) for part in term.children)
+
+
+def _kinds(query: Query, name: str, values: Sequence[Value], seen: Sequence[Reduction]) -> list[list[Value]]:
+    """The urn's values, in the classes that these reductions cannot tell apart."""
+    kinds: dict[tuple[Value, ...], list[Value]] = {}
+    for value in values:
+        scope = query.scope.binding({name: [value], INDEX.name: S.One})
+        kinds.setdefault(tuple(as_key(scope.value(reduction.item)) for reduction in seen), []).append(value)
+    return list(kinds.values())
 
 
 def _places(spans: Sequence[Range]) -> list[list[int]]:

@@ -38,7 +38,8 @@ def by_elimination(query: Query) -> Answer:
         variables = [query.graph.terms[keys[0]]]
         if found := tabulated(query, variables, context.joint(variables, query.given)):
             masses, steps = found
-            inside = (mass for value, mass in masses.items() if query.holds(query.event, {keys[0]: value}))
+            event, scope = query.graph.condition(joined("and", query.event)), query.graph.scope
+            inside = (mass for value, mass in masses.items() if scope.binding({keys[0]: value}).holds(event))
             top, bottom = ratio_of(query)
             query.study.settle(top, Answer(context.tidy(Add(*inside))))
             query.study.settle(bottom, Answer(context.tidy(Add(*masses.values())), steps))

@@ -93,15 +93,13 @@ def opposite(query: Query) -> Answer | None:
             key = "discrete.complement"
         case (Op("or", parts) as event,) if len(parts) > 3 or len(query.dependence.apart(parts)) > 2:
             key = "discrete.at-least-one"
-        case (Call("any", (items,)) as event,) if query.graph.whole("any", items) and not _is_drawn(query, items):
+        case (Call("any", (items,)) as event,) if query.graph.whole("any", items):
+            if (found := plate_in(query, "any", items)) and found[1].urn:
+                return None
             key = "discrete.at-least-one"
         case _:
             return None
     return query.by(Message(key), complement(query.about(*negation(event))))
-
-
-def _is_drawn(query: Query, items: Term) -> bool:
-    return bool((found := plate_in(query, "any", items)) and found[1].urn)
 
 
 def _is_tail(query: Query, link: str) -> bool:

@@ -188,13 +188,10 @@ def _table(query: Query, masses: dict[Value, Expr], steps: list[Step], reason: M
 
 
 def _far_states(query: Query) -> tuple[Value, ...]:
-    """The values of a chain's element at a symbolic time, which no walk back to the start could find."""
-    graph, (subject, *others) = query.graph, query.term.args
-    ground = graph.ground(subject) if getattr(subject, "head", "") == "index" and not others else None
-    if isinstance(ground, Name) and graph.is_far(ground.name):
-        found = chains.steady_chain(graph, ground.name)
-        return tuple(found[1]) if found and not set(found[1]) <= {0, 1} else ()
-    return ()
+    """The values of a chain's element at a symbolic time, unless it is an event."""
+    subject, *others = query.term.args
+    states = chains.far_states(query.graph, subject) if getattr(subject, "head", "") == "index" and not others else ()
+    return () if set(states) <= {0, 1} else states
 
 
 def cases_of(query: Query, variable: Term) -> dict[Value, Term] | None:

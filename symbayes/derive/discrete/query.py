@@ -173,12 +173,12 @@ def _merged(steps: Sequence[Step]) -> Step:
     if len(steps) == 1:
         return steps[0]
     shown, rest = (steps, []) if len(steps) <= FEW + 4 else (steps[:FEW], [_merged(steps[FEW:])])
-    return Step(steps[0].reason, lambda: _distinct(line for step in shown for line in step.math), rest)
 
+    def lines() -> list[Line]:
+        found = [line for step in shown for line in step.math]
+        return [line for at, line in enumerate(found) if line not in found[:at]]
 
-def _distinct(lines: Iterable[Line]) -> list[Line]:
-    found = list(lines)
-    return [line for at, line in enumerate(found) if line not in found[:at]]
+    return Step(steps[0].reason, lines, rest)
 
 
 def _formula_first(steps: list[Step]) -> list[Step]:

@@ -17,6 +17,7 @@ from symbayes.model.ground import Reduction
 from symbayes.model.groups import groups
 from symbayes.model.model import Model
 from symbayes.model.scope import ModelScope, NeedsAnswer
+from symbayes.model.vocabulary import terms_of
 from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, conjuncts, joined, names, op, walk
 
 CONTINUOUS = {name for name, family in FAMILIES.items() if family.density.startswith("pdf")}
@@ -31,8 +32,7 @@ def is_discrete(term: Term, model: Model) -> bool:
         if (name := waiting.pop()) in found:
             continue
         found.add(name)
-        lines = [term for line in model.clauses.get(name, ()) for term in (line.target, line.law, line.case) if term]
-        lines += [line.loop[1] for line in model.clauses.get(name, ()) if line.loop]
+        lines = [term for line in model.clauses.get(name, ()) for term in terms_of(line)]
         lines += [model.lets[name]] if name in model.lets else []
         calls |= {part.name for line in lines for part in walk(line) if isinstance(part, Call)}
         waiting += names(*lines)
@@ -165,11 +165,8 @@ class Dependence:
 
     def __init__(self, graph: Structure, event: Sequence[Term], given: Sequence[Term]) -> None:
         self.graph, self.given = graph, given
-        self.stated: dict[str, Value] = {}
-        self._states: dict[Term, str] = {}
-        for condition in given:
-            if (found := graph.stated(condition)) and found[0] not in self.stated:
-                self.stated[found[0]], self._states[condition] = found[1], found[0]
+        self._stated = {found[0]: part for part in reversed(given) if (found := graph.stated(part))}
+        self._states = {part: key for key, part in self._stated.items()}
         self.parents = self._parents(graph.keys(*event, *given))
         self._leaders: dict[str, str] = {}
         for key in self.parents:
@@ -199,7 +196,7 @@ class Dependence:
         return f"#{self.graph.list_of(key) if node.is_vector else next(iter(node.keys))}"
 
     def _free(self, keys: Iterable[str]) -> list[str]:
-        return [key for key in keys if key not in self.stated]
+        return [key for key in keys if key not in self._stated]
 
     def _leader(self, key: str) -> str:
         while (above := self._leaders.get(key, key)) != key:

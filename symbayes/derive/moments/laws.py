@@ -29,9 +29,10 @@ PARTS = {"E": "mean", "Var": "variance"}
 def own_law(m: Moment, term: Term) -> Law | None:
     """A single variable's law as the problem states it, if nothing else bears on it."""
     key = m.graph.ground(term)
-    if not isinstance(key, Name) or m.variables(term) != [key.name] or m.far_states(term):
+    if not isinstance(key, Name) or m.variables(term) != [key.name]:
         return None
-    if m.graph.node(key.name).parents - m.held.keys() or not m.is_unseen(term) or not m.prepared([key.name]):
+    node = m.quietly(lambda: m.graph.node(key.name), splits=True)  # a chain has none at a symbolic time
+    if not node or node.parents - m.held.keys() or not m.is_unseen(term) or not m.prepared([key.name]):
         return None
     m.require_possible()
     law = next((row.result for row in m.graph.node(key.name).rows or () if decide(row.region, m.context.known)), None)

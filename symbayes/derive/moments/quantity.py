@@ -13,8 +13,6 @@ from symbayes.algebra.relation import compare
 from symbayes.algebra.values import symbol
 from symbayes.derive.asked import is_event
 from symbayes.derive.context import Context
-from symbayes.derive.discrete.chains import steady_chain
-from symbayes.derive.discrete.structure import Structure
 from symbayes.derive.terms import is_variable
 from symbayes.derive.unseen import unused
 from symbayes.errors import BadInput
@@ -162,14 +160,6 @@ class Quantities:
                 for name in model.events if key in model.events else [base(graph.terms[key])]:
                     found[name].add(None)
         return found
-
-    def far_states(self, term: Term) -> int:
-        """How many states there are, if the quantity is about a steady chain at one symbolic time; or else 0."""
-        keys, graph = self.variables(term), Structure(self.context.scope)
-        if len(keys) != 1 or keys[0] not in self.graph.elements or self.graph.elements[keys[0]][1].is_Integer:
-            return 0
-        found = steady_chain(graph, graph.element(*self.graph.elements[keys[0]]).name)
-        return len(found[1]) if found else 0
 
     def is_unseen(self, term: Term) -> bool:
         """Whether the evidence says nothing of this quantity but the values of its held ancestors."""

@@ -14,6 +14,8 @@ from symbayes.algebra.lists import ascending
 from symbayes.algebra.relation import compare
 from symbayes.algebra.values import POSITION, Range
 from symbayes.derive.context import Answer
+from symbayes.derive.discrete.chains import far_states
+from symbayes.derive.discrete.structure import Structure
 from symbayes.derive.moments.laws import own_law
 from symbayes.derive.moments.moment import Moment
 from symbayes.derive.terms import FEW, replaced
@@ -44,7 +46,8 @@ def mean(m: Moment) -> Answer | None:
     if _plate(m, [total]) or _is_paired(m, total):
         return m.by(reason, _summed(m, [total], m.E), is_total=m.is_alike(total))
     span = _common(m, [total])
-    if not m.given and m.far_states(total.item) == 2 and (answer := m.by(reason, _summed(m, [total], m.E))):
+    has_formula = not m.given and len(far_states(Structure(m.context.scope), total.item)) == 2
+    if has_formula and (answer := m.by(reason, _summed(m, [total], m.E))):
         return answer
     if not span.is_finite or (_size(span) > FEW and not m.is_unseen(m.x)):
         return None
