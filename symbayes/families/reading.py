@@ -27,7 +27,7 @@ def _numbers(value: Value) -> list[Expr]:
 
 def _table(value: Value) -> dict[Value, Expr]:
     if isinstance(value, Set | list):
-        return {member: Integer(value.count(member)) for member in value}
+        value = {member: Integer(value.count(member)) for member in value}
     if not isinstance(value, dict) or len({len(key) if isinstance(key, tuple) else 0 for key in value}) != 1:
         raise TypeError
     return dict(zip(value, _numbers(list(value.values())), strict=True))

@@ -183,26 +183,27 @@ def _combined(kind: str, items: Sequence[Term]) -> Term:
 
 
 def _written_out(graph: Graph, key: str) -> Term:
-    """A list of random length is written out to its longest, and each item counts only if the list reaches it."""
     reduction, span = graph.reductions[key], _span(graph, key)
-    low, high = graph.ground(reduction.low), graph.ground(reduction.high)
-    if random := graph.variables(low, high):
-        prepare(graph, random)
-        if reduction.kind in JOINED_BY and all(
-            graph.is_enumerated(other) or other in graph.observed for other in random
-        ):
-            spans = [
-                row.result
-                for row in graph.tabulate(random, lambda scope: scope.value(op("..", low, high)), graph.scope.known)
-            ]
-            span = Range(min(one.low for one in spans), max(one.high for one in spans))
-    if not span.is_finite:
+    ends = graph.ground(op("..", reduction.low, reduction.high))
+    random = graph.variables(ends)
+    prepare(graph, random)
+    spans = [span]
+    if random and all(graph.is_enumerated(other) or other in graph.observed for other in random):
+        spans = list(
+            dict.fromkeys(row.result for row in graph.tabulate(random, lambda s: s.value(ends), graph.scope.known))
+        )
+    if not all(span.is_finite for span in spans):
         raise CannotDerive("measure.reduction", term=graph.terms[key])
-    limits.within("variables", span.high - span.low + 1)
-    items = [graph.ground(reduction.at(write(at))) for at in span]
-    if random:
+    longest = Range(min(span.low for span in spans), max(span.high for span in spans))
+    limits.within("variables", longest.high - longest.low + 1)
+    items = {at: graph.ground(reduction.at(write(at))) for at in longest}
+    if len(spans) > 1 and reduction.kind in JOINED_BY:  # each item counts only if the list reaches it
         empty = joined(JOINED_BY[reduction.kind], [])
-        items = [
-            op("if", item, chain(low, "<=", write(at), "<=", high), empty) for item, at in zip(items, span, strict=True)
-        ]
-    return _combined(reduction.kind, items)
+        return _combined(
+            reduction.kind, [op("if", item, op("in", write(at), ends), empty) for at, item in items.items()]
+        )
+    term, *others = (_combined(reduction.kind, [items[at] for at in span]) for span in spans)
+    for span, other in zip(spans[1:], others, strict=True):
+        is_this = (chain(end, "=", write(at)) for end, at in zip(ends.children, (span.low, span.high), strict=True))
+        term = op("if", other, joined("and", is_this), term)
+    return term
