@@ -45,7 +45,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # Layout
     (r"^\s*%.*|\\(?:begin|end)\{(?!cases)\w+\*?\}|\\(?:label|tag)\{[^{}]*\}|\\(?:nonumber|notag|item)\b", ""),
     (r"[$`✓✔∎□■]|\\[()]|(?<!\\)\\[\[\]]|\\(?:left|right)\.|\\\\\s*$|(?<!\S)\*\*(?=\S)|\*\*(?=[\s.]*$)", " "),
-    (rf"\\(?:boxed|fbox)\{{({_BALANCED})\}}", r" \1 "),
+    (rf"(?:^|(?<=[^-+*/^] )|(?<=[=:]))\s?\\(?:boxed|fbox)\{{({_BALANCED})\}}(?=[\s.]*$)", r" \1 "),
     (r"\\(?:boxed|fbox|underline|boldsymbol|bm|math(?:bf|rm)(?=\{[^a-zA-Z]))", ""),
     (r"\{,\}", ","),
     (r"\*\*", "^"),
