@@ -27,8 +27,9 @@ def solve(region: Region, t: Symbol, known: Known, span: Interval | None = None)
     If t is known to be an integer, the intervals are exact at the integers, and `integers` rounds them.
     """
     isolation, spans = Isolation(t, known), [span or LINE]
+    own = () if span else tuple(relation for relation in known.relations if t in relation.expr.free_symbols)
     # Simple bounds come first: they settle signs that the other relations would have to ask for.
-    for relation in (*_simple_first(() if span else _range(t, known), t), *_simple_first(region, t)):
+    for relation in (*_simple_first(own, t), *_simple_first(region, t)):
         spans = isolation.narrow(relation.expr, relation.op, S.Zero, spans)
     return spans
 
@@ -39,10 +40,6 @@ def isolate(left: Expr, op: str, right: Expr, t: Symbol, known: Known, spans: li
     spans = solve((), t, known) if spans is None else spans
     intervals = isolation.narrow(left, op, right, spans)
     return Solution(intervals, [form for form in isolation.forms if form[1:4] != (left, op, right)])
-
-
-def _range(t: Symbol, known: Known) -> Region:
-    return tuple(relation for relation in known.relations if t in relation.expr.free_symbols)
 
 
 def _simple_first(region: Region, t: Symbol) -> list[Relation]:

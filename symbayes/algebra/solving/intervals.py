@@ -48,8 +48,6 @@ def ask(left: Expr, op: str, right: Expr | int, known: Known) -> bool:
 
 
 def sign(expr: Expr, known: Known) -> int:
-    if expr.is_Rational:
-        return (expr.p > 0) - (expr.p < 0)
     return known.sign(expr) or (1 if ask(expr, ">", 0, known) else -1 if ask(expr, "<", 0, known) else 0)
 
 
@@ -61,7 +59,8 @@ def simplest(relation: Relation, known: Known) -> Relation:
     grouped = (part for part in Mul.make_args(relation.expr) if part.is_Add and part.has(log))
     written = {expand(side * part): side * part for part in grouped for side in (1, -1)}
     for expanded, power in parts:
-        if fixed := known.sign(factor := written.get(expanded, expanded)):
+        factor = written.get(expanded, expanded)  # one that a case was split on is not worth asking about again
+        if not (factor.has(log) and Relation(-factor, ">=") in known.relations) and (fixed := known.sign(factor)):
             direction *= fixed ** abs(power)
         elif power > 0 or (ordered and power % 2):
             logs = [term.as_coeff_Mul() for term in sympy.Add.make_args(factor)]

@@ -113,9 +113,8 @@ def _of_features(problem: Problem, table: Table, priors: Sequence[Term], context
     if not (pieces := [piece for each in classes for piece in each.pieces]):
         raise impossible(problem.given)
     counted = {x for piece in pieces for x in piece.counted}
-    for x in counted:
-        if any(x not in piece.counted and x not in piece.point for piece in pieces):
-            raise CannotDerive("measure.mixed", variable=letters[x])
+    if mixed := [x for x in counted for piece in pieces if x not in {*piece.counted, *piece.point}]:
+        raise CannotDerive("measure.mixed", variable=letters[mixed[0]])
     name = "P" if all({*piece.point, *piece.counted} == set(letters) for piece in pieces) else "density"
     point = [chain(feature, "=", write(x)) for x, feature in letters.items()]
     named, steps = [], list[Step]()

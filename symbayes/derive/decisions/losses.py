@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, compress, product
 
-from sympy import S
-
 from symbayes.algebra.evaluate import unknown
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import compare
@@ -203,10 +201,9 @@ def _with_reject(problem: Problem, table: Table, context: Context) -> Table:
         raise BadInput("decisions.floor-with-loss")
     price, floor = price or minus(ONE, floor or ONE), floor or minus(ONE, price or ONE)
     value = context.scope.number(price)
-    bounds = [compare(value, ">=", 0), compare(value if problem.option("reject_below") else S.Zero, "<=", 1)]
-    for bound in bounds:
-        context.require(bound, BadInput("decisions.reject-range"))
+    context.require(compare(value, ">=", 0), BadInput("decisions.reject-range"))
     if problem.option("reject_below"):
+        context.require(compare(value, "<=", 1), BadInput("decisions.reject-range"))
         price = context.show(value)
     reason = Message("decisions.reject-floor" if table.is_zero_one else "decisions.reject", cost=price, floor=floor)
     always = [] if table.is_partition else [State(())]
