@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 from random import Random
 
-import symbayes
 from benchmarks.harness import Race
 from symbayes.check import Problem
+from symbayes.check.answers import check_text
 from symbayes.check.sheet import grade
 from symbayes.readers.files import read_model
 
@@ -37,6 +37,12 @@ def math_verify(true: str, typed: str) -> object:
     return verify(parse(f"${true}$"), parse(f"${typed}$"))
 
 
+def check(problem: Problem, typed: str) -> object:
+    for cached in (problem._value, problem._free):  # each answer is new to us too
+        cached.cache_clear()
+    return check_text(problem, problem.finds["a"], typed, problem.seconds)
+
+
 def sheet(students: int) -> str:
     """The hardest class to grade: nearly every answer is wrong, and in a way of its own."""
     random, out = Random(0), io.StringIO()
@@ -54,8 +60,8 @@ def grading(text: str) -> object:
 
 def races() -> Iterator[Race]:
     for true, latex, typed in ANSWERS:
-        space = symbayes.Space(f"{RANGES}\nfind a: {true}")
-        ours, peer = partial(space.check, "a", typed), partial(math_verify, latex, typed)
+        problem = Problem(read_model(f"{RANGES}\nfind a: {true}"))
+        ours, peer = partial(check, problem, typed), partial(math_verify, latex, typed)
         yield Race(typed, ours, peer, "Math-Verify", "5×", "A typed answer, once its question is derived")
     for students, target in ((1_000, ""), (10_000, "30 s")):
         yield Race(f"Grading {students:,} students × 5 answers", partial(grading, sheet(students)), target=target)
