@@ -192,6 +192,7 @@ def evaluation(subject: Term, formula: Term, value: Term) -> Term:
 def _worked(reason: Message, subject: Term, formula: Term, parts: dict[Term, Answer], context: Context) -> Answer:
     """The formula, its parts, and the formula with their values in. The working of a lone part stays in view."""
     value, formula = _value(formula, parts, context), folded(formula)
+    parts = {folded(part): answer for part, answer in parts.items()}
     term = decimal(value, [formula, *(part.term for part in parts.values())])
 
     def numbers() -> list[Term]:
