@@ -57,6 +57,8 @@ W[1] ~ {sun: 1}; W[t] ~ T[W[t-1]] for t in 2..3"""
         ("X[i] ~ Bernoulli(1/3) for i in 1..2; let some = not X = [0, 0]", "P(X[1] | some)", R(3, 9 - 4)),
         ("let x = [1, 2, 3, 1]", "count(x = 1 or x = 3) + 10*count(x > 1 and x < 3)", 13),
         ("X ~ Binomial(n, 1/2)", "P(X = n/2) at n = 3", 0),
+        ("X[i] ~ Choice(1..6) for i in 1..n", "P(any(X = k)) at n = 2, k = 3", R(11, 36)),
+        ("X[i] ~ Choice(1..3) for i in 1..2; K ~ Choice(1..2)", "E(max(X[1..K]))", (2 + R(22, 9)) / 2),
         ("X ~ Binomial(n, p)", "P(X = 3) at n = 2", 0),
         ("X ~ Binomial(n, p)", "P(X = 1) at n = 3, p = [0, 1/2, 1]", [0, R(3, 8), 0]),
         ("", "sum(k*r^k for k in 0..n) at r = 1, n = 4", 10),

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from sympy import Abs, Expr, Max, Min, Mul, S, Symbol, ceiling, floor, oo
+from sympy import Abs, Expr, Max, Min, Mul, S, Symbol, ceiling, floor, log, oo
 
 from symbayes.algebra.cases import Cases, narrow, split
 from symbayes.algebra.forms.tidy import tidy
@@ -77,8 +77,8 @@ def _is_thin(branch: Branch, asked: Collection[Symbol] = ()) -> bool:
     stated = branch.context.model.known.relations
     chosen = {name for relation in stated if relation.op == "=" for name in relation.expr.free_symbols}
     known = branch.context.known
-    equations = (r for r in branch.region if r.op == "=" or (r.op == ">=" and known.sign(r.expr) == 0))
-    equations = (relation for relation in equations if not relation.expr.has(Max, Min, Abs))
+    smooth = (relation for relation in branch.region if not relation.expr.has(Max, Min, Abs))
+    equations = (r for r in smooth if r.op == "=" or (r.op == ">=" and not r.expr.has(log) and known.sign(r.expr) == 0))
     return any(relation.expr.free_symbols - chosen - known.integers - set(asked) for relation in equations)
 
 

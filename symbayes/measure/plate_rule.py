@@ -17,7 +17,7 @@ from symbayes.measure.plates import Rest
 from symbayes.model.graph import Row
 from symbayes.model.ground import INDEX
 from symbayes.model.scope import ModelScope
-from symbayes.notation.term import Term, call, chain, names, op
+from symbayes.notation.term import Chain, Term, call, chain, names, op
 from symbayes.wording import Message
 
 MOST_ROWS, LONGEST_TABLE = 6, 8  # that a step shows
@@ -61,13 +61,26 @@ def rule_rows(rest: Rest, rule: Callable[[Rest, Law, ModelScope], Value]) -> lis
     def work(scope: ModelScope) -> Value:
         case = (*map(scope.values.get, rest.parents), scope.known.relations)
         if case not in rest.typical:
-            try:
-                rest.typical[case] = normalise(rest.each(scope, items)).law
-            except NoMass:
-                rest.typical[case] = None
+            rest.typical[case] = _typical(rest, items, scope)
         return (law := rest.typical[case]) and rule(rest, law, scope)
 
     return [row for row in rest.tabulate(work) if row.result]
+
+
+def _typical(rest: Rest, items: Sequence[Term], scope: ModelScope) -> Law | None:
+    match items:
+        case [Chain(sides, ("=" | "!=" as link,))] if (
+            not rest.plate.urn
+        ):  # one value is looked up, where its law would go through all
+            measure = rest.each(scope, event=[Chain(sides, ("=",))])
+            if measure.known is scope.known:
+                chance = S.Zero if measure.order else measure.total
+                chance = chance if link == "=" else 1 - chance
+                return Finite({S.Zero: 1 - chance, S.One: chance})
+    try:
+        return normalise(rest.each(scope, items)).law
+    except NoMass:
+        return None
 
 
 def stated(rest: Rest, rule: str, variables: Sequence[Term], rows: list[Row[Law]]) -> list[Term]:

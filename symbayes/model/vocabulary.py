@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from symbayes.algebra.functions import FUNCTIONS
+from symbayes.algebra.lists import REDUCERS
 from symbayes.errors import BadInput
 from symbayes.model.model import Model
 from symbayes.notation.statement import Assume, Distributed, Fact, Find, Independent, Let, Loss, Statement
@@ -142,9 +143,10 @@ def _local_keys(parts: Sequence[Term]) -> set[str]:
 def symbolic_lists(parts: Sequence[Term], lengths: Mapping[str, Term], undefined: Collection[str]) -> dict[str, Term]:
     """Names that are observed as a random list's data, indexed or reduced, each with its length."""
     found: dict[str, Term] = {}
+    counted = {id(p.args[0]) for p in parts if isinstance(p, Call) and p.name in REDUCERS and p.args}  # count(X = k)
     for part in parts:
         match part:
-            case Chain((Name(left), Name(right)), ("=",)):
+            case Chain((Name(left), Name(right)), ("=",)) if id(part) not in counted:
                 found |= {data: lengths[name] for name, data in ((left, right), (right, left)) if name in lengths}
             case Chain((Op("index", (Name(name), Op("..", (low, high)))), Name(data)), ("=",)) if name in lengths:
                 found.setdefault(data, high if low == number(1) else op("+", minus(high, low), number(1)))
