@@ -55,8 +55,8 @@ class Link:
         is_point = isinstance(first, Call) and (
             first.name in LIKELIHOODS.values() or all(map(is_statement, first.args))
         )
-        is_split = [any(is_op(part, "if") for part in walk(side)) for side in (left, self.right)]
-        if is_point and is_split == [True, False] and self.problem.free(right):
+        branches = [end for part in walk(self.right) if is_op(part, "if") for end in part.children[::2]]
+        if is_point and any(is_op(part, "if") for part in walk(left)) and number(0) not in (right, *branches):
             conditions.append(chain(left, "!=", number(0)))
         return Formula(op("list", left, right), tuple(conditions))
 

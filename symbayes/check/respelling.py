@@ -61,7 +61,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\\(?:overset|stackrel)\{(?:[^{}]|\{[^{}]*\})*\}\{=\}|:=|≡|\\equiv\b", "="),
     (r"(?:=\s*)?(?:[≅≃≑≈]|\\(?:simeq|cong|doteq|fallingdotseq)\b|~=|(?:^|(?<=[=:\d)}%]))\s*~(?=\s*[-\d.]))", "≈"),
     (r"(?<=[\d%}]),? i\.e\.,?(?=[^=<>]*$)", " ="),
-    (r"(?:\\operatorname\*?\{|\\)?\barg\W{0,3}m(?:ax|in)(?![(a-z])[^=]*", " ... "),  # stepped over
+    (r"(?:\\operatorname\*?\{|\\)?\barg\W{0,3}m(?:ax|in)\}?+(?![(a-z]|\\left)[^=]*", " ... "),  # stepped over
     (r"<?=+>|[⇒⇔⟹⟺∴]|\\(?:Rightarrow|Longrightarrow|Leftrightarrow|implies|iff|therefore)\b", " so "),
     (r"\s(?:->|→|\\to|\\rightarrow)\s(?=.*=)(?!\s*(?:inf|∞|\\infty))", " so "),
     (r"([^\s|(]+\s*(?:\||\\mid)[^~∼()|]+?)(?=[~∼]\s*\S+\(|\\sim)", r"P(\1)"),
