@@ -51,8 +51,8 @@ def observe(graph: Graph, conditions: Sequence[Term], held: Collection[str]) -> 
 
 
 def _stated(graph: Graph, condition: Term) -> tuple[str, Value]:
-    keys = graph.variables(condition)
-    if len(keys) != 1 or keys[0] in graph.reductions or keys[0] in graph.fixed:
+    keys = [key for key in graph.variables(condition) if key not in graph.fixed]
+    if len(keys) != 1 or keys[0] in graph.reductions:
         return "", None
     key, value = keys[0], None
     match condition:
@@ -60,7 +60,7 @@ def _stated(graph: Graph, condition: Term) -> tuple[str, Value]:
             value = S.One if isinstance(condition, Name) else S.Zero
         case Chain((left, right), ("=",)) if (left == Name(key)) != (right == Name(key)):
             other = right if left == Name(key) else left
-            value = None if graph.variables(other) else as_key(graph.scope.value(other))
+            value = None if key in names(other) else as_key(graph.scope.binding(graph.observed).value(other))
     if graph.node(key).rows == []:  # a ready-made table has rows only at its own values
         return key, value if value in (graph.domain(key) or ()) else None
     return key, value if isinstance(value, Expr) or (
