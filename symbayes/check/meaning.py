@@ -7,7 +7,7 @@ from symbayes.algebra.forms.write import write
 from symbayes.check.densities import density
 from symbayes.check.problem import Problem, is_question, is_statement
 from symbayes.check.reading import LIKELIHOODS
-from symbayes.errors import BadInput
+from symbayes.errors import BadInput, CannotDerive
 from symbayes.model.scope import as_mean
 from symbayes.notation.statement import Distributed, Find
 from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, call, chain, conjuncts, joined, minus, names, op
@@ -89,9 +89,12 @@ def _at_each(question: Call, problem: Problem, pointwise: bool) -> Term:
         stated = [[chain(part, "=", value) if part == variable else part for part in side] for side in (args, given)]
         return _at_each(call(name, *(stated[0] if pointwise else question.args), given=stated[1]), problem, pointwise)
 
-    match problem.model.clauses.get(str(args[0])) if pointwise and len(args) == 1 and not given else None:
-        case [Distributed(_, Call("kernel") as law)] if problem.derivation(Find(call("P", *args))).error:
-            return density(law, args)[0]  # an improper prior
+    match problem.model.clauses.get(names(*args)[0]) if pointwise and problem.is_variable(args[0]) else None:
+        case [Distributed(_, Call("Dirichlet") as law)] if args[1:] or isinstance(args[0], Name):
+            raise CannotDerive("check.no-density", law=law)  # no sampled point would lie on the simplex
+        case [Distributed(Name(), Call("kernel") as law)] if not args[1:] and not given:
+            if problem.derivation(Find(call("P", *args))).error:
+                return density(law, args)[0]  # an improper prior
     for variable in (*(args if pointwise else ()), *given):
         if not problem.is_variable(variable) or problem.is_event(variable):
             continue
