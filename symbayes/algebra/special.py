@@ -5,6 +5,8 @@ from typing import Any
 import sympy
 from sympy import Dummy, Expr, Function, S, Symbol, exp, oo, pi, sqrt
 
+from symbayes.errors import CannotDerive
+
 
 def sort_key(expr: Expr) -> Any:
     """SymPy's own order, which would work out every integral, sum and root in a sum to break ties."""
@@ -60,6 +62,18 @@ class Equals(Function):
     @classmethod
     def eval(cls, value: Expr, wanted: Expr) -> Expr | None:
         return S(int(value == wanted)) if value == wanted or (value.is_Rational and wanted.is_Rational) else None
+
+
+class Area(sympy.Integral):
+    """An integral with no closed form. Any test of its sign would start SymPy's quadrature, which has no deadline."""
+
+    def _eval_evalf(self, precision: int) -> Expr | None:
+        from symbayes.algebra.numbers.balls import approximate
+
+        try:
+            return approximate(self, precision) if self.is_number else None
+        except CannotDerive:
+            return None
 
 
 class Root(Expr):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import accumulate, takewhile
 
 from sympy import Integral, count_ops
 
@@ -11,7 +12,7 @@ from symbayes.algebra.relation import compare, inside
 from symbayes.algebra.solving.roots import roots
 from symbayes.algebra.special import Root
 from symbayes.algebra.values import Interval, symbol
-from symbayes.derivation import Step
+from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import arguments, evidence, probability_of
 from symbayes.derive.context import Answer, Context, impossible
 from symbayes.derive.solve import by_cases, rounded, solutions
@@ -22,6 +23,7 @@ from symbayes.notation.term import Call, Name, Term, call, chain, equation, minu
 from symbayes.wording import Message
 
 USAGE = "quantile(X | evidence; level = 1/2)"
+SHOWN = 6  # rows of a distribution function, up to the quantile
 LONGEST = 30  # operations in a distribution function that is easier to read than its integral
 
 
@@ -49,6 +51,8 @@ def _least(variable: Term, given: Sequence[Term], level: Term, q: Name, context:
     distribution, reached = (probability_of(part, given=given) for part in (variable, chain(variable, "<=", q)))
     condition = chain(reached, ">=" if has_atoms else "=", level)
     opening = Step(Message("solve.quantile", q=q), [condition])
+    if all(x in piece.point for piece in pieces) and (found := _by_table(distribution, reached, level, q, context)):
+        return Answer(found.value, [opening, *found.steps])
     context.known = context.known.given(integers=[t] * is_counted)
     if not has_atoms and isinstance(law := context.value(distribution), Named):
         context.known = context.known.given(*inside(t, Interval(law.support.low, law.support.high)))
@@ -59,6 +63,21 @@ def _least(variable: Term, given: Sequence[Term], level: Term, q: Name, context:
     if not (spans := [span for spans in groups.values() for span in spans]):
         raise BadInput("solve.no-solution", symbols=q, condition=condition)
     return Answer(context.tidy((rounded(spans, context.known) if is_counted else spans)[0].low), [opening, *working])
+
+
+def _by_table(distribution: Call, reached: Call, level: Term, q: Name, context: Context) -> Answer | None:
+    """A table of fractions is added up until it reaches the level."""
+    table, height = context.value(distribution), context.scope.number(level)
+    if not isinstance(table, dict) or not all(
+        getattr(n, "is_Rational", False) for n in (height, *table, *table.values())
+    ):
+        return None
+    values = sorted(table)
+    totals = list(takewhile(lambda total: total < height, accumulate(map(table.get, values))))
+    totals.append(sum(totals[-1:]) + table[values[len(totals)]])
+    rows = [[write(value), write(total)] for value, total in list(zip(values, totals, strict=False))[-SHOWN:]]
+    added = Step(Message("solve.add-up"), [Grid([q, reached], rows)])
+    return Answer(values[len(totals) - 1], [context.step(distribution), added])
 
 
 def _by_integral(law: Named, reached: Call, level: Term, q: Name, context: Context) -> Answer | None:

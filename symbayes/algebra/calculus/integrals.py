@@ -23,7 +23,7 @@ from symbayes.algebra.polynomials import SMALL, expand
 from symbayes.algebra.relation import Relation, compare, put
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.roots import roots
-from symbayes.algebra.special import Phi
+from symbayes.algebra.special import Area, Phi
 
 DEEPEST = 6
 MOST_DEAD_ENDS = 20
@@ -108,7 +108,7 @@ def _piece(f: Integrand) -> Worked:
     value = None if _is_incomplete(f) else heuristics.integral(f.shape.kernel, f.t, f.low, f.high, f.known)
     if value is not None:
         return Worked(f.shape.constant * value, "sympy")
-    kept = sympy.Integral(f.shape.kernel.xreplace({f.t: f.local}), (f.local, f.low, f.high))
+    kept = Area(f.shape.kernel.xreplace({f.t: f.local}), (f.local, f.low, f.high))
     return Worked(f.shape.constant * kept, "unevaluated")
 
 

@@ -13,7 +13,7 @@ from sympy import Expr, S, Symbol
 from symbayes import limits
 from symbayes.algebra.numbers.quadrature import integral
 from symbayes.algebra.polynomials import is_zero
-from symbayes.algebra.special import Phi, Phiinv, Root
+from symbayes.algebra.special import Area, Phi, Phiinv, Root
 from symbayes.algebra.values import Statistic
 from symbayes.errors import CannotDerive
 
@@ -187,7 +187,12 @@ def _integral(expr: sympy.Integral, point: Point) -> arb:
     return integral(expr.function, t, low, high, lambda part, at: enclose(part, {**point, **at}))
 
 
-BINDERS: dict[type, Callable[[Any, Point], arb]] = {sympy.Sum: _sum, Root: _root, sympy.Integral: _integral}
+BINDERS: dict[type, Callable[[Any, Point], arb]] = {
+    sympy.Sum: _sum,
+    Root: _root,
+    sympy.Integral: _integral,
+    Area: _integral,
+}
 
 
 def _closer(expr: Expr, first_bits: int = 64) -> Iterator[arb]:
