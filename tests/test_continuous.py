@@ -132,3 +132,22 @@ def test_the_complement_serves_where_the_event_has_no_integral():
 @pytest.mark.parametrize("law", ["Uniform(0, 1)", "Exponential(2)", "Normal(0, 1)"])
 def test_each_element_is_as_likely_to_be_the_largest(law):
     assert str(space(f"X[i] ~ {law} for i in 1..n").find("P(X[1] = max(X))").value) == "1/n"
+
+
+@pytest.mark.parametrize(
+    ("question", "values", "given"),
+    [
+        ("E(W | floor(W) != 3)", 6 * U[0], np.floor(6 * U[0]) != 3),
+        ("E(W | ceil(W/2) != 1)", 6 * U[0], np.ceil(3 * U[0]) != 1),
+    ],
+    ids=["floor", "ceil"],
+)
+def test_a_step_that_is_ruled_out_takes_its_interval_with_it(question, values, given):
+    assert number(space("W ~ Uniform(0, 6)").find(question)) == pytest.approx(values[given].mean(), abs=0.03)
+
+
+@pytest.mark.parametrize("name", ["round", "sign", "tanh", "sigmoid"])
+def test_a_function_that_the_language_lacks_is_not_read_as_a_product(name):
+    with pytest.raises(symbayes.BadInput, match=f"no function called {name}"):
+        space(UNIFORM).find(f"E({name}(X))")
+    assert space(f"let {name} = 6; X ~ Uniform(0, 1); let Y = {name}(X)").find("E(Y)").value == 3

@@ -13,7 +13,7 @@ from symbayes.algebra.calculus.kernel import shape
 from symbayes.algebra.cases import split
 from symbayes.algebra.relation import compare
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.special import Phi
+from symbayes.algebra.special import Area, Phi
 from symbayes.algebra.values import symbol
 from symbayes.limits import OutOfTime, deadline
 
@@ -188,7 +188,7 @@ def inside_unit_interval():
 def test_what_has_no_closed_form_is_kept():
     weight = t**a * (1 - t) ** b
     worked = integrate(weight, t, S.Zero, HALF, KNOWN)
-    assert worked.value.dummy_eq(sympy.Area(weight, (t, 0, HALF)))
+    assert worked.value.dummy_eq(Area(weight, (t, 0, HALF)))
 
 
 def test_a_finite_sum_is_integrated_term_by_term():

@@ -73,7 +73,7 @@ def _by_table(distribution: Call, reached: Call, level: Term, q: Name, context: 
     ):
         return None
     values = sorted(table)
-    totals = list(takewhile(lambda total: total < height, accumulate(map(table.get, values))))
+    totals = list(takewhile(lambda total: total < height, accumulate(map(table.__getitem__, values))))
     totals.append(sum(totals[-1:]) + table[values[len(totals)]])
     rows = [[write(value), write(total)] for value, total in list(zip(values, totals, strict=False))[-SHOWN:]]
     added = Step(Message("solve.add-up"), [Grid([q, reached], rows)])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from sympy import Add, Expr, Pow, S, Symbol, exp
+from sympy import Add, Expr, Pow, S, Symbol, ceiling, exp, floor
 
 from symbayes.algebra.calculus.regions import has_length, kinks, off_lattice, tightest
 from symbayes.algebra.cases import decide
@@ -15,7 +15,7 @@ from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.lists import ascending
 from symbayes.algebra.polynomials import is_zero
-from symbayes.algebra.relation import Piece, compare, inside, whole_value
+from symbayes.algebra.relation import Piece, Relation, compare, inside, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving import inequalities
 from symbayes.algebra.solving.intervals import integers
@@ -50,6 +50,12 @@ def _of_piece(piece: Piece, t: Symbol, known: Known, is_alone: bool) -> list[Seg
     if (sides := kinks(piece, [t])) is not None:
         return [part for side in sides for part in _of_piece(side, t, known, False)]
     is_counted = t in piece.counted
+    for gap in () if is_counted else piece.region:
+        # Any other ≠ removes single points, which have no mass; ⌊t⌋ ≠ 3 removes an interval.
+        if gap.op == "!=" and any(step.has(t) for step in gap.expr.atoms(floor, ceiling)):
+            rest = replace(piece, region=tuple(relation for relation in piece.region if relation != gap))
+            sides = [rest * Piece(S.One, (Relation(way * gap.expr, ">"),)) for way in (-1, 1)]
+            return [part for side in sides for part in _of_piece(side, t, known, False)]
     region = [r for r in off_lattice(piece).region if is_counted or r.op != "!=" or not r.expr.has(t)]
     if any(whole_value(relation) is not None and relation.expr.has(t) for relation in region):
         raise CannotDerive("measure.lattice", variable=write(t))

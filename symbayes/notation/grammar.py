@@ -10,7 +10,7 @@ from symbayes.errors import BadInput, Place, located
 from symbayes.limits import SIZES, within
 from symbayes.notation.cursor import Cursor
 from symbayes.notation.plain import plain
-from symbayes.notation.spellings import ALIASES, CALLS, FUNCTIONS, Level
+from symbayes.notation.spellings import ABSENT, ALIASES, CALLS, FUNCTIONS, Level
 from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, op
 from symbayes.notation.tokens import NAMES, Token
 
@@ -322,6 +322,8 @@ class Grammar(Cursor):
             raise BadInput("reader.two-readings", token.place, first=f"gamma*({inner})", second=f"Γ({inner})")
         if name in CALLS or (self.at > 1 and self.peek(-2).kind == "~"):
             return canonical(token)
+        if name in ABSENT and name not in self.symbols:
+            raise BadInput("reader.unknown-function", token.place, name=name)
         inside, conditional = self.inside(self.at), self.has_given(self.at)
         if name == "p" and (conditional or inside["="] or inside[","]):
             return "density"

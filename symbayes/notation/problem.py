@@ -18,7 +18,7 @@ _OPENINGS = ("find", "let", "assume", "independent", "loss")
 
 def read_problem(text: str) -> list[Statement]:
     found = tokens(text, lines=True)
-    symbols = {token.text for token, after in pairwise(found) if token.text == "gamma" and after.kind != "("}
+    symbols = {token.text for token, after in pairwise(found) if token.kind in NAMES and after.kind != "("}
     reader = ProblemReader(found.copy(), symbols)
     statements = list(reader.statements())
     # A list written as X_i makes X_1 its element, on earlier lines too.

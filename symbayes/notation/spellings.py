@@ -38,6 +38,11 @@ FAMILIES = frozenset(
 )
 ALIASES = {"ln": "log", "Pr": "P", "arctan": "atan", "ℓ": "loglikelihood"}
 CALLS = FUNCTIONS | FAMILIES | set(ALIASES)
+# Functions that people expect and the language lacks. Read as products, round(X) would be round·X.
+ABSENT = frozenset(
+    _words("""round trunc int frac sign sgn sinh cosh tanh asin acos arcsin arccos sec csc cot erfc erfinv lgamma cbrt
+    ceiling fact lg sigmoid logistic logit probit softmax softplus relu ReLU avg average std sd var mode entropy""")
+)
 UNBRACKETED = frozenset(_words("log ln exp sin cos tan atan max min"))  # these may go without brackets: log θ
 
 _GREEK = _words("""alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi

@@ -96,7 +96,7 @@ def _by_kernel(question: Call, variables: Sequence[Term], context: Context) -> F
     steps = [*found.steps, Step(Message("posterior.product", theta=theta), lines)]
     if not others and isinstance(law, Named) and law.family.name == "Normal":
         steps += completed_square(question, subject, factors, law, known, page)
-    if not others and normalised.pieces and found.known.essential(found.likelihood.pieces[0].region):
+    if not others and len(normalised.pieces) == 1 and found.known.essential(found.likelihood.pieces[0].region):
         where = page.bounds(normalised.pieces[0].region, context.known)
         steps += [Step(Message("posterior.support", where=where))] if where else []
     return law, [*steps, *_concluded(question, page, normalised, "posterior.kernel")]
