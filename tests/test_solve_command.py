@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -156,7 +157,8 @@ def test_standard_input_on_an_ascii_locale():
 @pytest.mark.parametrize("stop", [lambda run: run.stdout.close(), lambda run: run.send_signal(signal.SIGINT)])
 def test_a_closed_pipe_and_ctrl_c_end_quietly(stop):
     command = [*COMMAND, "solve", *[DISEASE] * 1000]  # more output than a pipe holds
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job would ignore Ctrl-C
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=listen) as run:
         run.stdout.readline()
         stop(run)
         assert run.communicate()[1].strip() == b"" and run.returncode != 0
