@@ -41,16 +41,6 @@ def render_derivation(
     return setter.page(editor.page(replace(derivation, label="") if derivation.label.isdigit() else derivation))
 
 
-def render_answer(derivation: Derivation, format: str = "text", lang: str = "en", model: Model | None = None) -> str:
-    """The answer alone, with its decimal, to stand in a sentence."""
-    from symbayes.render.decimals import with_decimal
-
-    assert derivation.answer is not None
-    is_number = getattr(derivation.value, "is_number", False)
-    answer = with_decimal(derivation.answer, derivation.value) if is_number else derivation.answer
-    return render_sentence(answer, format, lang, model)
-
-
 def render_sentence(words: Message | Term, format: str = "text", lang: str = "en", model: Model | None = None) -> str:
     editor, setter = press(format, lang, model=model)
     return setter.phrase(editor.phrase(words))
