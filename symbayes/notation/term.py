@@ -42,6 +42,8 @@ class Name(Term):
     name: str
     quoted: bool = field(default=False, compare=False)
     element: bool = field(default=False, compare=False)
+    # How it was typed: "alone", "bracketed", "beside" a factor, or "applied" to a bracket.
+    stands: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)
