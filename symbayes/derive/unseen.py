@@ -10,7 +10,8 @@ from sympy import Expr
 from symbayes.algebra.values import Value, element, symbol
 from symbayes.derive.asked import evidence
 from symbayes.derive.context import Context
-from symbayes.model.scope import is_list, length
+from symbayes.model.declarations import list_lengths
+from symbayes.model.scope import is_list
 from symbayes.model.vocabulary import free_names, terms_of
 from symbayes.notation.statement import Find
 from symbayes.notation.term import Call, Name, Term, chain, names
@@ -49,10 +50,10 @@ class Unseen:
         model = context.model
         self.letters = letters(variables, context, question)
         self.back: dict[Expr, Expr] = {}  # each letter's variable
-        lists, symbols = dict(model.lists), set(model.symbols)
+        lists, symbols, lengths = dict(model.lists), set(model.symbols), list_lengths(model)
         for variable, letter in self.letters.items():
-            if is_whole_list(variable, context):
-                lists[letter.name] = length(str(variable), model)
+            if str(variable) in lengths:
+                lists[letter.name] = lengths[str(variable)]
                 symbols.discard(letter.name)
                 self.back[element(letter.name)] = element(str(variable))
             else:

@@ -38,6 +38,7 @@ class Measure:
     steps: Sequence[Step]  # how each reduction of a list came by its law
     eliminations: Sequence[Elimination]
     record: Record
+    is_mixed: bool = False  # pieces of a higher order were left out
 
     @property
     def total(self) -> Expr:
@@ -92,13 +93,13 @@ def joint(
     eliminator = Eliminator(graph, known, loose, given_tables(graph, keys))
     for factor in [*factors, *(_everywhere(graph, key) for key in query.unweighted if key in finite)]:
         eliminator.add(factor)
-    pieces = eliminator.eliminate([symbol(key) for key in moving if key not in query.kept], finite)
-    order, pieces = lowest_order(pieces, [symbol(key) for key in query.kept if key not in finite])
+    found = eliminator.eliminate([symbol(key) for key in moving if key not in query.kept], finite)
+    order, pieces = lowest_order(found, [symbol(key) for key in query.kept if key not in finite])
     for piece in pieces:
         check_defined(piece.weight)
     kept = (*map(symbol, query.kept), *query.parameters)
     working = query.steps, eliminator.eliminations, eliminator.record
-    return Measure(kept, pieces, order, known, confined, graph, factors, *working)
+    return Measure(kept, pieces, order, known, confined, graph, factors, *working, is_mixed=len(pieces) < len(found))
 
 
 class Restriction:

@@ -4,25 +4,26 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from sympy import Add, Expr, Integer, Rational, S, Tuple
+from sympy import Add, Dummy, Expr, Integer, Rational, S, Symbol, Tuple
 
 from symbayes.algebra import statistics
 from symbayes.algebra.cases import Undecided, narrow
 from symbayes.algebra.columns import Columns, statistics_of
+from symbayes.algebra.evaluate import membership
+from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import power
 from symbayes.algebra.relation import Piece, Relation, compare, settled, whole
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.special import Equals
-from symbayes.algebra.values import POSITION, Element, Range, Total, Value, Vector, element
+from symbayes.algebra.values import POSITION, Element, Range, Statistic, Total, Value, Vector, element
 from symbayes.errors import BadInput, Error
 from symbayes.families.law import Law
 from symbayes.measure.joint import Measure
 from symbayes.measure.plates import Rest
 from symbayes.model.compact import prepare
-from symbayes.model.ground import INDEX
 from symbayes.model.scope import ModelScope
 from symbayes.notation.term import Chain, Name, Op, Term, chain, names
 
@@ -85,7 +86,7 @@ def _observation(rest: Rest, item: Term) -> tuple[Term, list[Value] | Vector] | 
     """The typical element that `X[i] = x[i]` observes, and its data less those of the singled-out elements."""
     scope, first = rest.graph.scope, rest.reductions[0]
     for variable, source in (item.terms, item.terms[::-1]) if isinstance(item, Chain) and item.links == ("=",) else ():
-        if not (isinstance(variable, Op) and variable.args[1:] == (INDEX,) and rest.graph.is_random(variable)):
+        if not rest.graph.is_random(variable):
             continue
         if rest.graph.is_random(source) or not isinstance(source, Op) or source.head != "index":
             return None
@@ -109,6 +110,8 @@ def _by_statistics(rest: Rest, data: Data, scope: ModelScope) -> Sample:
     for variable, values in data.items():
         items[variable] = values.item if isinstance(values, Vector) else element(_letter(rest, variable, values, scope))
         columns |= {items[variable]: _numbers(values)} if isinstance(values, list) else {}
+    if len(columns) < sum(isinstance(values, list) for values in data.values()):  # two lists have one letter
+        raise _NoFormula
     each = _typical(rest, items, scope)
     (piece,) = each.pieces
     for x in piece.symbols.difference(*(item.free_symbols for item in items.values())):
@@ -130,19 +133,48 @@ def _by_statistics(rest: Rest, data: Data, scope: ModelScope) -> Sample:
 
 
 def _typical(rest: Rest, items: Mapping[Term, Expr], scope: ModelScope) -> Measure:
-    """The one piece that is the typical element's density at these values."""
-    values = {f"#{at}": item for at, item in enumerate(items.values())}
-    letters = {f"#{x.name}": x for item in items.values() for x in item.atoms(Element)}
+    """The one piece that is the typical element's density at these values.
+
+    A derived element, such as 2 Xᵢ, is solved for in cases, which an xᵢ cannot be split into: a symbol stands in.
+    """
+    seen = sorted({x for item in items.values() for x in item.atoms(Element)}, key=str)
+    is_derived = not all(isinstance(rest.graph.ground(variable), Name) for variable in items)
+    forth = {x: Dummy(x.name, real=True) if is_derived else x for x in seen}
+    values = {f"#{at}": item.xreplace(forth) for at, item in enumerate(items.values())}
+    letters = {f"#{x.name}": forth[x] for x in seen}
     event = [chain(variable, "=", Name(name)) for variable, name in zip(items, values, strict=True)]
+    of_each = (relation.at(forth) for relation in scope.known.relations if not relation.expr.has(Statistic))
+    scope = scope.knowing(scope.known.given(*of_each))
     try:
         each = rest.each(scope.binding(values | letters), event=event, parameters=list(map(Name, letters)))
     except Undecided as undecided:
-        raise _NoFormula if undecided.relation.expr.has(Element) else undecided from None
+        raise _NoFormula if undecided.relation.expr.has(Element, *forth.values()) else undecided from None
     except Error as error:
         raise _NoFormula if error.message.key in ("signs.each-element", "model.unknown-label") else error from None
-    if len(each.pieces) != 1:
+    pieces = each.pieces
+    if is_derived:
+        for w in forth.values():
+            pieces = _with_indicator(pieces, w, each.known)
+        back = {letter: x for x, letter in forth.items()}
+        pieces = [part for piece in pieces for part in piece.at(back)]
+    if len(pieces) != 1 or each.is_mixed:
         raise _NoFormula
-    return each
+    return replace(each, pieces=pieces)
+
+
+def _with_indicator(pieces: Sequence[Piece], w: Symbol, known: Known) -> Sequence[Piece]:
+    """A piece f₀ for w = 0 and a piece f₁ for w = 1 are the one piece f₀^(1 - w) f₁^w."""
+    sides = [[part for piece in pieces for part in piece.at({w: value})] for value in (S.Zero, S.One)]
+    is_pinned = all(any(r.op == "=" and r.expr.free_symbols == {w} for r in piece.region) for piece in pieces)
+    if not is_pinned or [len(pieces), *map(len, sides)] != [2, 1, 1]:
+        return pieces
+    (off,), (on,) = sides
+    if off.order != on.order or set(off.region) != set(on.region):
+        return pieces
+    region = (*on.region, *membership(w, Range(S.Zero, S.One)))
+    within = narrow(known, region)
+    weight = tidy(tidy(off.weight, within) ** (1 - w) * tidy(on.weight, within) ** w, within)
+    return [replace(on, weight=weight, region=region)]
 
 
 def _covariate(x: Expr, rest: Rest, scope: ModelScope) -> list[Value] | None:
@@ -169,7 +201,9 @@ def _product(each: Expr, size: Expr, known: Known) -> Expr:
 
 def _letter(rest: Rest, variable: Term, values: Sequence[Value], scope: ModelScope) -> str:
     """The data's own name; else x for the data of X, unless the problem has another use for it."""
-    model, name = scope.model, names(variable)[0]
+    model = scope.model
+    (key,) = (key for key, each in zip(rest.keys, rest.reductions, strict=True) if variable in each.item.children)
+    name = next(name for name in names(rest.graph.terms[key]) if name in model.random)
     sources = (other for reduction in rest.reductions for other in names(reduction.item) if other not in model.random)
     own = (other for other in sources if model.defines(other) and scope.value(Name(other)) == values)
     taken = model.defines(name.lower()) or name.lower() in {*model.symbols, *model.lists}
@@ -211,7 +245,8 @@ def _by_counts(rest: Rest, data: Data, scope: ModelScope) -> Sample:
 def _symbolic_counts(rest: Rest, data: Data) -> dict[tuple[Value, ...], Expr]:
     """count(x = k), for each of the few numbers k that an element can be."""
     (variable, seen), *others = data.items()
-    prepare(rest.graph, keys := rest.graph.variables(rest.graph.ground(variable)))
-    if others or not isinstance(seen, Vector) or not (values := rest.graph.domain(keys[0])):
+    key = rest.graph.define(rest.graph.ground(variable)).name
+    prepare(rest.graph, [key])
+    if others or not isinstance(seen, Vector) or not (values := rest.graph.domain(key)):
         raise _NoFormula
     return {(k,): Total(Equals(seen.item, k), seen.length) for k in _numbers(values)}

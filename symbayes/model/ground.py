@@ -17,6 +17,7 @@ from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.relation import Relation, compare
 from symbayes.algebra.values import POSITION, Range, Value, Vector
 from symbayes.errors import BadInput, CannotDerive, located
+from symbayes.model.model import Model
 from symbayes.model.scope import ModelScope, as_mean, is_list, length
 from symbayes.model.vocabulary import QUESTIONS, outcomes
 from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, call, minus, names, number, op, substitute, walk
@@ -61,12 +62,7 @@ class Grounding:
         return substitute(term, self.terms)
 
     def is_random(self, term: Term) -> bool:
-        """Whether a term that is not ground yet has anything to ground."""
-        model = self.model
-        if isinstance(term, Name):
-            mean = as_mean(term, model)
-            return term.name in model.random or term.name in model.asking or bool(mean and self.is_random(mean))
-        return (isinstance(term, Call) and term.name in QUESTIONS) or any(map(self.is_random, term.children))
+        return is_random(term, self.model)
 
     def ground(self, term: Term) -> Term:
         if not self.is_random(term):
@@ -101,7 +97,7 @@ class Grounding:
             if name.name in self.model.symbols:
                 with located(name.place):
                     raise unknown("model.unknown-event", name.name, sorted(self.model.random))
-        return self.ground(call("all", term) if self.is_random(term) and self._span(term) else term)
+        return self.ground(call("all", term) if self.is_random(term) and span_of(term, self.model) else term)
 
     def element(self, name: str, index: Value) -> Name:
         if not isinstance(index, Expr) or (index.is_number and not (index.is_Integer and index >= 1)):
@@ -187,27 +183,8 @@ class Grounding:
 
     def reduction(self, kind: str, argument: Term) -> Reduction | None:
         """sum(X^2) is the sum of X[i]^2 for i in 1..n."""
-        span = self._span(argument)
+        span = span_of(argument, self.model)
         return Reduction(kind, self._item(argument, span), *span) if span else None
-
-    def _span(self, term: Term) -> tuple[Term, Term] | None:
-        """The first and last index of the first random list that the term works through, if there is one."""
-        model = self.model
-        match term:
-            case Name(name) if name in model.lets and name in model.random:
-                return self._span(model.lets[name])
-            case Name(name) if is_list(name, model):
-                return number(1), length(name, model)
-            case Op("index", (Name(name), Op("..", (low, high)))) if is_list(name, model):
-                return low, high
-            case Op("for", (body, _, Op("..", (low, high)))):
-                indexed = (part.args[0] for part in walk(body) if isinstance(part, Op) and part.head == "index")
-                return (low, high) if any(map(self.is_random, indexed)) else None
-            case Op("index" | "for" | "list" | "tuple" | "set" | "table"):
-                return None
-            case Call(name) if name in REDUCERS or name in QUESTIONS:
-                return None
-        return next(filter(None, map(self._span, term.children)), None)
 
     def _item(self, term: Term, span: tuple[Term, Term]) -> Term:
         """The term's value at INDEX, where INDEX runs over the span."""
@@ -227,7 +204,7 @@ class Grounding:
                 return term
             size = number(len(value)) if isinstance(value, list) else write(value.length)
             return op("index", term, position(number(1), size))
-        match term, self._span(term):
+        match term, span_of(term, self.model):
             case Name(name), (_, _) if name in self.model.lets:
                 return self._item(self.model.lets[name], span)
             case ((Name(name) | Op("index", (Name(name), _))), (low, high)):
@@ -243,6 +220,44 @@ class Grounding:
             case Op("in", (item, collection)), _:
                 return op("in", self._item(item, span), collection)
         return term.map(lambda part: self._item(part, span))
+
+
+def is_random(term: Term, model: Model) -> bool:
+    """Whether a term that is not ground yet has anything to ground."""
+    if isinstance(term, Name):
+        mean = as_mean(term, model)
+        return term.name in model.random or term.name in model.asking or bool(mean and is_random(mean, model))
+    is_question = isinstance(term, Call) and term.name in QUESTIONS
+    return is_question or any(is_random(child, model) for child in term.children)
+
+
+def span_of(term: Term, model: Model) -> tuple[Term, Term] | None:
+    """The first and last index of the first random list that the term works through, if there is one."""
+    match term:
+        case Name(name) if name in model.lets and name in model.random:
+            return span_of(model.lets[name], model)
+        case Name(name) if is_list(name, model):
+            return number(1), length(name, model)
+        case Op("index", (Name(name), Op("..", (low, high)))) if is_list(name, model):
+            return low, high
+        case Op("for", (body, _, Op("..", (low, high)))):
+            indexed = (part.args[0] for part in walk(body) if isinstance(part, Op) and part.head == "index")
+            return (low, high) if any(is_random(items, model) for items in indexed) else None
+        case Op("index" | "for" | "list" | "tuple" | "set" | "table"):
+            return None
+        case Call(name) if name in REDUCERS or name in QUESTIONS:
+            return None
+    return next(filter(None, (span_of(child, model) for child in term.children)), None)
+
+
+def derived_lengths(model: Model) -> dict[str, Term]:
+    """The length of each list that a let derives from random lists, as `let Z = 2*X` does."""
+    lengths: dict[str, Term] = {}
+    for name in model.lets:
+        if span := span_of(Name(name), model):
+            low, high = span
+            lengths[name] = high if low == number(1) else op("+", minus(high, low), number(1))
+    return lengths
 
 
 def bare_conditions(term: Term) -> list[Name]:
