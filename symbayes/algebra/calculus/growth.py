@@ -193,7 +193,7 @@ class Approach:
         return self._times(plain, self._exp(base.exponent * power)) if base.exponent != 0 else plain
 
     def _sum(self, expr: Expr) -> Growth:
-        """The largest terms. Where they cancel: multiply out, factor, or else use l'Hôpital's rule."""
+        """The largest terms. Where they cancel: factor, multiply out, open logs, or use l'Hôpital's rule."""
         top: Growth | None = None
         for term in map(self._leading, expr.args):
             if self._is_nil(term.coefficient):
@@ -214,10 +214,21 @@ class Approach:
             return self._leading(factored.constant * factored.kernel)
         if (opened := expand(expr)) != expr:
             return self._leading(opened)
+        if (opened := expr.xreplace({part: self._opened_log(part) for part in expr.atoms(log)})) != expr:
+            return self._leading(expand(opened))
         slope = self._leading(expr.diff(s))
         if slope.exponent != 0:
             return self._integrated(slope, self._leading(slope.exponent.diff(s)), top)
         return self._integrated(slope, Growth(slope.power + 1, power=S.NegativeOne), top)
+
+    def _opened_log(self, logarithm: Expr) -> Expr:
+        """log g = log c + p log s + log(g/(c s^p)), where g ~ c s^p. The last of these tends to 0."""
+        inside = logarithm.args[0]
+        lead = self._leading(inside)
+        c, p = lead.coefficient, lead.power
+        if s not in inside.free_symbols or lead.exponent != 0 or lead.logs != 0 or self.known.sign(c) != 1:
+            return logarithm
+        return log(c) + p * log(s) + log(expand(inside / (c * s**p)))
 
     def _is_nil(self, constant: Expr) -> bool:
         """Whether it is zero in the case at hand, in either of the ways that a split can say so."""
@@ -237,9 +248,10 @@ class Approach:
         return self._leading(1 / x) if to == 0 else Growth(gamma(to))
 
     def _integrated(self, slope: Growth, rate: Growth, cancelled: Growth) -> Growth:
-        """f ~ f' / (f'/f), where f tends to 0 or to infinity."""
+        """f ~ f' / (f'/f), where f tends to 0 or to infinity. A constant leaves no trace in f'."""
         found = self._times(slope, self._raised(rate, S.NegativeOne))
-        if self._trend(cancelled) > 0 and self._trend(found) <= 0:
+        tends_to_zero = self._trend(cancelled) <= 0
+        if not tends_to_zero and not (self._trend(found) > 0 and is_nonzero(found.coefficient, self.known)):
             raise Unclear
         return found
 
@@ -281,7 +293,9 @@ class Approach:
             return Growth(lead.power, logs=S.One)
         if lead.logs != 0:
             raise Unclear
-        return self._leading(inside - 1) if is_zero(lead.coefficient - 1) else Growth(log(lead.coefficient))
+        if is_zero(lead.coefficient - 1) or self._is_nil(lead.coefficient - 1) or self._is_nil(log(lead.coefficient)):
+            return self._leading(inside / lead.coefficient - 1)
+        return Growth(log(lead.coefficient))
 
     def _function(self, expr: Expr) -> Growth:
         if not isinstance(expr, Abs | Phi | atan | sin | cos | tan):
@@ -295,7 +309,7 @@ class Approach:
         if isinstance(expr, sin | cos) and to.is_infinite:
             return Growth(Wave(real=True))
         value = expr.func(to)
-        if value == 0:
+        if self._is_nil(value):
             return self._leading(expr.fdiff().xreplace({inside: to}) * (inside - to))
         if to.has(Wave) or (isinstance(expr, tan) and not value.is_finite):
             raise Unclear
