@@ -4,17 +4,18 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
-from sympy import Expr, Symbol
+from sympy import Expr, S, Symbol
 
 from symbayes import limits
 from symbayes.algebra.cases import decide, narrow, split
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.numbers.balls import decimal
-from symbayes.algebra.relation import Condition, Region, compare, whole
+from symbayes.algebra.relation import Condition, Region, Relation, compare, whole
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving import inequalities
+from symbayes.algebra.solving.domain import written_domain
 from symbayes.algebra.solving.intervals import LINE, bounds, closed, integers, union
 from symbayes.algebra.solving.isolation import Form
 from symbayes.algebra.solving.roots import solve_system
@@ -31,8 +32,15 @@ from symbayes.notation.term import Call, Chain, Name, Term, chain, conjuncts, eq
 from symbayes.wording import Message
 
 T = TypeVar("T")
-Sides = tuple[list[tuple[Expr, str, Expr]], list[Step]]  # a condition's comparisons, with its questions answered
 FORMULA_SECONDS = 1
+
+
+class Sides(NamedTuple):
+    """A condition's comparisons, with its questions answered, and what it requires of the unknowns as written."""
+
+    comparisons: list[tuple[Expr, str, Expr]]
+    domain: Region
+    steps: list[Step]
 
 
 @dataclass(frozen=True)
@@ -95,7 +103,10 @@ def _cases(condition: Term, unknowns: Sequence[Symbol], context: Context) -> lis
             elif [] in values or not inner.scope.holds(part):  # where there is no threshold, say, nothing holds of it
                 return None
         lines = lambda: [chain(write(left), link, write(right)) for left, link, right in comparisons]  # noqa: E731
-        return comparisons, [*steps, Step(Message("solve.condition"), lines)] if comparisons else steps
+        if comparisons:
+            steps.append(Step(Message("solve.condition"), lines))
+        required = written_domain(condition, inner.scope, inner.model.lets)
+        return Sides(comparisons, tuple(relation for relation in required if relation.expr.has(*unknowns)), steps)
 
     return [Case(c.region, c.granted, c.result) for c in by_cases(work, unknowns, context) if c.result]
 
@@ -121,10 +132,15 @@ def solutions(condition: Term, t: Symbol, context: Context) -> tuple[dict[Region
         needed = [r for r in (*known.relations, *case.granted) if r.expr.has(t) and r != whole(t)]
         shared = tuple(relation for relation in needed if relation.expr.free_symbols != {t})
         spans = inequalities.solve((*(r for r in needed if r not in shared), *case.region), t, known, LINE)
-        comparisons, steps = case.result
+        comparisons, domain, steps = case.result
+        # Poles are left out last, so that they need not be put in order.
+        spans, opening = _defined([r for r in domain if r.op != "!="], t, known, spans)
+        steps = opening + steps
         for comparison in comparisons:
             solution = inequalities.isolate(*comparison, t, known, spans)
             spans, steps = solution.intervals, steps + form_steps(solution, t)
+        spans, closing = _defined([r for r in domain if r.op == "!="], t, known, spans)
+        steps = steps + closing
         spans = [s for s in spans if s.low != s.high or decide([r.at({t: s.low}) for r in shared], known)]
         for span in spans:
             groups.setdefault(shared if span.low != span.high else (), []).append(span)
@@ -132,6 +148,23 @@ def solutions(condition: Term, t: Symbol, context: Context) -> tuple[dict[Region
             working.append(Step(Message("solve.where", where=write(Condition((case.region,), t)))))
         working += steps if spans else []
     return {shared: union(spans, known) for shared, spans in groups.items()}, working
+
+
+def _defined(
+    domain: Sequence[Relation], t: Symbol, known: Known, spans: list[Interval]
+) -> tuple[list[Interval], list[Step]]:
+    """The parts of the spans within a domain, and a step if that leaves anything out."""
+    binding = []
+    for relation in domain:
+        narrowed = inequalities.isolate(relation.expr, relation.op, S.Zero, t, known, spans).intervals
+        if narrowed != spans:
+            binding.append(relation)
+        spans = narrowed
+    return spans, [_domain_step(binding, t)] if binding else []
+
+
+def _domain_step(domain: Sequence[Relation], t: Symbol | None = None) -> Step:
+    return Step(Message("solve.defined", where=write(Condition((tuple(domain),), t))))
 
 
 def _form_step(form: Form, t: Symbol) -> Step:
@@ -195,15 +228,21 @@ def rounded(spans: list[Interval], known: Known) -> list[Interval]:
 def _system(condition: Term, unknowns: Sequence[Symbol], context: Context) -> tuple[list[list[Expr]], list[Step]]:
     found, steps = [], list[Step]()
     for case in _cases(condition, unknowns, context):
-        comparisons, working = case.result
+        comparisons, domain, working = case.result
         relations = [compare(*comparison) for comparison in comparisons]
         if not (equations := [relation.expr for relation in relations if relation.op == "="]):
             raise CannotDerive("solve.region")
         known = narrow(context.known, [*case.region, *case.granted, *(r for r in relations if r.op != "=")])
         forms: list[Form] = []
+        is_extraneous = False
         for values in solve_system(equations, unknowns, known, forms):
-            if decide([whole(value) for value, t in zip(values, unknowns, strict=True) if known.is_integer(t)], known):
+            at = dict(zip(unknowns, values, strict=True))
+            if not all(decide([relation.at(at)], context.known) for relation in domain):
+                is_extraneous = True
+            elif decide([whole(value) for t, value in at.items() if known.is_integer(t)], known):
                 found.append(values)
         tidied = (form._replace(left=context.tidy(form.left), right=context.tidy(form.right)) for form in forms)
         steps += [*working, *(_form_step(form, unknowns[0]) for form in tidied)]
+        if is_extraneous:
+            steps.append(_domain_step(domain))
     return found, steps
