@@ -27,6 +27,7 @@ SIZES = {
 }
 
 _deadline: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(inf, inf))
+_wasted: ContextVar[list[float] | None] = ContextVar("wasted", default=None)
 
 
 class OutOfTime(CannotDerive):
@@ -44,12 +45,21 @@ def within(limit: str, size: float) -> None:
 def deadline(seconds: float) -> Iterator[None]:
     """Allow this long, or less if an enclosing deadline is nearer. Work that nests past Python's stack is refused."""
     token = _deadline.set(min(_deadline.get(), (time.monotonic() + seconds, seconds)))
+    outer = _wasted.get()
+    account = _wasted.set([] if outer is None else outer)
     try:
         yield
     except RecursionError:
         raise BadInput("limits.too-deep") from None
     finally:
         _deadline.reset(token)
+        _wasted.reset(account)
+
+
+def wasted() -> list[float]:
+    """The seconds that each vain attempt has taken since the outermost deadline was set. Callers add to it."""
+    account = _wasted.get()
+    return [] if account is None else account
 
 
 def remaining() -> float:

@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Abs, Rational, S, atan, cos, exp, log, nan, oo, pi, sin, sqrt
 
-from symbayes.algebra.calculus.heuristics import attempt, limit
+from symbayes.algebra.calculus.heuristics import limit
 from symbayes.algebra.calculus.integrals import integrate
 from symbayes.algebra.calculus.kernel import shape
+from symbayes.algebra.calculus.worker import attempt
 from symbayes.algebra.cases import split
 from symbayes.algebra.relation import compare
 from symbayes.algebra.signs.known import Known
@@ -208,7 +209,7 @@ def test_sympy_is_the_last_resort():
 
 def test_a_heuristic_is_stopped_at_the_deadline():
     with deadline(0.2), pytest.raises(OutOfTime):
-        attempt(sympy.factorint, sympy.nextprime(2**200) * sympy.nextprime(2**201))
+        attempt(4, sympy.factorint, sympy.nextprime(2**200) * sympy.nextprime(2**201))
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from math import comb, prod
 from operator import sub
 from typing import Any, TypeAlias
 
-from flint import fmpq, fmpq_mpoly_ctx, fmpz
+from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz
 from sympy import Add, Expr, Integer, Mul, Rational, S, Symbol, exp
 
 from symbayes import limits
@@ -371,6 +371,16 @@ def _hold_constants(expr: Expr, t: Symbol, held: dict[Expr, Expr]) -> Expr:
         parts = tuple(_hold_constants(part, t, held) for part in expr.args)
         return expr if parts == expr.args else expr.func(*parts)
     return expr
+
+
+def over_rationals(expr: Expr, t: Symbol) -> Polynomial:
+    """The expression as FLINT's polynomial in one variable, or None unless its coefficients are rational."""
+    found = coefficients(expr, t)
+    return fmpq_poly([fmpq(c.p, c.q) for c in found]) if found and all(c.is_Rational for c in found) else None
+
+
+def in_powers(polynomial: fmpq_poly, t: Symbol) -> Expr:
+    return Add(*(_rational(c) * t**k for k, c in enumerate(polynomial.coeffs())))
 
 
 def is_zero(expr: Expr) -> bool:

@@ -67,6 +67,8 @@ class Equals(Function):
 class Area(sympy.Integral):
     """An integral with no closed form. Any test of its sign would start SymPy's quadrature, which has no deadline."""
 
+    is_real = True  # it is made only once it is shown to converge
+
     def _eval_evalf(self, precision: int) -> Expr | None:
         from symbayes.algebra.numbers.balls import approximate
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from concurrent.futures import TimeoutError as Late
 from functools import partial
 from typing import Any
 
@@ -12,8 +11,8 @@ import sympy
 from sympy import Dummy, Expr, Function, S, Symbol, oo, sqrt
 from sympy.functions.elementary.hyperbolic import HyperbolicFunction, InverseHyperbolicFunction
 
-from symbayes import limits
 from symbayes.algebra.calculus.growth import Approach, Unclear
+from symbayes.algebra.calculus.worker import attempt
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.signs.known import Known
@@ -23,6 +22,7 @@ from symbayes.algebra.values import Statistic
 from symbayes.errors import CannotDerive
 
 SECONDS = 4.0
+NUMERIC_SECONDS = 1.0  # for an integral of numbers, which is a good answer as it stands
 POINTS = 4
 FUNCTIONS = {"exp", "log", "Abs", "floor", "ceiling", "factorial", "binomial", "gamma", "beta", "Phi", "Phiinv"}
 FUNCTIONS |= {"sin", "cos", "tan", "atan"}
@@ -30,34 +30,11 @@ FUNCTIONS |= {"sin", "cos", "tan", "atan"}
 Point = dict[Symbol, Expr]
 
 
-def attempt(function: Callable[..., Any], *args: object) -> Any:
-    """function(*args) in a worker process; None if it fails, or takes more than a few seconds."""
-    from loky import get_reusable_executor
-
-    limits.tick()
-    worker = get_reusable_executor(max_workers=1, timeout=60)
-    try:
-        # Starting the worker is not counted against the function.
-        worker.submit(_quietly, int).result(max(min(limits.remaining(), limits.SECONDS), 0))
-        return worker.submit(_quietly, function, *args).result(max(min(limits.remaining(), SECONDS), 0))
-    except Late:
-        worker.shutdown(kill_workers=True)
-        limits.tick()
-    except RuntimeError:  # the worker died, or another thread stopped it
-        pass
-    return None
-
-
-def _quietly(function: Callable[..., Any], *args: object) -> Any:
-    try:
-        return function(*args)
-    except Exception:  # SymPy gives up with errors of every kind
-        return None
-
-
 def integral(weight: Expr, t: Symbol, low: Expr, high: Expr, known: Known) -> Expr | None:
     """SymPy's value for an integral that is known to converge."""
-    return _confirmed(_integral, _quadrature, (weight, t, low, high), known)
+    problem = (weight, t, low, high)
+    is_numeric = sympy.Tuple(*problem).free_symbols == {t}
+    return _confirmed(_integral, _quadrature, problem, known, NUMERIC_SECONDS if is_numeric else SECONDS)
 
 
 def summation(weight: Expr, k: Symbol, low: Expr, high: Expr, known: Known) -> Expr | None:
@@ -85,7 +62,11 @@ def _one_sided(expr: Expr, t: Symbol, to: Expr, side: int, known: Known) -> Expr
 
 
 def _confirmed(
-    heuristic: Callable[..., Expr], numerically: Callable[..., Any], problem: tuple[Expr, ...], known: Known
+    heuristic: Callable[..., Expr],
+    numerically: Callable[..., Any],
+    problem: tuple[Expr, ...],
+    known: Known,
+    seconds: float = SECONDS,
 ) -> Expr | None:
     whole = sympy.Tuple(*problem)
     if whole.has(Statistic):
@@ -94,7 +75,7 @@ def _confirmed(
     signed = {x: _signed(x, known) for x in whole.free_symbols - {t}}
     points = sample(known, sorted(signed, key=str), POINTS) if signed else [{}]
     points = [{signed[x]: point[x] for x in signed} for point in points]
-    value = attempt(_check, heuristic, numerically, whole.xreplace(signed), points) if points else None
+    value = attempt(seconds, _check, heuristic, numerically, whole.xreplace(signed), points) if points else None
     if value is None:
         return None
     value = value.xreplace({dummy: x for x, dummy in signed.items()})

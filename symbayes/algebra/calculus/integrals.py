@@ -19,14 +19,17 @@ from symbayes.algebra.calculus.integrand import Integrand, Worked, diverging, to
 from symbayes.algebra.calculus.kernel import invert, is_natural, line, shape
 from symbayes.algebra.calculus.sums import summate
 from symbayes.algebra.cases import Undecided
+from symbayes.algebra.numbers.balls import ball
 from symbayes.algebra.polynomials import SMALL, expand
 from symbayes.algebra.relation import Relation, compare, put
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.roots import roots
 from symbayes.algebra.special import Area, Phi
+from symbayes.errors import CannotDerive
 
 DEEPEST = 6
 MOST_DEAD_ENDS = 20
+MOST_SUBSTITUTIONS = 6  # tried on one integrand
 
 
 def integrate(weight: Expr, t: Symbol, low: Expr, high: Expr, known: Known) -> Worked:
@@ -42,6 +45,8 @@ def integrate(weight: Expr, t: Symbol, low: Expr, high: Expr, known: Known) -> W
         return Worked(value, "constant", constant * t)
     if worked := _inside_sum(f):
         return worked
+    if _is_undefined(f):
+        return Worked(S.NaN, "divergent")
     try:
         if not (cuts := _cuts(f)):
             return _piece(f)
@@ -49,6 +54,17 @@ def integrate(weight: Expr, t: Symbol, low: Expr, high: Expr, known: Known) -> W
         return Worked(total_of(values), "pieces")
     except Unclear:
         raise f.refusal from None
+
+
+def _is_undefined(f: Integrand) -> bool:
+    """Where the signs under its roots and logs cannot be solved for, a weight that has an enclosure is still real."""
+    try:
+        return f.has_gap()
+    except CannotDerive:
+        whole = Area(f.weight, (f.t, f.low, f.high))
+        if whole.free_symbols or not ball(whole, 64).is_finite():
+            raise
+        return False
 
 
 def _pinned(known: Known) -> dict[Symbol, Expr]:
@@ -222,7 +238,7 @@ def substitution(f: Integrand) -> Worked | None:
     """∫ h(g(t)) g'(t) dt = ∫ h(u) du, for a monotone g."""
     if f.substitutions >= 2:
         return None
-    for g in dict.fromkeys(_inner_functions(f)):
+    for g in list(dict.fromkeys(_inner_functions(f)))[:MOST_SUBSTITUTIONS]:
         way = f.inside.sign(slope := g.diff(f.t))
         if not way:
             continue

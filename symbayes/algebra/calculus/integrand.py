@@ -8,15 +8,21 @@ from functools import cache, cached_property
 from itertools import combinations
 from typing import Any
 
-from sympy import Add, Dummy, Expr, Mul, S, Symbol, apart, oo, resultant
+from sympy import Add, Dummy, Expr, Mul, S, Symbol, gamma, oo, resultant
 
+from symbayes.algebra.calculus.fractions import partial_fractions
 from symbayes.algebra.calculus.growth import Approach, infinite, is_nonzero
 from symbayes.algebra.calculus.kernel import Shape, is_natural, line, shape
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.polynomials import SMALL, coefficients, expand, factors, is_zero
-from symbayes.algebra.relation import compare
+from symbayes.algebra.relation import Relation, compare
 from symbayes.algebra.signs.known import Known
+from symbayes.algebra.solving import inequalities
+from symbayes.algebra.solving.domain import domain
+from symbayes.algebra.solving.intervals import closed, integers
+from symbayes.algebra.solving.shapes import apparent_degree
+from symbayes.algebra.values import Interval
 from symbayes.errors import CannotDerive
 
 HIGHEST_DEGREE = 2_000
@@ -91,6 +97,24 @@ class Integrand:
         low, high = write(self.low), write(self.high)
         return CannotDerive(key, expression=write(self.weight), variable=write(self.t), low=low, high=high)
 
+    def has_gap(self) -> bool:
+        """Whether the weight has no value for some term of a sum, or on some stretch of an integral."""
+        required = domain(self.weight, self.t, self.inside)
+        if self.counted:
+            return any(integers(self._failing(r), self.known) for r in (*required, *self._whole_gammas()))
+        # A single point takes nothing from an integral, which is cut at its poles.
+        return any(gap.low != gap.high for r in required if r.op != "!=" for gap in self._failing(r))
+
+    def _failing(self, relation: Relation) -> list[Interval]:
+        span = closed(self.low, self.high) if self.counted else Interval(self.low, self.high)
+        return inequalities.solve((~relation,), self.t, self.known, span)
+
+    def _whole_gammas(self) -> list[Relation]:
+        """Γ has a pole at each integer that is not positive."""
+        above = [base for base, power in self.shape.powers.items() if isinstance(base, gamma) and power.is_positive]
+        required = [Relation(base.args[0], ">") for base in above if self.inside.is_integer(base.args[0])]
+        return [relation for relation in required if not self.inside.holds(relation)]
+
     def vanishing(self, end: Expr) -> Expr | None:
         """The linear base that is zero at this end."""
         return next((base for base, (a, b) in self.lines.items() if is_zero(a + b * end)), None)
@@ -113,12 +137,12 @@ class Integrand:
         powers = self.shape.powers
         if not self.core or not all(power.is_Integer and base.is_polynomial(self.t) for base, power in powers.items()):
             return None
-        if sum(map(abs, powers.values())) > 4 * SMALL:
+        if sum(map(abs, powers.values())) > 4 * SMALL or any(apparent_degree(b, self.t) > 4 for b in self.core):
             return None
         gaps = (gap for a, b in combinations(self.core, 2) for gap, _ in factors(resultant(a, b, self.t))[1])
         if not all(is_nonzero(gap, self.known) for gap in gaps):
             return None
-        return Add.make_args(apart(Mul(*(base**power for base, power in powers.items())), self.t))
+        return partial_fractions(powers, self.t)
 
     def summands(self) -> tuple[Expr, ...]:
         """The kernel, with the sums that are not polynomials multiplied out; failing those, the polynomials."""

@@ -11,7 +11,7 @@ from sympy import Abs, Add, Expr, Mul, S, Symbol, beta, binomial, exp, factorial
 from symbayes import limits
 from symbayes.algebra.forms.tidy import expand_log, tidy
 from symbayes.algebra.functions import power as raised
-from symbayes.algebra.polynomials import SMALL, coefficients, expand, factors
+from symbayes.algebra.polynomials import SMALL, Powers, coefficients, expand, factors
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.special import Phi, Phiinv
@@ -20,6 +20,7 @@ from symbayes.algebra.values import Statistic
 Terms = dict[Expr, Expr]  # a function of t, and its coefficient
 
 LARGEST_FACTORIAL = 50_000
+LONGEST_FACTOR = 3  # terms
 INVERSES = {exp: log, log: exp, Phi: Phiinv, Phiinv: Phi}
 
 
@@ -88,7 +89,7 @@ class Shape:
             for part in expr.args:
                 self.absorb(part, power)
             return
-        rest, parts = factors(expr)
+        rest, parts = _short_factors(expr, self.t)
         if rest not in (0, 1, -1):
             self.constant *= raised(abs(rest), power)
             rest /= abs(rest)
@@ -152,6 +153,17 @@ class Shape:
             n, k = expr.args
             return [(n + 1, 1), (k + 1, -1), (n - k + 1, -1)]
         return []
+
+
+def _short_factors(expr: Expr, t: Symbol) -> tuple[Expr, Powers]:
+    """The factors, except that 1 - exp(-19t) is not taken for 1 - exp(-t) times a sum of 19 terms."""
+    number, parts = factors(expr)
+    longest = max(len(Add.make_args(expr)), LONGEST_FACTOR)
+    sums = [(base, power) for base, power in parts if base.is_Add and power > 0 and not base.is_polynomial(t)]
+    if not expr.is_Add or all(len(base.args) <= longest for base, _ in sums):
+        return number, parts
+    whole = expand(Mul(*(base**power for base, power in sums)))
+    return number, [*(part for part in parts if part not in sums), (whole, 1)]
 
 
 def shape(weight: Expr, t: Symbol, known: Known) -> Shape:

@@ -88,6 +88,8 @@ def _listed(f: Integrand) -> Worked | None:
 
 
 def _last_resort(f: Integrand) -> Worked:
+    if f.has_gap():
+        return Worked(S.NaN, "divergent")
     constant, varying = f.weight.as_independent(f.t, as_Add=False)
     # Part of a series that the rules know whole is a tail probability, which has no closed form.
     hopeless = f.high is not oo and (series(f) or (f.high - f.low).is_Integer)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import methodcaller
 from typing import Any
 
@@ -183,8 +183,18 @@ def _root(expr: Root, point: Point) -> arb:
 def _integral(expr: sympy.Integral, point: Point) -> arb:
     if len(expr.limits) > 1 or len(expr.limits[0]) < 3:
         return arb.nan()
+    if not expr.free_symbols:
+        return _constant_integral(expr, 32 * math.ceil(ctx.prec / 32))
     t, low, high = expr.limits[0]
     return integral(expr.function, t, low, high, lambda part, at: enclose(part, {**point, **at}))
+
+
+@lru_cache(maxsize=256)
+def _constant_integral(expr: sympy.Integral, precision_bits: int) -> arb:
+    """One integral is met again and again: for its sign, in a ratio, and for its decimal."""
+    t, low, high = expr.limits[0]
+    with ctx.workprec(precision_bits):
+        return integral(expr.function, t, low, high, enclose)
 
 
 BINDERS: dict[type, Callable[[Any, Point], arb]] = {

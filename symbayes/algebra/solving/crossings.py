@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 from itertools import count, islice, pairwise
 
 import sympy
-from flint import ctx, fmpq, fmpq_poly
+from flint import ctx
 from sympy import Add, Dummy, Expr, Mul, Rational, S, Symbol, binomial, exp, factorial, log, oo
 
 from symbayes import limits
 from symbayes.algebra.numbers.balls import ball, constant_sign, enclose, exact_ends
-from symbayes.algebra.polynomials import coefficients
+from symbayes.algebra.polynomials import in_powers, over_rationals
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.signs.linear import rational
 from symbayes.algebra.solving.intervals import closed, integers, point, restrict
@@ -84,13 +84,8 @@ def _ends(number: Expr, bits: int) -> tuple[Rational, Rational]:
     raise Unsettled
 
 
-def _polynomial(function: Expr, t: Symbol) -> fmpq_poly | None:
-    found = coefficients(function, t)
-    return fmpq_poly([fmpq(c.p, c.q) for c in found]) if found and all(c.is_Rational for c in found) else None
-
-
 def _polynomial_zeros(function: Expr, t: Symbol, span: Interval) -> list[Expr] | None:
-    polynomial = _polynomial(function, t)
+    polynomial = over_rationals(function, t)
     if polynomial is None or polynomial.degree() > HIGHEST_ISOLATED:
         return None
     roots = polynomial.complex_roots()
@@ -157,9 +152,9 @@ def _subdivided(function: Expr, t: Symbol, span: Interval) -> list[Expr] | None:
 
 def _slope(function: Expr, t: Symbol) -> Expr:
     """The derivative. A polynomial's is factored: that of a Beta distribution function is just two powers."""
-    if (polynomial := _polynomial(function, t)) is not None:
+    if (polynomial := over_rationals(function, t)) is not None:
         scale, parts = polynomial.derivative().factor_squarefree()
-        written = (Add(*(rational(c) * t**k for k, c in enumerate(part.coeffs()))) ** times for part, times in parts)
+        written = (in_powers(part, t) ** times for part, times in parts)
         return Mul(rational(scale), *written)
     if sympy.count_ops(function) > LARGEST:
         raise Unsettled
