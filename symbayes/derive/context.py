@@ -10,7 +10,7 @@ from typing import Any
 from sympy import Expr
 
 from symbayes import limits
-from symbayes.algebra.cases import narrow, verdict
+from symbayes.algebra.cases import narrow, split, verdict
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import is_undefined
@@ -19,9 +19,12 @@ from symbayes.algebra.signs.known import Known
 from symbayes.algebra.statistics import textbook
 from symbayes.algebra.values import Statistic, Value, check_defined
 from symbayes.derivation import Step
+from symbayes.derive.invariants import check_value
 from symbayes.derive.rules import RULES
+from symbayes.derive.totals import Point
 from symbayes.errors import BadInput, CannotDerive, Error, located
 from symbayes.measure.joint import Measure, joint
+from symbayes.model.build import bind
 from symbayes.model.model import Model
 from symbayes.model.scope import ModelScope
 from symbayes.notation.term import Call, Term, equation, joined
@@ -50,6 +53,7 @@ class Context:
     override: Override | None = None  # answers some sub-questions in the rules' place: a student's value, or a slip
     conditions: list[Relation] = field(default_factory=list)
     answers: dict[Term, Answer] = field(default_factory=dict)
+    depth: int = 0  # how many rules are waiting on the one at work
 
     @property
     def scope(self) -> ModelScope:
@@ -74,6 +78,31 @@ class Context:
             return import_module("symbayes.derive.composed").composed(question, self)
         if self.override and (answer := self.override(question, self)):
             return answer
+        self.depth += 1
+        try:
+            answer = self._first_rule(question)
+        finally:
+            self.depth -= 1
+        if self.depth == 0:
+            self.check(question, answer.value)
+        return answer
+
+    def check(self, question: Term, value: Value) -> None:
+        """Hold an answer to the invariants, unless it follows from values that are wrong on purpose."""
+        if not self.override:
+            known = narrow(self.known, self.conditions)
+            check_value(question, value, self.model, known, lambda point: self._has_answer_at(question, point))
+
+    def _has_answer_at(self, question: Term, point: Point) -> bool:
+        """Whether the model is a probability space with these numbers in it, and the question makes sense there."""
+        try:
+            model = bind(self.model, {symbol.name: value for symbol, value in point.items()})
+            split(lambda known: Context(model, known, depth=1).ask(question), model.known)
+        except Error:
+            return False
+        return True
+
+    def _first_rule(self, question: Call) -> Answer:
         for path in RULES[question.name]:
             module, _, name = path.partition(":")
             if answer := getattr(import_module(f"symbayes.derive.{module}"), name)(question, self):

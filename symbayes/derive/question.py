@@ -5,6 +5,7 @@ from symbayes.algebra.evaluate import unknown
 from symbayes.derivation import Derivation
 from symbayes.derive.branches import Gathered, branches, gather
 from symbayes.derive.context import Context, Override
+from symbayes.derive.stray import check_names
 from symbayes.errors import BadInput, Error, located
 from symbayes.model.build import bind, implied_lengths, including
 from symbayes.model.model import Model
@@ -21,7 +22,10 @@ def derive(
     label = find.label or label
     try:
         with limits.deadline(seconds), located(find.question.place or find.place):
-            found = _answer(including(model, find), find, override)
+            model = including(model, find)
+            found = _answer(model, find, override)
+            if not override:
+                check_names(find, found, model)
     except Error as error:
         return Derivation(label, find.question, find.at, error=error)
     return Derivation(
@@ -38,7 +42,9 @@ def _answer(model: Model, find: Find, override: Override | None) -> Gathered:
     if values:
         from symbayes.derive.at import answer_at
 
-        return answer_at(question, values | lengths, context)
+        at_values = answer_at(question, values | lengths, context)
+        context.check(question, at_values.value)
+        return at_values
     if lengths:
         model = bind(model, lengths)
     found = branches(lambda fresh: fresh.ask(question), Context(model, model.known, override))

@@ -8,6 +8,7 @@ from symbayes.algebra.evaluate import CONSTANTS
 from symbayes.algebra.values import Value
 from symbayes.errors import BadInput, located
 from symbayes.model import vocabulary
+from symbayes.model.ground import derived_lengths
 from symbayes.model.model import Model
 from symbayes.model.network import Network
 from symbayes.model.scope import is_list, length, with_whole_lists
@@ -121,4 +122,4 @@ def _without_questions(term: Term) -> Term:
 
 
 def list_lengths(model: Model) -> dict[str, Term]:
-    return {name: length(name, model) for name in model.clauses if is_list(name, model)}
+    return {name: length(name, model) for name in model.clauses if is_list(name, model)} | derived_lengths(model)
