@@ -11,9 +11,9 @@ from sympy import Expr, Rational
 
 from symbayes.algebra.values import Between
 from symbayes.check.claims import Claims, variants
-from symbayes.check.compare import MISFIT, compare, margin, margins, rounds
+from symbayes.check.compare import MISFIT, compare, compare_boundaries, margin, margins, rounds
 from symbayes.check.densities import compare_laws, is_law
-from symbayes.check.problem import Formula, Problem, is_condition, is_op
+from symbayes.check.problem import Formula, Problem, is_condition, is_op, is_statement
 from symbayes.check.reading import ELSEWHERE, EQUATIONS
 from symbayes.check.settings import unknowns
 from symbayes.check.slips import replays
@@ -33,6 +33,10 @@ def check_text(problem: Problem, find: Find, text: str, seconds: float, claims: 
     question = cache(partial(Question, problem, find, claims or Claims(problem)))
     found = attempt(lambda: question().typed(text), seconds)
     return question().diagnosed(found) if found.verdict == "wrong" else found
+
+
+def _is_one_equation(term: Term) -> bool:
+    return isinstance(term, Chain) and term.links in (("=",), ("≈",))
 
 
 class Question:
@@ -138,6 +142,8 @@ class Question:
             return compare_laws(problem, mine, true.term, true.conditions, self.asked.children[:1])
         if is_law(mine):
             return MISFIT
+        if name == "threshold" and is_statement(true.term) and _is_one_equation(mine):
+            return compare_boundaries(problem, mine, true.term, true.conditions)
         mine = self.completed(mine)
         ties = name not in ("decide", "density")
         judge = partial(compare, problem, true=true.term, conditions=true.conditions, ties=ties, strict=True)

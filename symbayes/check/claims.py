@@ -8,15 +8,17 @@ from itertools import islice, product
 
 from sympy import Expr
 
+from symbayes import limits
 from symbayes.algebra.cases import Undecided
 from symbayes.algebra.forms.write import write
 from symbayes.check.compare import margins, rounds
 from symbayes.check.densities import density, is_law
+from symbayes.check.hats import hats, settings_of, with_estimators
 from symbayes.check.links import Link
 from symbayes.check.meaning import meant
 from symbayes.check.problem import Problem, is_op, is_question, is_statement, key, rebuilt
 from symbayes.check.reading import EQUATIONS, LIKELIHOODS, Vocabulary
-from symbayes.check.settings import Setting, at_roots, settings
+from symbayes.check.settings import Setting, at_roots, settings, stationary
 from symbayes.check.verdict import Verdict, worst
 from symbayes.derivation import Grid, Step
 from symbayes.errors import Error
@@ -25,7 +27,6 @@ from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, min
 from symbayes.wording import Message
 
 MOST_VARIANTS = 64
-ESTIMATES = {"MLE", "MAP"}
 
 
 def variants(term: Term, stand_ins: Callable[[Term], list[Term]]) -> list[Term]:
@@ -87,7 +88,7 @@ class Claims:
                 return self.functions[own] if own is part else call("diff", bare(part.children[0]), own.children[0])
             return part.children[0] if is_op(part, "hat") else part.map(bare)
 
-        return substitute(bare(term), self.definitions)
+        return substitute(bare(with_estimators(term, self.problem)), self.definitions)
 
     def meant(self, term: Term, pointwise: bool = False) -> Term:
         return meant(self.plain(term), self.problem, pointwise)
@@ -128,15 +129,18 @@ class Claims:
         """The verdict on one more link of a chain."""
         left, problem = before[-1], self.problem
         link = Link(problem, self.plain(left), sign, self.plain(right), self.plain(before[0]), self.suppositions)
-        hats = {str(part.children[-1]).upper() for part in walk(minus(left, right)) if is_op(part, "hat")}
-        kinds = {"MLE" if hat == "ML" else hat for hat in hats} & ESTIMATES  # θ̂_MAP says nothing of the MLE
-        others = ESTIMATES - kinds if kinds else ()
-        where = [each for each in (*settings(problem), *self.solved) if each.question not in others]
+        marked = hats(with_estimators(minus(left, right), problem))
+        estimated = {str(hat.children[0]) for hat in marked}  # a root of ℓ' that was found need not be θ̂
+        where = [*settings_of(problem, marked), *(each for each in self.solved if estimated.isdisjoint(each.values))]
         literal = link.holds(where)
         if literal.verdict != "wrong":
             return literal
         if link.is_inquiry:
             return Verdict("missing")
+        if sign in ("=", "≈") and not marked and set(names(*problem.parameters)) & set(names(*link.sides)):
+            where += (flat := list(stationary(problem)))
+            if (found := link.holds(flat)).is_right:
+                return found
         for verdict in ("rounded", "follows"):
             stand_ins = partial(self.stand_ins, verdict=verdict, before=before)
             links = [replace(link, right=term) for term in variants(link.right, stand_ins)]
@@ -147,8 +151,11 @@ class Claims:
             return Verdict("follows")
         if self.zero is not None and link.holds(list(at_roots(problem, self.zero))).is_right:
             return Verdict("follows")
+        limits.tick()  # the reading that is right may be one that there was no time for
         if strangers := link.strangers(where):
             return Verdict("undecided", (Message("check.undefined-name", name=Name(strangers[0])),))
+        if vague := [hat for hat in marked if not any(str(hat.children[0]) in each.values for each in where)]:
+            return Verdict("undecided", (Message("check.which-estimate", name=vague[0]),))
         reason = Message("check.false-link", link=chain(left, sign, right) if sign else left)
         told = [each.values for each in literal.corrections]
         sides = [Message("check.sides-at" if values["at"] else "check.sides", **values) for values in told]

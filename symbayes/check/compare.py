@@ -1,34 +1,32 @@
 """Whether two formulas are the same answer: numbers, lists, tables, distributions, regions or actions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import astuple
 from decimal import Decimal
 from itertools import chain as chained
+from itertools import product
 
-from sympy import Expr, Integer, Rational
+from sympy import Expr, Rational
 
-from symbayes.algebra.equivalence import Point, same_number
-from symbayes.algebra.evaluate import as_key
+from symbayes import limits
+from symbayes.algebra.equivalence.boundaries import across, far_out, is_on_boundary
+from symbayes.algebra.equivalence.domain import FEWEST_POINTS, Domain, Point
+from symbayes.algebra.equivalence.numbers import same_number
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.numbers.balls import constant_sign
-from symbayes.algebra.polynomials import is_zero
-from symbayes.algebra.values import Between, Interval, Value
-from symbayes.check.problem import Problem, is_op
-from symbayes.check.verdict import ORDER, Verdict
-from symbayes.errors import BadInput, CannotDerive, Error
+from symbayes.check.parts import Misfit, paired_numbers
+from symbayes.check.problem import Problem
+from symbayes.check.proof import doubts, witness
+from symbayes.check.verdict import ORDER, Verdict, best
+from symbayes.errors import BadInput, CannotDerive
 from symbayes.families.catalogue import FAMILIES
-from symbayes.families.law import Finite, Law
-from symbayes.notation.term import Call, Name, Number, Op, Term, chain, minus, walk
+from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, chain, op, walk
 from symbayes.wording import Message
 
 Margins = Mapping[Expr, Expr]  # each decimal that may be a rounding, and half a unit in its last place
 _HOLDERS = {"list", "tuple", "set", "table", ":", "if", "[]", "()", "between", "Dirichlet", *FAMILIES}
+MOST_DECIMALS = 3  # in the conditions of one answer, for every way of rounding them to be tried
 MISFIT = Verdict("wrong", (Message("check.other-kind"),), fits=False)
-
-
-class Misfit(Exception):
-    """Two values are not even the same kind of thing."""
 
 
 def margin(term: Term, fewest: int = 2) -> Rational | None:
@@ -63,56 +61,121 @@ def compare(
 ) -> Verdict:
     """Decimals in `mine` may be roundings. With `ties`, a boundary's own side matters; with `strict`, so does a
     logarithm or a root that is not real where the true value is."""
-    shown, free, terms = margins(mine), problem.free(mine, true), [mine, true]
-    domain = problem.domain(free, conditions) if free else None
-    verdicts, faults = list[str](), list[Term]()
+    found = _compare(problem, mine, true, conditions, ties, strict)
+    if found.verdict == "wrong" and found.fits and not ties and _has_rounded_boundary(problem, mine, true, conditions):
+        return Verdict("rounded")
+    return found
 
-    def refutation(point: Point) -> Verdict | None:
-        right = None
+
+def compare_boundaries(problem: Problem, mine: Term, true: Term, conditions: Sequence[Term]) -> Verdict:
+    """Two equations draw one boundary if they part the features alike. No rational point need lie on it."""
+    below, (left, right) = Chain(mine.children, ("<",)), true.children
+    found = best(compare(problem, below, chain(left, sign, right), conditions) for sign in "<>")
+    return Verdict("wrong", (Message("check.other-boundary"),)) if found.verdict == "wrong" else found
+
+
+def _has_rounded_boundary(problem: Problem, mine: Term, true: Term, conditions: Sequence[Term]) -> bool:
+    """x̄ < 104.83 is right to its digits if the true boundary lies between x̄ < 104.825 and x̄ < 104.835."""
+    sides = (side for part in walk(mine) if isinstance(part, Chain) for side in part.terms)
+    decimals = {part: half for side in sides for part in walk(side) if (half := margin(part))}
+    if not 0 < len(decimals) <= MOST_DECIMALS or not (free := problem.free(mine, true)):
+        return False
+
+    def shifted(term: Term, signs: dict[Term, int], in_condition: bool = False) -> Term:
+        if in_condition and margin(term):
+            return op("+", term, write(signs[term] * decimals[term]))
+        return term.map(lambda child: shifted(child, signs, in_condition or isinstance(term, Chain)))
+
+    ends = [shifted(mine, dict(zip(decimals, row, strict=True))) for row in product((-1, 1), repeat=len(decimals))]
+    domain = problem.domain(free, conditions)
+    trials = [Trial(problem, end, true, domain, ties=False, strict=False) for end in ends]
+    points = chained(domain.points, across(domain, [*ends, true], exactly=False))
+    is_refuted = any(all(trial.refutation([point]) for trial in trials) for point in points)
+    return not is_refuted and any(trial.verdicts for trial in trials)
+
+
+def _compare(problem: Problem, mine: Term, true: Term, conditions: Sequence[Term], ties: bool, strict: bool) -> Verdict:
+    if not (free := problem.free(mine, true)):
+        trial = Trial(problem, mine, true, None, ties, strict)
+        return trial.refutation([Point()]) or trial.verdict(is_proved=mine == true)
+    if mine == true:
+        return Verdict("exact")
+    domain, terms = problem.domain(free, conditions), [mine, true]
+    trial = Trial(problem, mine, true, domain, ties, strict)
+    if found := trial.refutation(domain.points[:1]):  # most wrong answers end here
+        return found
+    # Anything follows from conditions that nothing meets, so without a point they are not used.
+    left = doubts(mine, true, domain.symbolic if domain.points else problem.scope)
+    is_proved = left == []
+    if is_proved and trial.verdicts and not (strict and _partial(mine) - _partial(true)):
+        return Verdict("exact")
+    if found := trial.refutation(domain.points[1:]):
+        return found
+    if not is_proved:
+        witnesses = (point for doubt in left or () if (point := witness(doubt, domain)) is not None)
+        if found := trial.refutation(across(domain, terms, ties)) or trial.refutation(witnesses):
+            return found
+    for point in far_out(domain, terms) if strict else ():
+        with suppress(CannotDerive):  # the numbers may be too large out there
+            if found := trial.refutation([point]):
+                return found
+        limits.tick()
+    return trial.verdict(is_proved)
+
+
+class Trial:
+    """Two formulas, worked out at one point after another."""
+
+    def __init__(self, problem: Problem, mine: Term, true: Term, domain: Domain | None, ties: bool, strict: bool):
+        self.problem, self.mine, self.true, self.domain = problem, mine, true, domain
+        self.ties, self.strict, self.shown = ties, strict, margins(mine)
+        self.verdicts: list[str] = []  # at the points where they agree
+        self.faults: list[Term] = []  # the parts of `mine` that had no value where `true` had one
+
+    def refutation(self, points: Iterable[Point]) -> Verdict | None:
+        """The verdict at the first of these points where they differ."""
+        return next(filter(None, map(self._at, points)), None)
+
+    def _at(self, point: Point) -> Verdict | None:
+        problem, terms, true = self.problem, [self.mine, self.true], None
         try:
-            right = problem.value(true, point)
-            verdict = _verdict(left := problem.value(mine, point), right, shown)
+            true = problem.value(self.true, point)
+            mine = problem.value(self.mine, point)
+            verdicts = [_verdict(*pair, self.shown) for pair in paired_numbers(mine, true)]
         except BadInput as error:
-            faults.extend([_undefined(error)] * (right is not None))
+            undefined = _undefined(error)
+            if true is not None:
+                self.faults.append(undefined)
             return None
         except Misfit:
             return MISFIT
-        if verdict != "wrong":
-            verdicts.append(verdict)
-        elif ties or not domain or not domain.is_corner(terms, point):
-            at = [chain(Name(name), "=", write(point[name])) for name in sorted(free)]
-            told = Message("check.counterexample" if at else "check.values", at=at, mine=left, true=right)
+        if "wrong" not in verdicts:
+            self.verdicts.append(max(verdicts, key=ORDER.index, default="exact"))
+        elif self.ties or not self.domain or not is_on_boundary(self.domain, terms, point):
+            at = [chain(Name(name), "=", write(point[name])) for name in sorted(problem.free(*terms))]
+            told = Message("check.counterexample" if at else "check.values", at=at, mine=mine, true=true)
             return Verdict("wrong", (), (told,))
         return None
 
-    for at, point in enumerate(chained(domain.points, domain.near_corners(terms, ties)) if domain else [Point()]):
-        if found := refutation(point):
-            return found
-        if free and not at and _is_identity(problem, mine, true):
+    def verdict(self, is_proved: bool) -> Verdict:
+        """Once no point has told them apart."""
+        unreal = [term for term in self.faults if self.strict and _is_partial(term)]
+        if len(unreal) > 2 or (self.faults and not self.verdicts):
+            return Verdict("wrong", (Message("check.undefined", term=(unreal or self.faults)[0]),))
+        if is_proved:
             return Verdict("exact")
-    for point in domain.far_out(terms) if domain and strict and mine != true else ():
-        with suppress(CannotDerive):  # the numbers may be too large out there
-            if found := refutation(point):
-                return found
-    unreal = [term for term in faults if strict and isinstance(term, Call) and term.name in ("log", "sqrt")]
-    if len(unreal) > 2 or (faults and not verdicts):
-        return Verdict("wrong", (Message("check.undefined", term=(unreal or faults)[0]),))
-    if verdicts and (not domain or len(verdicts) >= min(3, len(domain.points))):
-        return Verdict(max(verdicts, key=ORDER.index))
-    if mine == true or _is_identity(problem, mine, true):
-        return Verdict("exact")
-    raise CannotDerive("check.no-points")
+        if self.verdicts and (not self.domain or len(self.verdicts) >= min(FEWEST_POINTS, len(self.domain.points))):
+            return Verdict(max(self.verdicts, key=ORDER.index))
+        raise CannotDerive("check.no-points")
 
 
-def _is_identity(problem: Problem, mine: Term, true: Term) -> bool:
-    """Plain algebra is proved, which is also quicker than sampling."""
-    for part in walk(difference := minus(mine, true)):
-        is_power = is_op(part, "^") and str(part.children[1]).isdigit()
-        if not (isinstance(part, Name | Number) or is_op(part, "+", "*", "/", "neg") or is_power):
-            return False
-    with suppress(Error):
-        return is_zero(problem.scope.number(difference))
-    return False
+def _is_partial(term: Term) -> bool:
+    return isinstance(term, Call) and term.name in ("log", "sqrt")
+
+
+def _partial(term: Term) -> set[Term]:
+    """The parts that are real only for some values. A proof of equality says nothing of where that is."""
+    return set(filter(_is_partial, walk(term)))
 
 
 def _undefined(error: BadInput) -> Term:
@@ -122,51 +185,9 @@ def _undefined(error: BadInput) -> Term:
     return error.message.values["term"]  # type: ignore[return-value]
 
 
-def _verdict(mine: Value, true: Value, shown: Margins) -> str:
-    """The verdict on one value, as the worst on its parts."""
-    if not isinstance(mine, Expr) or not isinstance(true, Expr):
-        return max((_verdict(*pair, shown) for pair in _parts(mine, true)), key=ORDER.index, default="exact")
+def _verdict(mine: Expr, true: Expr, shown: Margins) -> str:
     if mine.free_symbols or true.free_symbols:
         raise CannotDerive("check.no-points")
     if same_number(mine, true):
         return "exact"
     return "rounded" if mine in shown and rounds(mine, shown[mine], true) else "wrong"
-
-
-def _parts(mine: Value, true: Value) -> list[tuple[Value, Value]]:
-    """The pairs of smaller values that must agree."""
-    match mine, true:
-        case (bool(), bool()) | (str(), str() | Expr()) | (Expr(), str()):
-            return [] if mine == true else [(Integer(0), Integer(1))]
-        case Expr(), bool():
-            return [(mine, as_key(true))]
-        case Law(), Law() if mine.family and mine.family is true.family:
-            return list(zip(mine.parameters, true.parameters, strict=True))
-        case Law(), Law() if type(mine) is type(true) and mine.size is not None and not isinstance(mine, Finite):
-            return [(list(astuple(mine)), list(astuple(true)))]  # type: ignore[call-overload]
-        case (Law(), Law() | dict() | list()) | (dict() | list() | tuple(), Law()):
-            return [(_table(mine), _table(true))]
-        case dict(), dict():
-            none = False if any(isinstance(value, bool) for value in true.values()) else Integer(0)
-            return [(mine.get(key, none), true.get(key, none)) for key in {**true, **mine}]
-        case str() | Expr(), dict() if all(isinstance(holds, bool) for holds in true.values()):
-            return [(true.get(mine, False), True)]
-        case list() | tuple(), dict():
-            return [(list(mine), list(true.values()))]
-        case list() | tuple(), list() | tuple() if len(mine) == len(true):
-            return list(zip(mine, true, strict=True))
-        case Between() | Interval(), Between():
-            return [(mine.low, true.low), (mine.high, true.high)]
-        case list() | tuple(), Between():
-            return [(list(mine), [true.low, true.high])]
-        case _, [only]:
-            return [(mine, only)]
-    raise Misfit
-
-
-def _table(value: Value) -> Value:
-    if not isinstance(value, Law):
-        return value
-    if value.values() is None:
-        raise Misfit
-    return {at: sum((piece.weight for piece in value.pieces(at)), Integer(0)) for at in value.values() or ()}

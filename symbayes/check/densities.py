@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from symbayes.algebra.equivalence import INTEGERS
+from symbayes.algebra.equivalence.domain import INTEGERS
 from symbayes.check.compare import compare
 from symbayes.check.problem import Problem, is_op
 from symbayes.check.verdict import Verdict

@@ -7,15 +7,29 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
-from symbayes.check.compare import compare, margins
+from symbayes.check.compare import compare, compare_boundaries, margins
 from symbayes.check.densities import compare_laws, density, is_law
 from symbayes.check.meaning import meant
-from symbayes.check.problem import Beliefs, Formula, Problem, is_op, is_question, is_statement
+from symbayes.check.problem import Beliefs, Formula, Problem, is_op, is_question, is_statement, twin
 from symbayes.check.reading import EQUATIONS, LIKELIHOODS
 from symbayes.check.settings import UNNAMED, Setting
-from symbayes.check.verdict import Verdict, attempt
+from symbayes.check.verdict import Verdict, attempt, best
 from symbayes.errors import Error
-from symbayes.notation.term import Call, Name, Term, call, chain, conjuncts, minus, names, number, op, substitute, walk
+from symbayes.notation.term import (
+    Call,
+    Name,
+    Term,
+    call,
+    chain,
+    conjuncts,
+    joined,
+    minus,
+    names,
+    number,
+    op,
+    substitute,
+    walk,
+)
 from symbayes.wording import Message
 
 
@@ -30,10 +44,11 @@ class Link:
     head: Term
     given: Sequence[Term] = ()
     beliefs: Beliefs = field(default_factory=dict)
+    about: Call | None = None  # the question whose data go unsaid in L(θ), if it is not the first
 
     @cached_property
     def sides(self) -> list[Term]:
-        left, right, problem = self.left, self.right, self.problem
+        left, right, problem = self.left, self.right, self.problem.about(self.about)
         if self.sign == "~":  # X ~ Binomial(n, θ) is X's distribution given θ
             variable = op("index", left, number(1)) if str(left) in problem.lengths else left
             left = left if is_question(left) else call("P", variable, given=filter(problem.is_variable, walk(right)))
@@ -74,6 +89,22 @@ class Link:
         return self.sign in ("<", "<=", ">", ">=") and all(map(self.problem.asks, self.sides)) and bool(points)
 
     def holds(self, settings: Sequence[Setting]) -> Verdict:
+        """Right if it is so in any setting, of any question's data. Else the verdict on its plainest reading."""
+        found = self._in_any(settings)
+        if found.is_right:
+            return found
+        others = (link._in_any(settings) for link in self._other_readings())
+        return best([found, *(other for other in others if other.verdict != "missing")])
+
+    def _other_readings(self) -> list[Link]:
+        """L(θ) and R(a) leave their data unsaid, and the questions may have different data."""
+        readings: dict[tuple[Term, ...], Link] = {}
+        for link in (self, *(replace(self, about=each) for each in self.problem.questions if each.given)):
+            with suppress(Error):
+                readings.setdefault(tuple(link.sides), link)
+        return [link for link in readings.values() if link is not self]
+
+    def _in_any(self, settings: Sequence[Setting]) -> Verdict:
         """Right if it is so in any setting. Else the verdict where it most plainly claims to hold."""
         links: dict[Problem, Link] = {self.problem: self}
         found = Verdict("missing")
@@ -93,8 +124,10 @@ class Link:
             return Verdict("missing")
         left, right = substitute(self.formula.term, values).children
         conditions = [*(substitute(each, values) for each in self.formula.conditions), *setting.conditions]
+        if setting.region is not None and is_statement(setting.region):
+            return compare_boundaries(problem, chain(left, "=", right), setting.region, conditions)
         if sign not in EQUATIONS and not (sign and setting.question == "threshold"):  # either side is some action's
-            claim, true = chain(left, sign, right) if sign else left, setting.region or Name("true")
+            claim, true = self.condition(left, right, setting), setting.region or Name("true")
             judge = partial(compare, problem, claim, true, ties=setting.question in ("", "solve"))
             return self.leaning(judge, conditions)
         if sign == "∝":
@@ -110,10 +143,19 @@ class Link:
         gap = None if found.is_right else self.gap(left, right)
         return found if gap is None else self.leaning(partial(self.is_constant, gap), conditions)
 
+    def condition(self, left: Term, right: Term, setting: Setting) -> Term:
+        """A textbook says x̄ > 0 and Σ(x - x̄)² > 0, and passes over the data that are all alike."""
+        claim = chain(left, self.sign, right) if self.sign else left
+        lists = [Name(name) for name in self.problem.free(claim) if name in self.problem.lengths]
+        if self.sign not in ("<", ">", "!=") or setting.region is not None or not lists:
+            return claim
+        alike = (chain(call("min", each), "=", call("max", each)) for each in lists)
+        return op("or", claim, op("and", chain(left, "=", right), joined("or", alike)))
+
     def concerns(self, setting: Setting, settled: set[str]) -> bool:
         """Whether a link can be a claim about this setting. ℓ'(θ) = f(θ) says what ℓ' is, and not where it is zero."""
         if setting.region is not None:
-            return self.sign not in EQUATIONS
+            return self.sign in ("=", "≈") if is_statement(setting.region) else self.sign not in EQUATIONS
         inner = self.sides[0]
         while isinstance(inner, Call) and inner.name == "diff":
             inner = inner.args[0]
@@ -153,7 +195,7 @@ class Link:
     def is_constant(self, gap: Term, conditions: Sequence[Term]) -> Verdict:
         """Whether it is the same at any two values of the subject."""
         conditions = [*conditions, *(chain(side, "!=", number(0)) for side in gap.children[1:] if is_op(gap, "/"))]
-        twins = {name: Name(f"{name}_2") for name in self.moving(gap)}
+        twins = {name: Name(twin(name)) for name in self.moving(gap)}
         tests = self.problem.domain(self.problem.free(gap), conditions).tests
         doubled = [substitute(test, twins) for test in tests if twins.keys() & set(names(test))]
         found = compare(self.problem, substitute(gap, twins), gap, [*conditions, *doubled])

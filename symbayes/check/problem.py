@@ -1,7 +1,10 @@
 """A problem as the checker sees it: what a student's terms mean on the model, and what they are worth."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from typing import Any, TypeVar
@@ -10,7 +13,7 @@ from sympy import Expr, S
 
 from symbayes import limits
 from symbayes.algebra.cases import Cases, Undecided, split
-from symbayes.algebra.equivalence import INTEGERS, Domain, Point
+from symbayes.algebra.equivalence.domain import INTEGERS, Domain, Point
 from symbayes.algebra.evaluate import CONSTANTS
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Relation, whole_value
@@ -23,6 +26,7 @@ from symbayes.derive.context import Answer, Context
 from symbayes.derive.decisions.choice import average
 from symbayes.derive.decisions.losses import Problem as Decision
 from symbayes.derive.decisions.losses import Table, loss_table
+from symbayes.derive.estimation.questions import parameters as estimated
 from symbayes.derive.question import derive
 from symbayes.errors import CannotDerive, Error
 from symbayes.model.compact import prepare
@@ -70,6 +74,11 @@ def rebuilt(term: Term, children: Sequence[Term]) -> Term:
     return term.map(partial(next, iter(children)))
 
 
+def twin(name: str) -> str:
+    """The name for a second value of the same thing. No problem has it, as one might have θ₂."""
+    return f"{name}_twin_"
+
+
 def key(question: Term) -> object:
     """P(B, A) and P(A and B) are one question."""
     if isinstance(question, Call) and question.name in ("P", "density", "likelihood", "loglikelihood", "MLE", "MAP"):
@@ -106,9 +115,26 @@ class Problem:
     def questions(self) -> list[Call]:
         """Every question that the problem asks, alone or inside another."""
         terms = [*(find.question for find in self.model.finds), *self.model.lets.values()]
-        return list(dict.fromkeys(p for term in terms for p in walk(term) if isinstance(p, Call) and is_question(p)))
+        asked = (part for term in terms for part in walk(term) if isinstance(part, Call) and is_question(part))
+        return list(dict.fromkeys(each for question in asked for each in (self._underlying(question), question)))
 
-    @cached_property
+    def _underlying(self, question: Call) -> Call:
+        """The MLE of g(θ) is found through the MLE of θ, so the working is about θ."""
+        if question.name == "MLE":
+            with suppress(Error, Undecided):
+                context = Context(self.model, self.model.known)
+                return replace(question, args=tuple(estimated(question.args, question.given, context)))
+        return question
+
+    def about(self, question: Call | None) -> Problem:
+        """The same problem, where L(θ), R(a) and `data` refer to this question rather than to the first."""
+        if question is None:
+            return self
+        focused = copy(self)
+        focused.questions = [question, *self.questions]
+        return focused
+
+    @property
     def parameters(self) -> tuple[Term, ...]:
         """What is to be estimated."""
         kinds = ("MLE", "MAP", "likelihood", "loglikelihood", "Fisher")
@@ -274,7 +300,7 @@ class Problem:
             mentioned = dict.fromkeys([*free, *self.free(*conditions)])
             variables = [Name(name) for name in mentioned if name in self.model.random]
             given = [*conditions, *(part for variable in variables for part in self.support(variable, variable))]
-            twins = {f"{name}_2": size for name, size in self.lengths.items()}  # a second value of the same list
+            twins = {twin(name): size for name, size in self.lengths.items()}
             return Domain(self.scope, self.free(*map(Name, mentioned), *given), twins | self.lengths, given)
 
         return self.once((frozenset(free), frozenset(conditions)), work)

@@ -10,16 +10,17 @@ from itertools import combinations
 
 from sympy import Expr
 
-from symbayes.algebra.cases import split
+from symbayes.algebra.cases import Undecided, split
 from symbayes.algebra.forms.write import write, write_region
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.roots import roots
 from symbayes.algebra.values import symbol
+from symbayes.check.meaning import meant
 from symbayes.check.problem import DECISIONS, Formula, Problem, is_condition, is_op, is_statement
 from symbayes.errors import Error
 from symbayes.model.build import bind, build, implied_lengths
 from symbayes.notation.statement import Find, Loss
-from symbayes.notation.term import Call, Name, Op, Term, conjuncts, op, substitute, walk
+from symbayes.notation.term import Call, Name, Op, Term, call, conjuncts, number, op, substitute, walk
 
 MOST_ACTIONS = 4  # for every pair of them to be compared
 UNNAMED = ("threshold", "quantile")  # these find a value that the problem has no letter for
@@ -39,8 +40,11 @@ class Setting:
         """The values, also by the student's letters: x for X, and any one letter for a threshold."""
         strangers = [name for name in free if name not in self.problem.vocabulary.names]
         if self.region is not None:
-            variables = [Name(name) for name in self.problem.free(self.region) if name in self.problem.model.random]
-            return dict(zip(strangers, variables, strict=False))
+            variables = [name for name in self.problem.free(self.region) if name in self.problem.model.random]
+            alike = {name: name.upper() for name in strangers if name.upper() in variables}
+            left = [name for name in variables if name not in alike.values()]
+            others = zip((name for name in strangers if name not in alike), left, strict=False)
+            return {name: Name(variable) for name, variable in (*alike.items(), *others)}
         values = {name: self.values[name.upper()] for name in strangers if name.upper() in self.values}
         if self.question in UNNAMED and len(strangers) == len(self.values) == 1:
             values |= dict.fromkeys(strangers, *self.values.values())
@@ -76,18 +80,24 @@ def _settings(problem: Problem) -> Iterator[Setting]:
         if variables := {name: value for name, value in find.at if name in problem.model.random}:
             yield Setting(problem, variables)
     for question in problem.questions:
-        stated = (part.children for part in conjuncts(*question.given) if is_statement(part))
-        if observed := {str(name): value for name, value in stated if str(name) in problem.model.random}:
-            for value in [problem.formula(value).term for value in observed.values()]:
-                if is_op(value, "list") and "n" not in problem.vocabulary.names:
-                    observed["n"] = write(len(value.children))
+        if observed := observations(question, problem):
             yield Setting(problem, observed)
         for name in ("threshold", "decide") if question.name in DECISIONS else (question.name,):
             with suppress(Error):
                 if (wanted := unknowns(replace(question, name=name), problem)) or name == question.name == "threshold":
                     for answer in _answers(replace(question, name=name), problem):
                         start = Setting(problem, observed if name in ("MLE", "MAP") else {}, answer.conditions, name)
-                        yield from _at_answer(start, list(map(str, wanted)) or [""], answer.term)
+                        yield from at_answer(start, list(map(str, wanted)) or [""], answer.term)
+
+
+def observations(question: Call, problem: Problem) -> dict[str, Term]:
+    """The values that a question's evidence gives to variables. Unless the problem has an n, it counts the data."""
+    stated = (part.children for part in conjuncts(*question.given) if is_statement(part))
+    observed = {str(name): value for name, value in stated if str(name) in problem.model.random}
+    for value in [problem.formula(value).term for value in observed.values()]:
+        if is_op(value, "list") and "n" not in problem.vocabulary.names:
+            observed["n"] = write(len(value.children))
+    return observed
 
 
 def _answers(question: Call, problem: Problem) -> Iterator[Formula]:
@@ -114,11 +124,11 @@ def unknowns(question: Term, problem: Problem) -> tuple[Term, ...]:
     return ()
 
 
-def _at_answer(start: Setting, wanted: Sequence[str], answer: Term) -> Iterator[Setting]:
+def at_answer(start: Setting, wanted: Sequence[str], answer: Term) -> Iterator[Setting]:
     match answer:
         case Op("if", (then, condition, other)) if any(is_op(part, "list", "table") for part in walk(answer)):
             for case, term in ((condition, then), (op("not", condition), other)):
-                yield from _at_answer(replace(start, conditions=(*start.conditions, case)), wanted, term)
+                yield from at_answer(replace(start, conditions=(*start.conditions, case)), wanted, term)
         case Op("table", rows):
             yield from (replace(start, region=row.children[1]) for row in rows)
         case Op("list", items) if len(wanted) > 1:
@@ -128,6 +138,31 @@ def _at_answer(start: Setting, wanted: Sequence[str], answer: Term) -> Iterator[
             yield from (start.giving(wanted, [item]) for item in items)
         case _:
             yield replace(start, region=answer) if is_condition(answer) else start.giving(wanted, [answer])
+
+
+def stationary(problem: Problem) -> Iterator[Setting]:
+    """Where the derivative of a likelihood or a posterior is zero. The estimate may yet be elsewhere, as at an end."""
+    for instance in dict.fromkeys(setting.problem for setting in settings(problem)):
+        for question in instance.questions:
+            if question.name in ("MLE", "MAP") and len(question.args) == 1:
+                yield from instance.once(("stationary", question), partial(_stationary, instance, question))
+
+
+def _stationary(problem: Problem, question: Call) -> list[Setting]:
+    found: list[Setting] = []
+    (subject,) = question.args
+    with suppress(Error, Undecided):
+        function = call("likelihood" if question.name == "MLE" else "density", subject, given=question.given)
+        for piece in _pieces(problem.formula(meant(function, problem, pointwise=True)).term):
+            found += at_roots(problem, problem.formula(call("diff", call("log", piece), subject)).term)
+    return found
+
+
+def _pieces(term: Term) -> list[Term]:
+    """The formulas of a function in cases, less those that are 0."""
+    if is_op(term, "if"):
+        return [*_pieces(term.children[0]), *_pieces(term.children[2])]
+    return [] if term == number(0) else [term]
 
 
 def at_roots(problem: Problem, zero: Term) -> Iterator[Setting]:

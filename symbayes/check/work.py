@@ -7,16 +7,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import takewhile
 
 from symbayes.check.answers import Question, check_text
 from symbayes.check.claims import Claims
 from symbayes.check.problem import Problem, is_condition, is_op, is_question, is_statement, key
 from symbayes.check.prose import formulas
 from symbayes.check.reading import ELSEWHERE, EQUATIONS, readings
-from symbayes.check.verdict import Verdict, agreed, attempt, worst
+from symbayes.check.verdict import Verdict, agreed, attempt, best, worst
 from symbayes.errors import BadInput, Error
 from symbayes.notation.statement import Find
-from symbayes.notation.term import Call, Chain, Name, Term, call, conjuncts, joined, names, substitute
+from symbayes.notation.term import Call, Chain, Name, Term, call, conjuncts, joined, names, op, substitute
 from symbayes.notation.tokens import clean
 from symbayes.wording import Message
 
@@ -52,6 +53,7 @@ class Work:
         self.problem, self.claims = problem, Claims(problem)
         self.stated: dict[str, Verdict] = {}
         self.chains: list[Chain] = []
+        self.supposed: dict[Chain, list[Term]] = {}  # the chains that speak of one case only
         self.so_far = Verdict("exact")  # on the last chain
         self.answering = ""  # the line above, if it gave an answer
         self.pending = ""  # the sign that the line above ended with
@@ -130,6 +132,7 @@ class Work:
             claim = Chain((*claim.terms[:-1], last.children[0]), claim.links)
         above = self.chains.pop() if claim.terms[0] == ABOVE else Chain(claim.terms[:1], ())
         self.chains.append(whole := Chain(above.terms + claim.terms[1:], above.links + claim.links))
+        self.supposed[whole] = self.claims.suppositions
         self.so_far = self.so_far if above.links else Verdict("exact")
         found = self.claims.judge(whole, len(above.links) or self.claims.defines(whole))
         if found.is_right and self.so_far.verdict in ("rounded", "follows", "wrong"):
@@ -164,13 +167,28 @@ class Work:
     def answer(self, label: str) -> Verdict:
         """What its own line says, or else the last chain that opens with the question."""
         found, find = self.stated.get(label, Verdict("missing")), self.problem.finds[label]
-        for chain in reversed(self.chains) if found.verdict == "missing" else ():
+        if found.verdict != "missing" or not (chains := list(self.chains_about(find))):
+            return found
+        question, last = Question(self.problem, find, self.claims), chains[-1]
+        readings = [_rest(last)]
+        if len(cases := list(takewhile(self.supposed.get, reversed(chains)))) > 1:
+            readings += self.in_cases(cases)
+        found = best(attempt(partial(question.chain, each), self.problem.seconds) for each in readings)
+        return question.diagnosed(found)
+
+    def chains_about(self, find: Find) -> Iterator[Chain]:
+        """The chains that open with the question, and go on to a value."""
+        for chain in self.chains:
             with suppress(Error):
-                if chain.links and "∝" not in chain.links and self.opens_with(chain, find.question):
-                    question = Question(self.problem, find, self.claims)
-                    rest = Chain(chain.terms[1:], chain.links[1:]) if chain.links[1:] else chain.terms[1]
-                    if question.forms(rest):
-                        return question.diagnosed(attempt(partial(question.chain, rest), self.problem.seconds))
+                is_about = chain.links and "∝" not in chain.links and self.opens_with(chain, find.question)
+                if is_about and Question(self.problem, find, self.claims).forms(_rest(chain)):
+                    yield chain
+
+    def in_cases(self, chains: list[Chain]) -> list[Term]:
+        """One answer from those under each supposition. The last one is for all else, or else the rest is 0."""
+        found = [chains[0].terms[-1], ELSEWHERE]
+        for chain in reversed(chains):
+            found = [op("if", chain.terms[-1], joined("and", self.supposed[chain]), other) for other in found]
         return found
 
     def opens_with(self, chain: Chain, question: Term) -> bool:
@@ -181,6 +199,10 @@ class Work:
             estimates = [q for q in self.problem.questions if q.name in ("MLE", "MAP") and q.args == (parameter,)]
             return [q for q in estimates if not kind or q.name.startswith(str(kind[0]).upper())] == [question]
         return key(self.claims.question(chain)) == key(question)
+
+
+def _rest(chain: Chain) -> Term:
+    return Chain(chain.terms[1:], chain.links[1:]) if chain.links[1:] else chain.terms[1]
 
 
 def _is_equation(term: Term) -> bool:

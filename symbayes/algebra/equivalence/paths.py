@@ -1,0 +1,150 @@
+"""The ways to move one name's value, and the places along each at which to stop: both sides of every corner."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import combinations, pairwise, product
+
+from sympy import Expr, Rational, S
+
+from symbayes import limits
+from symbayes.algebra.cases import Undecided
+from symbayes.algebra.numbers.balls import approximate, ball
+from symbayes.algebra.polynomials import coefficients
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.solving.roots import roots
+from symbayes.algebra.values import Value, symbol
+from symbayes.errors import Error
+
+T = symbol("t_")  # how far along a line
+FEW_LISTS = 64
+MOST_ZEROS = 12  # at each end of a line
+HALVINGS = 100
+_POWERS = [Rational(10) ** power for power in (-6, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 15)]
+GRID = [*(-each for each in reversed(_POWERS)), S.Zero, *_POWERS]
+
+
+@dataclass(frozen=True)
+class Line:
+    """A number or a list, as a formula in T. Where it is `whole`, so is T."""
+
+    value: Expr | list[Expr]
+    whole: bool
+
+    def at(self, t: Rational) -> Value:
+        if isinstance(self.value, list):
+            moved = {item: item.xreplace({T: t}) for item in set(self.value)}
+            return [moved[item] for item in self.value]
+        return self.value.xreplace({T: t})
+
+    def stops(self, heights: Sequence[Expr], exactly: bool) -> Iterator[Value]:
+        """The values on each side of where these formulas in T are zero, and `exactly` there."""
+        is_list = isinstance(self.value, list)
+        zeros = sorted({zero for height in set(heights) for zero in _zeros(height, is_list)})
+        del zeros[MOST_ZEROS:-MOST_ZEROS]
+        if self.whole:
+            places = [zero.floor() + step for zero in zeros for step in (-1, 0, 1)]
+        else:
+            places = [_simplest(a, b) for a, b in pairwise(zeros)]
+            places += [_beside(zero, side) for zero in zeros for side in (-1, 1)]
+            places += [zero for zero in zeros if exactly and zero.q < 10**25]
+        for value in map(self.at, dict.fromkeys(places)):
+            is_flat = is_list and len(value) > 1 and len(set(value)) == 1
+            if self.whole or not is_flat:  # no textbook's formula is meant for measurements that are all alike
+                yield value
+
+
+def lines(value: Value, whole: bool, indices: Sequence[int] = ()) -> Iterator[Line]:
+    """Between them, these move a list's mean, total, product, spread, extremes, and the items at these indices."""
+    if not isinstance(value, list):
+        yield Line(T, whole)
+        return
+    mean = sum(value) / len(value)
+    yield Line([item + T for item in value], whole)
+    for moved in dict.fromkeys([value.index(max(value)), value.index(min(value)), *indices]):
+        if moved < len(value) > 1:
+            yield Line([T if at == moved else item for at, item in enumerate(value)], whole)
+    if len(value) > 1 and whole:
+        yield Line([T] * len(value), whole)
+    elif len(value) > 1:
+        yield Line([item * T for item in value], whole)
+        yield Line([mean + (item - mean) * T for item in value], whole)
+        yield Line([T + (item - mean) / 10_000 for item in value], whole)  # close together, to come near an end
+
+
+def mixtures(values: Sequence[Value], length: int, cell: Callable[[list[Value]], object]) -> Iterator[list[Value]]:
+    """Lists of these values: all of them if they are few, or else those at which one more of a value changes `cell`."""
+    if len(values) ** length <= FEW_LISTS:
+        yield from map(list, product(values, repeat=length))
+        return
+    for first, second in combinations(dict.fromkeys([values[0], values[-1], *values[1:3]]), 2):
+        yield from _changes(first, second, length, cell)
+
+
+def _changes(first: Value, second: Value, length: int, cell: Callable[[list[Value]], object]) -> Iterator[list[Value]]:
+    def mixed(count: int) -> list[Value]:
+        return [second] * count + [first] * (length - count)
+
+    cell_at = cache(lambda count: cell(mixed(count)))
+    waiting = list(pairwise(sorted({length * part // 4 for part in range(5)})))
+    counts = {count for ends in waiting for count in ends}
+    while waiting and len(counts) < 2 * MOST_ZEROS:
+        low, high = waiting.pop()
+        if cell_at(low) == cell_at(high):
+            continue
+        if high - low == 1:
+            counts |= {low, high}
+        else:
+            waiting += [(low, (low + high) // 2), ((low + high) // 2, high)]
+    return map(mixed, sorted(counts))
+
+
+@lru_cache(1024)  # every student's answer is met by the same true one
+def _zeros(height: Expr, is_list: bool) -> list[Rational]:
+    """Solved where that is quick. A sum of logarithms or the like, with a term for each item, is only searched."""
+    if height.free_symbols != {T} or height.has(S.Infinity, S.NegativeInfinity):
+        return []
+    try:
+        line = coefficients(height, T)
+        if line is not None and len(line) < 3:
+            zeros = [-line[0] / line[1]] if line[1:] else []
+        elif is_list and (line is None or len(line) > 3):
+            return list(_sign_changes(height))
+        else:
+            zeros = roots(height, T, Known())
+        return [zero if zero.is_Rational else Rational(approximate(zero, 300)) for zero in zeros]
+    except (Error, Undecided):
+        limits.tick()
+        return list(_sign_changes(height))
+
+
+def _sign_changes(height: Expr) -> Iterator[Rational]:
+    @cache
+    def sign(t: Rational) -> int:
+        limits.tick()
+        value = ball(height, 2 * HALVINGS, {T: t})
+        return int(value > 0) - int(value < 0)
+
+    for low, high in pairwise(t for t in GRID if sign(t)):
+        if sign(low) != sign(high):
+            for _ in range(HALVINGS):
+                if not sign(middle := (low + high) / 2):
+                    break
+                low, high = (middle, high) if sign(middle) == sign(low) else (low, middle)
+            yield middle
+
+
+def _beside(zero: Rational, side: int) -> Rational:
+    """A short decimal a little to one side of a number."""
+    step = (abs(zero) or 1) * Rational(side, 100)
+    return _simplest(*sorted([zero + step / 2, zero + step]))
+
+
+def _simplest(low: Rational, high: Rational) -> Rational:
+    """A short decimal between two numbers."""
+    scale = 1
+    while (found := ((low + high) / 2 * scale).floor() / scale) <= low:
+        scale *= 10
+    return found
