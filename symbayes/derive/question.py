@@ -1,5 +1,7 @@
 """One `find`, from the question to its derivation."""
 
+from collections.abc import Iterator, Sequence
+
 from symbayes import limits
 from symbayes.algebra.evaluate import unknown
 from symbayes.derivation import Derivation
@@ -9,10 +11,12 @@ from symbayes.derive.stray import check_names
 from symbayes.errors import BadInput, Error, located
 from symbayes.model.build import bind, implied_lengths, including
 from symbayes.model.model import Model
+from symbayes.model.names import question_as_meant
+from symbayes.model.names.glossary import is_letter
 from symbayes.model.scope import with_whole_lists
 from symbayes.model.vocabulary import QUESTIONS, free_names, terms_of
 from symbayes.notation.statement import Find
-from symbayes.notation.term import Call, Term, names, walk
+from symbayes.notation.term import Call, Name, Term, names, walk
 
 
 def derive(
@@ -22,6 +26,7 @@ def derive(
     label = find.label or label
     try:
         with limits.deadline(seconds), located(find.question.place or find.place):
+            find = question_as_meant(find, model)
             model = including(model, find)
             found = _answer(model, find, override)
             if not override:
@@ -36,7 +41,7 @@ def derive(
 def _answer(model: Model, find: Find, override: Override | None) -> Gathered:
     question, context = with_whole_lists(find.question, model), Context(model, model.known, override)
     _check_not_random(question, model)
-    _check_random(question, model)
+    _check_known(find, model)
     values = {name: context.scope.value(term) for name, term in find.at}
     lengths = implied_lengths(model, [question], values)
     if values:
@@ -51,16 +56,33 @@ def _answer(model: Model, find: Find, override: Override | None) -> Gathered:
     return gather(question, found, model.known)
 
 
-def _check_random(question: Term, model: Model) -> None:
-    """P(Z > 0), where the problem has no Z, is a slip of the pen."""
+def _check_known(find: Find, model: Model) -> None:
+    """P(Z > 0) and Cov(X, Z), where the problem has no Z, are slips of the pen, and so is `find variance`."""
+    question = find.question
+    if isinstance(question, Name) and not find.at and _is_unheard_of([question], model):
+        raise unknown("derive.unknown-symbol", question.name, sorted({*model.symbols, *model.lets} - {question.name}))
+    for subject in _subjects(question):
+        mentioned = [name for term in subject for name in free_names(term)]
+        if _is_unheard_of(mentioned, model):
+            with located(mentioned[0].place):
+                raise unknown("model.unknown-event", mentioned[0].name, sorted(model.random))
+
+
+def _subjects(question: Term) -> Iterator[Sequence[Term]]:
+    """What the question takes to be random. Cov(X, c) is about a constant, as its small letter shows."""
     for part in walk(question):
-        if isinstance(part, Call) and part.name in ("P", "density", "E", "Var", "SD"):
-            mentioned = [name for term in part.args for name in free_names(term)]
-            if mentioned and all(name.name in model.symbols for name in mentioned):
-                stated = [term for s in model.statements if not isinstance(s, Find) for term in terms_of(s)]
-                if mentioned[0].name not in names(*stated):
-                    with located(mentioned[0].place):
-                        raise unknown("model.unknown-event", mentioned[0].name, sorted(model.random))
+        match part:
+            case Call("P" | "density" | "E" | "Var" | "SD" | "quantile", args):
+                yield args
+            case Call("Cov" | "Cor" | "independent", args):
+                yield from ([arg] for arg in args if not (is_letter(str(arg)) and str(arg).islower()))
+
+
+def _is_unheard_of(mentioned: Sequence[Name], model: Model) -> bool:
+    if not mentioned or not all(name.name in model.symbols for name in mentioned):
+        return False
+    stated = [term for s in model.statements if not isinstance(s, Find) for term in terms_of(s)]
+    return mentioned[0].name not in names(*stated)
 
 
 def _check_not_random(question: Term, model: Model) -> None:

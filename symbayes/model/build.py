@@ -15,6 +15,7 @@ from symbayes.model.checks import CHECKS
 from symbayes.model.declarations import declared, list_lengths
 from symbayes.model.graph import Graph
 from symbayes.model.model import Model
+from symbayes.model.names import as_meant
 from symbayes.model.network import Network
 from symbayes.model.scope import ModelScope
 from symbayes.model.vocabulary import free_names, terms_of
@@ -25,7 +26,12 @@ from symbayes.notation.term import Call, Chain, Name, Term, names, walk
 def build(
     statements: Sequence[Statement], data: Mapping[str, Value] | None = None, network: Network | None = None
 ) -> Model:
-    model = declared(tuple(statements), data or {}, network or Network({}))
+    data, network = data or {}, network or Network({})
+    return _checked(as_meant(statements, data, network), data, network)
+
+
+def _checked(statements: Sequence[Statement], data: Mapping[str, Value], network: Network) -> Model:
+    model = declared(tuple(statements), data, network)
     for check in CHECKS:
         model = check(model)
     return model
@@ -71,4 +77,4 @@ def implied_lengths(model: Model, terms: Sequence[Term], values: Mapping[str, Va
 
 def bind(model: Model, values: Mapping[str, Value]) -> Model:
     """The model with values in place of some symbols or constants. Their ranges are checked afresh."""
-    return build(model.statements, {**model.data, **values}, model.network)
+    return _checked(model.statements, {**model.data, **values}, model.network)

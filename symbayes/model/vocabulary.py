@@ -15,6 +15,7 @@ QUESTIONS = (
     *("solve", "argmax", "argmin"),
 )
 COLLECTIONS = ("list", "set", "table", "tuple", "..", "for")
+ARITHMETIC = ("+", "*", "/", "^", "neg", "mod")
 
 
 def terms_of(statement: Statement) -> list[Term]:
@@ -95,7 +96,7 @@ def labels(statements: Sequence[Statement], parts: Sequence[Term], defined: Coll
                 keys.append(key)
             case Op("set", members) | Call("Choice" | "Draw", (Op("list", members), *_)):
                 keys += members
-            case Op("+" | "*" | "/" | "^" | "neg" | "mod" | "..", operands):
+            case Op(head, operands) if head in (*ARITHMETIC, ".."):
                 numeric += operands
             case Call(name, operands) if name in FUNCTIONS:
                 numeric += operands
@@ -105,11 +106,48 @@ def labels(statements: Sequence[Statement], parts: Sequence[Term], defined: Coll
     keys = [part for key in keys for part in (key.args if isinstance(key, Op) and key.head == "tuple" else [key])]
     local = {name for part in parts for name in bound(part)}
     found = {key.name for key in keys if isinstance(key, Name)} - {n.name for n in numeric if isinstance(n, Name)}
+    found -= _beside_formulas(statements, defined, local)
     return {
         name
         for name in (*found, *quoted)
         if name not in defined and (name not in local or name not in _local_keys(parts))
     }
+
+
+def _beside_formulas(statements: Sequence[Statement], defined: Collection[str], local: Collection[str]) -> set[str]:
+    """The bare values of a variable that also takes a formula in symbols: the w of {w: 1/2, -c: 1/2} is a number."""
+    lets = {s.name: s.value for s in statements if isinstance(s, Let)}
+    assumed = {name for s in statements if isinstance(s, Assume) for name in names(*s.conditions)}
+    values: dict[str, list[Term]] = {}
+    for line in (s for s in statements if isinstance(s, Distributed)):
+        for key in _keys(lets.get(line.law.name, line.law) if isinstance(line.law, Name) else line.law):
+            components = key.args if isinstance(key, Op) and key.head == "tuple" else [key]
+            for target, value in zip(targets(line), components, strict=False):
+                values.setdefault(base(target), []).append(value)
+
+    def is_formula(value: Term) -> bool:
+        value = lets.get(value.name, value) if isinstance(value, Name) else value
+        if isinstance(value, Name):
+            return value.name in assumed
+        is_arithmetic = isinstance(value, Call) or (isinstance(value, Op) and value.head in ARITHMETIC)
+        return is_arithmetic and any(name not in defined and name not in local for name in names(value))
+
+    numeric = [some for some in values.values() if any(map(is_formula, some))]
+    return {value.name for some in numeric for value in some if isinstance(value, Name)}
+
+
+def _keys(law: Term) -> list[Term]:
+    """The values that a finite law lists."""
+    match law:
+        case Op("table", entries):
+            return [entry.children[0] for entry in entries]
+        case Op("set" | "list", members):
+            return list(members)
+        case Op("if", (then, _, otherwise)):
+            return [*_keys(then), *_keys(otherwise)]
+        case Call("Choice" | "Weights" | "Draw", (first, *_)):
+            return _keys(first)
+    return []
 
 
 def _chosen_words(statements: Sequence[Statement], parts: Sequence[Term]) -> list[Term]:

@@ -331,7 +331,7 @@ class Grammar(Cursor):
             return name if conditional else None
         if name[0].isupper():
             return "binomial" if name == "C" else name
-        raise _unknown_function(token)
+        raise unknown_function(name, token.place)
 
     def call(self, name: str, place: Place) -> Term:
         opener, outer = self.take(), self.bar_ends
@@ -386,8 +386,8 @@ def once_each(bindings: Collection[tuple[str, Term]]) -> tuple[tuple[str, Term],
     return tuple(bindings)
 
 
-def _unknown_function(token: Token) -> BadInput:
+def unknown_function(name: str, place: Place | None) -> BadInput:
     known = {name.lower(): name for name in sorted(CALLS)} | {"choose": "binomial", "comb": "binomial", "beta": "Beta"}
-    if near := get_close_matches(token.text[:40].lower(), known, 1):
-        return BadInput("reader.unknown-function-near", token.place, name=token.text, near=known[near[0]])
-    return BadInput("reader.unknown-function", token.place, name=token.text)
+    if near := get_close_matches(name[:40].lower(), known, 1):
+        return BadInput("reader.unknown-function-near", place, name=name, near=known[near[0]])
+    return BadInput("reader.unknown-function", place, name=name)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from symbayes.errors import BadInput, Place
 from symbayes.notation.grammar import COMPARISONS, once_each
-from symbayes.notation.reader import Reader
+from symbayes.notation.reader import NotingReader
 from symbayes.notation.spellings import Level
 from symbayes.notation.statement import Assume, Distributed, Fact, Find, Independent, Let, Loss, Statement
 from symbayes.notation.term import Call, Chain, Name, Op, Term
@@ -37,7 +37,7 @@ def read_bindings(text: str) -> Bindings:
     return reader.finished(reader.bindings())
 
 
-class ProblemReader(Reader):
+class ProblemReader(NotingReader):
     links = COMPARISONS
 
     def juxtaposed(self) -> bool:

@@ -16,7 +16,7 @@ _LOG_BASE = re.compile(r"log_|log(_\w+|2|10)\(")
 
 def read(text: str, symbols: Collection[str] = (), lists: Collection[str] = ()) -> Term:
     """One expression. Knowing the problem's `symbols` settles `gamma(`, and knowing its `lists` makes X₃ be X[3]."""
-    reader = Reader(tokens(text), symbols, lists)
+    reader = NotingReader(tokens(text), symbols, lists)
     return reader.finished(reader.shallow(reader.expression()))
 
 
@@ -313,6 +313,37 @@ class Reader(Grammar):
         "∅": lambda _, token: Op("set", (), place=token.place),
     }
     factors = Grammar.factors | {"⟨|", *constructs}
+
+
+class NotingReader(Reader):
+    """Notes how each name stands. Only the whole problem can say if foo(X) multiplies, or what XY^2 squares."""
+
+    def __init__(self, tokens: list[Token], symbols: Collection[str] = (), lists: Collection[str] = ()) -> None:
+        super().__init__(tokens, symbols, lists)
+        self.unsigned: set[Place] = set()  # where a factor begins with no sign before it
+
+    def juxtaposed(self) -> bool:
+        found = super().juxtaposed()
+        if found and self.peek(-1).text not in UNBRACKETED:
+            self.unsigned.add(self.token.place)
+        return found
+
+    def named(self, token: Token) -> Term:
+        start = self.at
+        term = super().named(token)
+        if not isinstance(term, Name) or self.at != start:
+            return term
+        if self.token.kind == "(":
+            return replace(term, stands="applied")
+        if self.token.kind == ")" and start > 1 and self.peek(-2).kind == "(":
+            return replace(term, stands="bracketed")
+        return replace(term, stands="beside" if token.place in self.unsigned or self.juxtaposed() else "alone")
+
+    def adjacent(self, left: Term, right: Term) -> list[Term]:
+        match left:
+            case Op("^", (Name(stands="alone") as base, exponent)):
+                left = replace(left, args=(replace(base, stands="beside"), exponent))
+        return super().adjacent(left, right)
 
 
 def _spelled(subscript: Term) -> str:

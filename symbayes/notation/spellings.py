@@ -65,7 +65,7 @@ _SIGNS = r"""
 """
 SIGNS = {spelling: row.split()[0] for row in _SIGNS.split(";") for spelling in row.split()} | {";": ";"}
 COMMAND_NAMES = {rf"\{name}": name for name in (*UNBRACKETED, "Pr", "lim")} | {r"\arctan": "atan", "𝔼": "E", "ℙ": "P"}
-COMMAND_NAMES |= {r"\infty": "inf", "∞": "inf", r"\ell": "ℓ", "ℓ": "ℓ"}
+COMMAND_NAMES |= {r"\infty": "inf", "∞": "inf", r"\ell": "ℓ", "ℓ": "ℓ", r"\complement": "c", "∁": "c"}
 
 # What text inside LaTeX's `\text` must not hold raw, in forms that pdflatex and KaTeX both accept.
 _TEXT = {"\\": "backslash", "<": "less", ">": "greater", "|": "bar", "~": "asciitilde", "^": "asciicircum"}

@@ -1,6 +1,7 @@
 """The statements of a problem, as written."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from symbayes.errors import Place
 from symbayes.notation.term import Call, Term
@@ -63,3 +64,26 @@ class Find(Statement):
     question: Term
     label: str | None = None
     at: tuple[tuple[str, Term], ...] = ()
+
+
+def changed(statement: Statement, change: Callable[[Term], Term], condition: Callable[[Term], Term]) -> Statement:
+    """The statement with its terms changed: by `condition` where only a condition can stand, and else by `change`."""
+    match statement:
+        case Distributed(_, law, case, loop):
+            over = (loop[0], change(loop[1])) if loop else None
+            return replace(statement, law=change(law), case=case and condition(case), loop=over)
+        case Let(_, value):
+            return replace(statement, value=change(value))
+        case Assume(conditions):
+            return replace(statement, conditions=tuple(map(condition, conditions)))
+        case Fact(probability, value):
+            asked = change(probability)
+            assert isinstance(asked, Call)
+            return replace(statement, probability=asked, value=change(value))
+        case Independent(events, given):
+            return replace(statement, events=tuple(map(condition, events)), given=tuple(map(condition, given)))
+        case Loss(_, _, state, cost):
+            return replace(statement, state=condition(state), cost=change(cost))
+        case Find(question, _, at):
+            return replace(statement, question=change(question), at=tuple((name, change(value)) for name, value in at))
+    return statement

@@ -41,12 +41,12 @@ _CLEAN = (
     | str.maketrans("“”„‘’‐‑‒–—−µϑϕϵϱ∆〜", '"""\'\'------μθφερΔ~')
 )
 _SIZED_BARS = {r"\left": "⟨|", r"\middle": "∣"}
-_RAISED = str.maketrans(SUPERSCRIPTS + SUBSCRIPTS + "⁻⁺ⁿ", "0123456789" * 2 + "-+n")
+_RAISED_LETTERS = "ᵃᵇᶜᵈᵉʲᵏᵐⁿᵖʳˢᵗˣʸᶻ"
 _UNESCAPES = {escape: char for char, escape in ESCAPES.items()}
 _ESCAPE = re.compile("|".join(map(re.escape, _UNESCAPES)))
 
 _GREEK = "".join(LETTERS)
-_LETTER = rf"[^\W\d_{_GREEK}{SUPERSCRIPTS}{SUBSCRIPTS}ⁿᵢℓ𝔼ℙ¼-¾⅐-⅞]"
+_LETTER = rf"[^\W\d_{_GREEK}{SUPERSCRIPTS}{SUBSCRIPTS}{_RAISED_LETTERS}ᵢℓ𝔼ℙ¼-¾⅐-⅞]"
 _MARK = "[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0eff]"  # accents and vowel signs, which `\w` leaves out
 _TOKEN = re.compile(
     rf"""(?P<space>(?:[^\S\n]|\#.*|\$|\\[,;:!\ ()\[\]]|\\(?:q?quad|displaystyle|limits)(?![a-zA-Z]))*+)
@@ -57,7 +57,7 @@ _TOKEN = re.compile(
     |(?P<line>\n)
     |(?P<letter>[{_GREEK}][0-9]*[{MACRON}{CIRCUMFLEX}]?)
     |"(?P<quoted>(?:[^"\n]|"")++)"
-    |(?P<raised>[⁻⁺]?[{SUPERSCRIPTS}]+|ⁿ|[{SUBSCRIPTS}]+)
+    |(?P<raised>[{SUPERSCRIPTS}{_RAISED_LETTERS}⁻⁺]*[{SUPERSCRIPTS}{_RAISED_LETTERS}]|[{SUBSCRIPTS}]+)
     |\\(?:text(?:rm|it|bf)?|math(?:rm|it|bf|bb|cal|sf)|operatorname\*?)\s*\{{(?P<text>(?:\\.|\{{\}}|[^{{}}\\\n])++)\}}
     |(?P<sized>\\(?:left|right|middle|[bB]igg?[lrm]?)(?![a-zA-Z]))
     |(?P<other>\\(?:begin|end)\{{\w+\*?\}}|\\[a-zA-Z]+|\\.|\.\.\.?|->|\*\*|.)
@@ -108,8 +108,9 @@ def _respell(kind: str, word: str, place: Place) -> Iterator[tuple[str, str]]:
     elif kind == "text":
         yield _text(_ESCAPE.sub(lambda match: _UNESCAPES[match[0]], word))
     elif kind == "raised":
-        parts = ["_" if word[0] in SUBSCRIPTS else "^", "{", *re.findall(r"\W|\w+", word.translate(_RAISED)), "}"]
-        yield from (("number" if part.isdigit() else "name" if part == "n" else part, part) for part in parts)
+        level = unicodedata.normalize("NFKC", word).replace("−", "-")
+        parts = ["_" if word[0] in SUBSCRIPTS else "^", "{", *re.findall(r"\d+|.", level), "}"]
+        yield from (("number" if part.isdigit() else "name" if part.isalpha() else part, part) for part in parts)
     elif kind in ("name", "letter", "greek"):
         yield from _accented(word)
     elif word in COMMAND_NAMES:

@@ -1,0 +1,134 @@
+"""What the statements, as they were typed, say of each name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from symbayes.algebra.evaluate import CONSTANTS
+from symbayes.algebra.values import Value
+from symbayes.model import vocabulary
+from symbayes.model.network import Network
+from symbayes.model.vocabulary import base, free_names, targets, terms_of
+from symbayes.notation.spellings import GREEK
+from symbayes.notation.statement import Assume, Distributed, Fact, Find, Independent, Let, Statement
+from symbayes.notation.term import Call, Name, Op, Term, walk
+
+_LETTER = re.compile(rf"({'|'.join(GREEK)}|[^\W\d_])(bar|hat)?\d*(_\w+)?")
+_COMPLEMENTS = (Name("c"), Name("C"))
+
+
+def is_letter(name: str) -> bool:
+    """One letter or a Greek one, perhaps with an accent and a subscript. A syllable, as of Korean, is a word."""
+    return bool(_LETTER.fullmatch(name)) and name[0].lower() != name[0].upper()
+
+
+def complemented(term: Term) -> Term | None:
+    """The A of A^c, A' and Ā. It is a complement only if A is an event."""
+    match term:
+        case Op("^", (inner, exponent)) if exponent in _COMPLEMENTS:
+            return inner
+        case Op("prime", (inner,)):
+            return inner
+        case Name(name, quoted=False) if "bar" in name[1:] and is_letter(name):
+            return Name(name.replace("bar", "", 1), place=term.place)
+    return None
+
+
+class Glossary:
+    def __init__(self, statements: Sequence[Statement], data: Mapping[str, Value], network: Network) -> None:
+        self.statements, self.data, self.network = statements, data, network
+        self.stated = [statement for statement in statements if not isinstance(statement, Find)]
+        self.lets = {statement.name: statement.value for statement in self.stated if isinstance(statement, Let)}
+        self.laws: dict[str, list[Term]] = {}
+        self.lists: set[str] = set()  # of random variables
+        for line in (statement for statement in self.stated if isinstance(statement, Distributed)):
+            for target in targets(line):
+                self.laws.setdefault(base(target), []).append(line.law)
+                self.lists.update([] if isinstance(target, Name) else [base(target)])
+        self.variables = {*self.laws, *network.variables}
+        self.defined = {*self.variables, *self.lets, *data}
+        self._names: dict[int, tuple[Statement, list[Name]]] = {}
+
+    def asking(self, find: Find) -> Glossary:
+        """The glossary of the problem with this question in it."""
+        if any(find is statement for statement in self.statements):
+            return self
+        glossary = Glossary([*self.statements, find], self.data, self.network)
+        glossary._names = dict(self._names)
+        return glossary
+
+    def names_in(self, *statements: Statement) -> Iterator[Name]:
+        """Each place where a name is free. A statement may hold a long list of data, so it is gone through once."""
+        for statement in statements:
+            if id(statement) not in self._names:
+                found = [name for term in terms_of(statement) for name in free_names(term)]
+                self._names[id(statement)] = statement, found
+            yield from self._names[id(statement)][1]
+
+    def is_new(self, name: Name) -> bool:
+        """Whether the name has no meaning but the one that its use gives it."""
+        is_given = name.quoted or name.name in self.defined or name.name in CONSTANTS or name.name == "otherwise"
+        return not is_given and name.name not in self.labels
+
+    @cached_property
+    def labels(self) -> set[str]:
+        parts = [part for statement in self.statements for term in terms_of(statement) for part in walk(term)]
+        states = {state for variable in self.network.variables.values() for state in variable.states}
+        return vocabulary.labels(self.statements, parts, self.defined) | {s for s in states if isinstance(s, str)}
+
+    @cached_property
+    def given_values(self) -> set[str]:
+        """The names that some question gives a value, after `at`."""
+        return {name for statement in self.statements if isinstance(statement, Find) for name, _ in statement.at}
+
+    @cached_property
+    def deliberate(self) -> set[str]:
+        """The names that an `assume` or an `at` shows to be meant as they are."""
+        assumptions = [statement for statement in self.stated if isinstance(statement, Assume)]
+        return {name.name for name in self.names_in(*assumptions)} | self.given_values
+
+    @cached_property
+    def events(self) -> set[str]:
+        """The names that stand as conditions in given facts. Only a question may show that the B of AB is one."""
+        given: list[Term] = []
+        for statement in self.stated:
+            match statement:
+                case Fact(Call(_, args, conditions), _) | Independent(args, conditions):
+                    given += [*args, *conditions]
+        if not given:
+            return set()
+        parts = (part for find in self.statements if isinstance(find, Find) for part in walk(find.question))
+        asked = [term for part in parts if isinstance(part, Call) and part.name == "P" for term in part.children]
+        asked = [term for term in asked if not (isinstance(term, Op) and term.head in ("+", "*"))]
+        return self._events_in(given) | self._events_in(asked) - {name.name for name in self.names_in(*self.stated)}
+
+    def _events_in(self, conditions: Sequence[Term]) -> set[str]:
+        waiting, found = list(conditions), set[Name]()
+        while waiting:
+            match term := waiting.pop():
+                case Name(name) if term not in found:
+                    found.add(term)
+                    waiting += [self.lets[name]] if name in self.lets else []
+                case Op("and" | "or" | "not" | "prime" | "*" | "+" | "neg", parts):
+                    waiting += parts
+                case Op("^", (inner, _)):
+                    waiting.append(inner)
+        return {name.name for name in found if self.is_new(name) or name.quoted}
+
+    @cached_property
+    def random(self) -> set[str]:
+        """The variables, and the lets that mention them outside a question."""
+        found, count = set(self.variables), -1
+        while len(found) > count:
+            count = len(found)
+            found |= {name for name, value in self.lets.items() if name not in found and _mentions(value, found)}
+        return found
+
+
+def _mentions(term: Term, names: set[str]) -> bool:
+    if isinstance(term, Name):
+        return term.name in names
+    is_question = isinstance(term, Call) and term.name in vocabulary.QUESTIONS
+    return not is_question and any(_mentions(child, names) for child in term.children)

@@ -1,0 +1,76 @@
+"""A word multiplies what stands beside it only if it is a letter, or the problem uses it elsewhere."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from symbayes.errors import BadInput
+from symbayes.model.names.glossary import Glossary, is_letter
+from symbayes.model.names.runs import subscripted
+from symbayes.model.vocabulary import terms_of
+from symbayes.notation.grammar import unknown_function
+from symbayes.notation.spellings import UNBRACKETED
+from symbayes.notation.statement import Statement
+from symbayes.notation.term import Call, Name, Number, Op, Term, op, walk
+
+UNSIGNED = ("beside", "applied")
+
+
+def check_words(statement: Statement, glossary: Glossary) -> None:
+    for name in glossary.names_in(statement):
+        if name.stands == "applied" and not _is_used(name, glossary) and glossary.is_new(name):
+            if not is_letter(name.name) or name in _called(statement):
+                raise unknown_function(name.name, name.place)
+        elif not is_letter(name.name) and name.stands and glossary.is_new(name):
+            if name.stands == "beside" and not _is_used(name, glossary):
+                raise BadInput("names.unknown-word", name.place, name=name)
+            if (meant := _hidden_variable(name.name, glossary)) and not _is_own_name(name, glossary):
+                raise BadInput("names.hidden-variable", name.place, name=name, meant=meant)
+
+
+def _is_used(word: Name, glossary: Glossary) -> bool:
+    """Whether the problem shows that this is a quantity: it stands alone somewhere, or is a factor twice."""
+    uses = [name for name in glossary.names_in(*glossary.statements) if name == word]
+    if word.name in glossary.given_values or any(name.stands not in UNSIGNED for name in uses):
+        return True
+    if is_letter(word.name):
+        return any(name.stands == "beside" for name in uses)
+    in_prose = {id(name) for phrase in _phrases(glossary) for name in phrase}
+    factors = [name for name in uses if name.stands == "beside" and id(name) not in in_prose]
+    return any(name is not word for name in factors) and id(word) not in in_prose
+
+
+def _phrases(glossary: Glossary) -> Iterator[list[Name]]:
+    """Products of several new words, as `largest value of p` is. To repeat one does not make it mathematics."""
+    for product in _products(*glossary.statements):
+        words = [part for part in product if isinstance(part, Name) and part.stands in UNSIGNED]
+        if len(new := [word for word in words if not is_letter(word.name) and glossary.is_new(word)]) > 1:
+            yield new
+
+
+def _called(statement: Statement) -> Iterator[Term]:
+    """The g of g(X) and of g(2): nobody puts brackets round a lone factor."""
+    for product in _products(statement):
+        for left, right in pairwise(product):
+            if isinstance(right, Number) or (isinstance(right, Name) and right.stands == "bracketed"):
+                yield left.args[0] if isinstance(left, Op) and left.head == "neg" else left
+
+
+def _products(*statements: Statement) -> Iterator[tuple[Term, ...]]:
+    parts = (part for statement in statements for term in terms_of(statement) for part in walk(term))
+    return (part.args for part in parts if isinstance(part, Op) and part.head == "*")
+
+
+def _hidden_variable(word: str, glossary: Glossary) -> Term | None:
+    """What aX and logX are likely to mean. As new symbols, they would make a constant of what is random."""
+    for prefix in (word[0], *sorted(UNBRACKETED), "sqrt"):
+        variable = word.removeprefix(prefix)
+        if variable != word and is_letter(variable) and variable in glossary.random:
+            if prefix != word[0]:
+                return Call(prefix, (Name(variable),))
+            if prefix.islower() and (variable[0].isupper() or variable in ("x", "y", "z")):
+                return op("*", Name(prefix), Name(variable))
+    return None
+
+
+def _is_own_name(word: Name, glossary: Glossary) -> bool:
+    return word.name in glossary.deliberate or any(word.name in subscripted(s, glossary) for s in glossary.stated)
