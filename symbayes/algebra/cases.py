@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from sympy import Expr
 
 from symbayes import limits
-from symbayes.algebra.relation import Region, Relation, whole_value
+from symbayes.algebra.relation import Region, Relation, whole, whole_value
 from symbayes.algebra.values import Value
 
 if TYPE_CHECKING:
@@ -40,6 +40,16 @@ def narrow(known: Known, relations: Iterable[Relation]) -> Known:
     return known.given(*others, integers=[value for value in wholes.values() if value is not None])
 
 
+def facts(known: Known) -> Region:
+    """All that is known, as the relations from which `narrow` would build it."""
+    return (*known.relations, *map(whole, sorted(known.integers, key=str)))
+
+
+def learnt(after: Known, before: Known) -> Region:
+    old = set(facts(before))
+    return tuple(relation for relation in facts(after) if relation not in old)
+
+
 def verdict(relation: Relation, known: Known) -> bool | None:
     """`known.holds`, for relations that may be `whole(n)`."""
     value = whole_value(relation)
@@ -67,11 +77,15 @@ def decide(region: Iterable[Relation], known: Known) -> bool:
 
 
 def split(
-    work: Callable[[Known], T], known: Known, about: Callable[[Expr], bool] | None = None
+    work: Callable[[Known], T],
+    known: Known,
+    about: Callable[[Expr], bool] | None = None,
+    settle: Callable[[Relation], bool | None] | None = None,
 ) -> list[tuple[Region, T]]:
     """The result in each case that the work needs to tell apart. The regions are disjoint and cover `known`.
 
     With `about`, only the relations whose expression it accepts are split here; others go to an enclosing split.
+    With `settle`, only the side that it names is followed, or both if it names none.
     """
     results: list[tuple[Region, T]] = []
     waiting: list[tuple[Region, Known]] = [((), known)]
@@ -85,5 +99,7 @@ def split(
             if about and not about(relation.expr):
                 raise
             limits.within("cases", len(results) + len(waiting) + len(region))
-            waiting += [((*region, side), narrow(narrowed, [side])) for side in (~relation, relation)]
+            holds = settle(relation) if settle else None
+            sides = [~relation, relation] if holds is None else [relation if holds else ~relation]
+            waiting += [((*region, side), narrow(narrowed, [side])) for side in sides]
     return results

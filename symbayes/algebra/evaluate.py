@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Self
 
 import sympy
-from sympy import Dummy, Expr, Rational, S, Symbol
+from sympy import Expr, Rational, S
 
 from symbayes import limits
 from symbayes.algebra import lists
@@ -20,9 +20,10 @@ from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import ARGUMENTS, FUNCTIONS, digits, is_undefined, power
 from symbayes.algebra.relation import Region, compare, inside, settled, whole
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.values import POSITION, Between, Interval, Range, Set, Statistic, Value, Vector, symbol
+from symbayes.algebra.values import POSITION, Between, Interval, Range, Set, Statistic, Value, Vector, dummy, symbol
 from symbayes.errors import BadInput, CannotDerive, Error
-from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, conjuncts
+from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, bound, conjuncts
+from symbayes.wording import Message
 
 CONSTANTS = {"pi": sympy.pi, "e": sympy.E, "inf": sympy.oo, "true": True, "false": False}
 ARITHMETIC: dict[str, Callable[..., Expr]] = {
@@ -41,6 +42,7 @@ class Scope:
     known: Known
     values: Mapping[str, Value]
     position: Expr = POSITION  # the index that stands for every element at once
+    span: Range | None = None  # what it runs over, if it is the index of a loop
 
     def knowing(self, known: Known) -> Self:
         return self if known is self.known else self._with(known=known)
@@ -111,8 +113,8 @@ class Scope:
             case "in", (item, collection):
                 within = self.value(collection)
                 return lists.elementwise(lambda value: self.member(value, within, term), [self.value(item)], term)
-            case "for", (body, Name(name), collection):
-                return self.generate(body, name, self.value(collection), term)
+            case "for", (_, Name(), _):
+                return self.generate(term)
             case "index", (collection, index):
                 return self.index(self.value(collection), self.value(index), term)
             case (("+" | "*" | "neg" | "/" | "^" | "mod"), _):
@@ -178,7 +180,9 @@ class Scope:
 
     def power(self, base: Expr, exponent: Expr) -> Expr:
         if base == 0 and not exponent.is_Number:
-            return S.One if self.decide(compare(exponent, "=", 0)) else S.Zero
+            if self.decide(compare(exponent, ">", 0)):
+                return S.Zero
+            return S.One if self.decide(compare(exponent, "=", 0)) else S.NaN
         return power(base, exponent)
 
     def apply(self, function: Callable[..., Expr], values: list[Value], term: Term) -> Value:
@@ -250,7 +254,11 @@ class Scope:
 
     def index(self, collection: Value, index: Value, term: Term) -> Value:
         if isinstance(collection, Vector):
-            return collection.item if index == self.position else lists.item(collection, index, term)
+            if index != self.position:
+                return lists.item(collection, index, term)
+            if self.span and not self._is_whole(self.span, collection):
+                raise CannotDerive("binding.part-of-a-list", term=term.children[0], span=write(self.span))
+            return collection.item
         if isinstance(collection, list) and isinstance(index, Range):
             return [self.index(collection, at, term) for at in lists.items(index, term)]
         if isinstance(collection, list) and isinstance(index, sympy.Integer) and 1 <= index <= len(collection):
@@ -264,11 +272,25 @@ class Scope:
                 return value
         raise BadInput("values.no-such-index", term=term.children[0], index=write(index))
 
-    def local(self, name: str, body: Term) -> tuple[Symbol, Self]:
-        """A variable that is bound in this body, and the scope to evaluate the body in."""
-        return Dummy(name, real=True), self
+    def _is_whole(self, span: Range, vector: Vector) -> bool:
+        """A statistic is of a whole list, so it cannot stand for a loop over some of it."""
+        is_as_long = span.high == vector.length or self.known.holds(compare(span.high, "=", vector.length))
+        return bool(span.low == 1 and is_as_long)
 
-    def generate(self, body: Term, name: str, collection: Value, term: Term) -> Value:
+    @property
+    def assumed(self) -> Known:
+        """The ranges of the symbols: what is known of them in every case."""
+        return self.known
+
+    def is_variable(self, term: Name) -> bool:
+        """Whether the name can vary, though it may have a value at present."""
+        return term.name in self.values or term.name not in CONSTANTS
+
+    def remark(self, reason: Message, line: Term) -> None:
+        """An operator says how it went about its work. Only a scope that writes steps has a use for that."""
+
+    def generate(self, term: Op) -> Value:
+        body, name, collection = term.args[0], bound(term)[0], self.value(term.args[2])
         if not isinstance(collection, Range) or collection.is_finite:
             items, members = [], lists.items(collection, term)
             for member in members:
@@ -277,9 +299,9 @@ class Scope:
                 if isinstance(items[-1], list):
                     limits.within("list-length", len(members) * lists.size(items[-1]))
             return items
-        index, scope = self.local(name, body)
-        scope = scope.binding({name: index}).knowing(self.known.given(*inside(index, collection), integers=[index]))
-        scope.position = index
+        index = dummy(name)
+        scope = self.binding({name: index}).knowing(self.known.given(*inside(index, collection), integers=[index]))
+        scope.position, scope.span = index, collection
         cases = split(lambda known: scope.knowing(known).number(body), scope.known, lambda expr: expr.has(index))
         if len(cases) > 1 or any(statistic.has(index) for statistic in cases[0][1].atoms(Statistic)):
             raise CannotDerive("values.symbolic-list", term=term)

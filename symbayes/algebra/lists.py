@@ -19,7 +19,7 @@ from symbayes.algebra.functions import in_pairs
 from symbayes.algebra.relation import Region, compare
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.special import Equals
-from symbayes.algebra.values import POSITION, Element, Range, Set, Statistic, Value, Vector, symbol
+from symbayes.algebra.values import POSITION, Element, Range, Set, Value, Vector, symbol
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.notation.term import Name, Term, op
 
@@ -93,10 +93,17 @@ def item(vector: Vector, index: Value, term: Term) -> Value:
     """One element of a symbolic list is a symbol of its own, such as x[3]."""
     if isinstance(index, Range):
         return [item(vector, at, term) for at in items(index, term)]
-    if not isinstance(index, Expr) or index.has(Dummy, Element) or vector.item.has(Statistic):
+    if not isinstance(index, Expr) or index.has(Dummy, Element):
         raise CannotDerive("values.symbolic-list", term=term)
-    named = {x: symbol(str(op("index", Name(x.name), write(index)))) for x in vector.item.atoms(Element)}
-    return vector.item.xreplace(named | {POSITION: index})
+    if index.is_number and not (index.is_Integer and index >= 1 and (index - vector.length).is_positive is not True):
+        raise BadInput("values.no-such-index", term=term.children[0], index=write(index))
+    return element_at(vector.item, index)
+
+
+def element_at(typical: Expr, index: Expr) -> Expr:
+    """x[3]², for the typical item xᵢ² and the index 3."""
+    named = {x: symbol(str(op("index", Name(x.name), write(index)))) for x in statistics.elements(typical)}
+    return statistics.replace_elements(typical, named | {POSITION: index})
 
 
 def typical(value: Value, term: Term) -> list[Expr]:

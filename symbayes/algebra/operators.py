@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
 import sympy
-from sympy import Expr, Symbol
+from sympy import Expr, S, Symbol
 
 from symbayes.algebra.cases import decide, split
 from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.relation import Piece, compare, inside
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.special import Root
-from symbayes.algebra.values import Interval, Range
+from symbayes.algebra.values import Interval, Range, dummy
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.notation.term import Call, Name, Op, Term
 
@@ -24,24 +25,39 @@ def local_function(
     body: Term, ranges: Sequence[Term], scope: Scope
 ) -> tuple[dict[Symbol, Interval | Range], list[Piece]]:
     """`f, x in (0, 1), y in (0, x)` as its local variables with their ranges, and the pieces of f."""
-    variables: dict[Symbol, Term] = {}
+    ends: dict[str, Term] = {}
     for part in ranges:
         match part:
-            case Op("in", (Name(name), ends)):
-                variable, scope = scope.local(name, body)
-                variables[variable] = ends
-                scope = scope.binding({name: variable})
+            case Op("in", (Name(name), span)) if name not in ends:
+                ends[name] = span
             case _:
                 raise BadInput("values.expected-range", part.place, term=part)
-    supports = {variable: scope.value(ends) for variable, ends in variables.items()}
-    for variable, support in supports.items():
+    variables = {name: dummy(name) for name in ends}
+    supports: dict[Symbol, Interval | Range] = {}
+    for name, span in ends.items():
+        others = {other: variable for other, variable in variables.items() if other != name}
+        supports[variables[name]] = support = scope.binding(others).value(span)
         if not isinstance(support, Interval | Range):
-            raise BadInput("values.expected-range", variables[variable].place, term=variables[variable])
+            raise BadInput("values.expected-range", span.place, term=span)
     region = tuple(bound for variable, support in supports.items() for bound in inside(variable, support))
     counted = frozenset(variable for variable, support in supports.items() if isinstance(support, Range))
-    known = scope.known.given(*region, integers=counted)
-    cases = split(lambda known: scope.knowing(known).number(body), known, lambda expr: expr.has(*variables))
-    return supports, [Piece(weight, region + case, counted=counted) for case, weight in cases if weight != 0]
+
+    def weight(known: Known) -> Expr:
+        try:
+            return scope.binding(variables).knowing(known).number(body)
+        except BadInput:
+            if _is_negligible(known, supports.keys() - counted):
+                return S.Zero
+            raise
+
+    cases = split(weight, scope.known.given(*region, integers=counted), lambda expr: expr.has(*supports))
+    return supports, [Piece(value, region + case, counted=counted) for case, value in cases if value != 0]
+
+
+def _is_negligible(case: Known, continuous: Collection[Symbol]) -> bool:
+    """Whether a case holds a continuous variable to a point, where an integrand need have no value."""
+    bounds = (relation for relation in case.relations if not relation.expr.free_symbols.isdisjoint(continuous))
+    return any(bound.op == "=" or (bound.op == ">=" and case.sign(bound.expr) == 0) for bound in bounds)
 
 
 def total(pieces: Sequence[Piece], variables: Sequence[Symbol], scope: Scope) -> Expr:
@@ -87,21 +103,6 @@ def series(term: Call, scope: Scope) -> Expr | None:
     return None
 
 
-def diff(term: Call, scope: Scope) -> Expr:
-    if len(term.args) < 2 or not all(scope.number(name).is_Symbol for name in term.args[1:]):
-        raise BadInput("values.usage", usage="diff(f, t)")
-    return scope.number(term.args[0]).diff(*map(scope.number, term.args[1:]))
-
-
-def limit(term: Call, scope: Scope) -> Expr:
-    from symbayes.algebra.calculus import heuristics
-
-    match term.args:
-        case (body, Op("->", (name, to))) if (variable := scope.number(name)).is_Symbol:
-            return defined(heuristics.limit(scope.number(body), variable, scope.number(to), scope.known), term)
-    raise BadInput("values.usage", usage="limit(f, n -> inf)")
-
-
 def root(term: Call, scope: Scope) -> Expr:
     from symbayes.algebra.solving.roots import roots
 
@@ -115,6 +116,18 @@ def root(term: Call, scope: Scope) -> Expr:
     if len(found) != 1:
         raise BadInput("values.not-one-root", term=term, count=len(found))
     return found[0]
+
+
+def limit(term: Call, scope: Scope) -> Expr:
+    from symbayes.algebra import differential
+
+    return differential.limit(term, scope)
+
+
+def diff(term: Call, scope: Scope) -> Expr:
+    from symbayes.algebra import differential
+
+    return differential.diff(term, scope)
 
 
 OPERATORS: dict[str, Callable[[Call, Scope], Expr]] = {"integral": integral, "diff": diff, "limit": limit, "root": root}

@@ -29,6 +29,11 @@ def symbol(name: str) -> Symbol:
     return Symbol(name, real=True)
 
 
+def dummy(name: str) -> Dummy:
+    """The value of a bound name while it varies. It is no other symbol, whatever that is called."""
+    return Dummy(name, real=True)
+
+
 class Set(tuple[Value, ...]):
     """Distinct members, in the order written."""
 
@@ -123,7 +128,10 @@ class Mean(Statistic):
 
 
 class Product(Statistic):
-    pass
+    def _eval_derivative(self, variable: Symbol) -> Expr:
+        item, length = self.args
+        slope = item.diff(variable)
+        return self * Total(slope / item, length) if slope != 0 else sympy.S.Zero
 
 
 class Largest(Statistic):

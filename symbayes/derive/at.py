@@ -7,23 +7,42 @@ from dataclasses import replace
 from itertools import product, takewhile
 from math import prod
 
-from sympy import Expr
+from sympy import Expr, Integer
 
 from symbayes import limits
-from symbayes.algebra.cases import decide, narrow, verdict
+from symbayes.algebra.cases import decide, learnt, narrow, verdict
 from symbayes.algebra.evaluate import unknown
 from symbayes.algebra.forms.write import write
-from symbayes.algebra.relation import Relation, settled, whole
+from symbayes.algebra.relation import Relation, settled
 from symbayes.algebra.values import Value, Vector
 from symbayes.derivation import Grid, Step
+from symbayes.derive.asked import is_event
+from symbayes.derive.bound import FUNCTIONS_OF_PARAMETERS, subjects
 from symbayes.derive.branches import Branch, Gathered, branches, gather
+from symbayes.derive.composed import composed
 from symbayes.derive.context import Answer, Context
-from symbayes.errors import BadInput, Error
+from symbayes.derive.domain import is_in_domain
+from symbayes.errors import BadInput, CannotDerive, Error
 from symbayes.families.family import Named
-from symbayes.model.build import bind
-from symbayes.model.scope import ModelScope
-from symbayes.model.vocabulary import free_names, terms_of
-from symbayes.notation.term import Chain, Name, Term, chain, equation, op, substitute
+from symbayes.model.build import bind, implied_lengths
+from symbayes.model.model import Model
+from symbayes.model.scope import ModelScope, is_list, is_question
+from symbayes.model.vocabulary import terms_of
+from symbayes.notation.statement import Find
+from symbayes.notation.term import (
+    Call,
+    Chain,
+    Name,
+    Term,
+    call,
+    chain,
+    conjuncts,
+    equation,
+    free_names,
+    op,
+    substitute,
+    walk,
+)
 from symbayes.wording import Message
 
 FORMULA_SECONDS = 3  # how long a formula is sought before the numbers are put in first
@@ -34,16 +53,62 @@ def answer_at(question: Term, values: Mapping[str, Value], context: Context) -> 
     stated = [term for statement in model.statements for term in terms_of(statement)]
     for name in values.keys() - {name.name for term in (question, *stated) for name in free_names(term)}:
         raise unknown("derive.unknown-symbol", name, sorted(model.symbols))
+    variables = [name for name in values if name in model.random]
+    for name in variables:
+        _check_free(Name(name), values[name], question, model)
+        if is_list(name, model):
+            values = {**implied_lengths(model, [chain(Name(name), "=", write(values[name]))], values), **values}
+    values = {**_lengths(values, model), **values}
     constants = {*model.lets, *model.data}
-    formulas = [] if values.keys() & constants else _formulas(question, context)
+    # As a condition, a 0/1 variable means that it is 1, so the answer in symbols is no function of it.
+    is_formula = values.keys().isdisjoint(constants) and not any(is_event(Name(name), context) for name in variables)
+    formulas = _formulas(question, context) if is_formula else []
     lists = {name: value for name, value in values.items() if isinstance(value, list)}
-    swept = {name: value for name, value in lists.items() if name not in model.lists and name not in constants}
+    takes_a_list = {*model.lists, *constants, *(name for name in variables if is_list(name, model))}
+    swept = {name: value for name, value in lists.items() if name not in takes_a_list}
     limits.within("cases", prod(map(len, swept.values())))
     points = [dict(zip(swept, row, strict=True)) for row in product(*swept.values())]
     for name in (name for name, value in swept.items() if not value):
         raise BadInput("values.empty-list", term=Name(name))
     results = [_at_point(question, {**values, **point}, formulas, context) for point in points]
     return _tabulated(question, points, results) if swept else results[0]
+
+
+def _lengths(values: Mapping[str, Value], model: Model) -> dict[str, Value]:
+    """`at x = [2, 5, 3]` says that n is 3, unless the problem has another use for n."""
+    stated = [term for statement in model.statements if not isinstance(statement, Find) for term in terms_of(statement)]
+    free = model.symbols - {name.name for term in stated for name in free_names(term)}
+    sizes = [(str(size), values[name]) for name, size in model.lists.items() if isinstance(values.get(name), list)]
+    found = {size: Integer(len(items)) for size, items in sizes if size in free}
+    return found if all(found.get(size, len(items)) == len(items) for size, items in sizes) else {}
+
+
+def _fit_their_lengths(lists: Mapping[str, Term], scope: ModelScope) -> bool:
+    """A formula's Σx runs over all of x, so it is not the sum up to n if x is given with another length."""
+    given = {name: items for name in lists if isinstance(items := scope.model.data.get(name), list)}
+    sizes = {name: scope.number(lists[name]) for name in given}
+    return all(not size.is_Integer or size == len(given[name]) for name, size in sizes.items())
+
+
+def _check_free(variable: Name, value: Value, question: Term, model: Model) -> None:
+    """Only where the answer is a function of a random variable can that be given a value."""
+    if variable not in _arguments(question, model):
+        asked = next((part for part in walk(question) if is_question(part)), None)
+        asked = asked if isinstance(asked, Call) else call("P", op("..."))
+        example = replace(asked, given=(*asked.given, chain(variable, "=", write(value))))
+        raise BadInput("binding.at-random", name=variable, example=example)
+
+
+def _arguments(term: Term, model: Model) -> list[Term]:
+    """What the answer is a function of: the Y of E(X | Y), the θ of likelihood(θ | ...), names outside questions."""
+    match term:
+        case Name(name) if name in model.lets:
+            return [term, *_arguments(model.lets[name], model)]
+        case Name():
+            return [term]
+        case Call(name, args, given) if is_question(term):
+            return [*(args if name in FUNCTIONS_OF_PARAMETERS else ()), *conjuncts(*given)]
+    return [argument for part in term.children for argument in _arguments(part, model)]
 
 
 def _tabulated(question: Term, points: Sequence[Mapping[str, Value]], results: Sequence[Gathered]) -> Gathered:
@@ -73,31 +138,45 @@ def _is_formula(value: Value) -> bool:
 def _at_point(question: Term, values: Mapping[str, Value], formulas: Sequence[Branch], context: Context) -> Gathered:
     variables = {name: value for name, value in values.items() if name in context.model.random}
     model = bind(context.model, {name: value for name, value in values.items() if name not in variables})
+    held = {name: value for name, value in values.items() if name in variables or name in subjects(question, model)}
     settings = [chain(Name(name), "=", write(value)) for name, value in values.items()]
 
     def work(fresh: Context) -> Answer:
+        if variables:
+            _check_possible(question, variables, fresh)
         for branch in formulas:
-            if answer := _put_in(branch, fresh, variables, settings):
+            if answer := _put_in(question, branch, fresh, variables, settings):
                 return answer
-        answer = fresh.ask(question)
-        value = fresh.tidy(fresh.scope.binding(variables).value(write(answer.value))) if variables else answer.value
-        return Answer(value, [Step(Message("derive.put-in-first", values=settings)), *answer.steps], edge=answer.edge)
+        answer = composed(question, fresh, held) if held else fresh.ask(question)
+        first = Step(Message("derive.put-in-first", values=settings))
+        return Answer(answer.value, [first, *answer.steps], edge=answer.edge)
 
     return gather(question, branches(work, replace(context, model=model, known=model.known)), model.known)
 
 
-def _put_in(branch: Branch, context: Context, variables: Mapping[str, Value], settings: list[Chain]) -> Answer | None:
+def _check_possible(question: Term, variables: Mapping[str, Value], context: Context) -> None:
+    """The formula for E(X | Y) has a value even where Y cannot be, so the question itself is tried there."""
+    try:
+        composed(question, replace(context, conditions=[], answers={}), variables)
+    except CannotDerive:
+        limits.tick()
+
+
+def _put_in(
+    question: Term, branch: Branch, context: Context, variables: Mapping[str, Value], settings: list[Chain]
+) -> Answer | None:
     """The branch's formula at the values, if all that it took for granted holds there."""
-    scope, before, after = context.scope.binding(variables), branch.context.model.known, branch.context.known
-    taken = [*(r for r in after.relations if r not in before.relations), *map(whole, after.integers - before.integers)]
+    scope, taken = context.scope.binding(variables), learnt(branch.context.known, branch.context.model.known)
     formula = branch.context.written(branch.answer)
     try:
         region = _relations(branch.region, scope)
         granted = _relations([r for r in taken if r not in branch.region], scope)
         if region is None or granted is None or any(verdict(relation, context.known) is False for relation in granted):
             return None
+        if not _fit_their_lengths(branch.context.model.lists, scope):
+            return None
         known = narrow(context.known, granted)
-        if not decide(region, known):
+        if not decide(region, known) or not is_in_domain(question, scope.knowing(known), branch.context.answers):
             return None
         value = scope.knowing(known).value(formula)
     except BadInput:

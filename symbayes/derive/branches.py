@@ -139,6 +139,10 @@ def _written(region: Region, known: Known) -> list[Term]:
     wholes = [value for value in map(whole_value, region) if value is not None]
     naturals = [value for value in wholes if Relation(value, ">=") in region]
     bounds = [r for r in region if whole_value(r) is None and not (r.expr in naturals and r.op == ">=")]
+    for unequal in [relation for relation in bounds if relation.op == "!="]:  # t <= a and t != a is t < a
+        for loose in (Relation(side, ">=") for side in (unequal.expr, -unequal.expr)):
+            if loose in bounds:
+                bounds = [Relation(r.expr, ">") if r == loose else r for r in bounds if r != unequal]
     ranges = [op("in", write(value), write(Range(S.Zero if value in naturals else -oo, oo))) for value in wholes]
     return [*write_region(tuple(_simplest(relation, known) for relation in bounds)), *ranges]
 

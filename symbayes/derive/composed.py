@@ -2,123 +2,100 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import TypeVar, cast
 
-from sympy import Expr, Symbol
+from sympy import Dummy
 
-from symbayes.algebra.cases import Undecided, narrow, unsettled
-from symbayes.algebra.forms.write import write
-from symbayes.algebra.functions import is_undefined
-from symbayes.algebra.operators import defined
-from symbayes.algebra.relation import Relation, compare, whole, whole_value
-from symbayes.algebra.signs.known import Known
-from symbayes.algebra.values import Value, Vector, symbol
+from symbayes import limits
+from symbayes.algebra.cases import learnt
+from symbayes.algebra.values import Value
 from symbayes.derivation import Step
+from symbayes.derive.bound import Asked, ask_under_binders, check_not_settled
 from symbayes.derive.context import Answer, Context
-from symbayes.errors import CannotDerive
+from symbayes.derive.terms import FEW
+from symbayes.model.abbreviations import written_out
 from symbayes.model.scope import ModelScope
-from symbayes.model.vocabulary import QUESTIONS
-from symbayes.notation.term import Call, Name, Op, Term, equation, walk
+from symbayes.notation.term import Name, Term, equation, joined
 from symbayes.wording import Message
 
-LARGE = 10**6
+T = TypeVar("T", bound=Term)
 
 
-def composed(question: Term, context: Context) -> Answer:
+def composed(question: Term, context: Context, values: Mapping[str, Value] | None = None) -> Answer:
+    """`values` are those of names that are bound around the question."""
     model = context.model
-    if isinstance(question, Name) and question.name in model.asking:
+    if isinstance(question, Name) and question.name in model.asking and not values:
         return context.ask(model.lets[question.name])
-    scope = _Asking(context.known, {}, model=model, context=context)
-    value = context.tidy(scope.value(question))
+    whole = written_out(question, model, values or ())
+    scope, value = _evaluated(whole, values or {}, context)
 
     def filled(term: Term) -> Term:
         if isinstance(term, Name) and term.name in model.asking:
             return filled(model.lets[term.name])
-        return context.written(found[0]) if len(found := scope.parts.get(term, [])) == 1 else term.map(filled)
+        found = scope.parts.get(term, [])
+        if len(found) == 1 and found[0].question == term and not found[0].settings:
+            return context.written(found[0].answer)
+        return term.map(filled)
 
-    steps = [context.step(part, found[0]) for part, found in scope.parts.items() if len(found) == 1]
+    def line() -> list[Term]:
+        return [equation(question, filled(whole), context.show(value))]
+
+    steps = [step for found in scope.parts.values() for step in _steps(found, context)]
     reason = Message("derive.substitute" if steps else "derive.evaluate")
-    return Answer(value, [*steps, Step(reason, lambda: [equation(question, filled(question), context.show(value))])])
+    return Answer(value, [*steps, *scope.remarks, Step(reason, line)])
+
+
+class _Learnt(Exception):
+    """A question has shown something of the symbols, such as k ≤ n, that the integral around it may need."""
+
+
+def _evaluated(term: Term, values: Mapping[str, Value], context: Context) -> tuple[_Asking, Value]:
+    while True:
+        limits.tick()
+        scope = _Asking(context.known, values, model=context.model, context=context)
+        with suppress(_Learnt):
+            return scope, context.tidy(scope.value(term))
+
+
+def _steps(found: Sequence[Asked], context: Context) -> list[Step]:
+    """A step for each time that one question was answered differently, saying when."""
+    steps = []
+    for asked in found if len(found) <= FEW else [*found[: FEW - 1], found[-1]]:
+        step = context.step(asked.question, asked.answer)
+        if when := [*asked.settings, *asked.case]:
+            step = replace(step, reason=Message("derive.case", condition=joined("and", when)))
+        steps.append(step)
+    return steps
 
 
 @dataclass(kw_only=True)
 class _Asking(ModelScope):
-    """A question may mention the variable of a sum, an integral or a limit, and is then asked in each of its cases."""
+    """A scope that answers questions, under whatever is bound around them, and keeps the answers for the steps."""
 
     context: Context
-    parts: dict[Term, list[Answer]] = field(default_factory=dict)
-    moving: frozenset[Symbol] = frozenset()
+    parts: dict[Term, list[Asked]] = field(default_factory=dict)
+    remarks: list[Step] = field(default_factory=list)
+
+    def over_a_variable(self, term: T, work: Callable[[T], Value]) -> Value:
+        check_not_settled(term, self.model)
+        return work(cast(T, written_out(term, self.model, self.values)))
+
+    def let(self, name: str) -> Value:
+        """A question in a let may depend on a bound name through the model, so it is asked here."""
+        return self.value(self.model.lets[name]) if name in self.model.asking else super().let(name)
 
     def answer(self, question: Term) -> Value:
-        inner = self.context.knowing(self.known) if self.moving else self.context
-        inner.conditions = [] if self.moving else inner.conditions
-        answer = inner.ask(question)
-        if self.moving:
-            self._adopt(inner)
+        asked, value = ask_under_binders(question, self, self.context)
+        is_varying = any(isinstance(local, Dummy) for local in self.values.values())
+        if is_varying and learnt(self.context.known, self.known):
+            raise _Learnt
         found = self.parts.setdefault(question, [])
-        found += [] if any(other.value == answer.value for other in found) else [answer]
-        has_element = isinstance(answer.value, Expr) and any("[" in part.name for part in answer.value.free_symbols)
-        return self.value(write(answer.value)) if self.moving and has_element else answer.value
+        if not any(map(asked.repeats, found[-FEW:])):
+            found.append(asked)
+        return value
 
-    def index(self, collection: Value, index: Value, term: Term) -> Value:
-        """x[j] is one symbol, which would hide a moving j."""
-        is_moving = isinstance(index, Expr) and index != self.position and bool(index.free_symbols & self.moving)
-        if isinstance(collection, Vector) and is_moving:
-            raise CannotDerive("values.symbolic-list", term=term)
-        return super().index(collection, index, term)
-
-    def _adopt(self, inner: Context) -> None:
-        """What the question took for granted of a moving variable has to be shown."""
-        taken = [
-            *inner.known.relations[len(self.known.relations) :],
-            *map(whole, inner.known.integers - self.known.integers),
-        ]
-        if doubts := unsettled(tuple(r for r in taken if r.expr.has(*self.moving)), self.known):
-            raise Undecided(doubts[0])
-        self.context.conditions += [relation for relation in inner.conditions if not relation.expr.has(*self.moving)]
-
-    def _asks(self, body: Term) -> bool:
-        calls = (part.name for part in walk(body) if isinstance(part, Call))
-        return any(name in QUESTIONS for name in calls) or any(Name(name) in walk(body) for name in self.model.asking)
-
-    def local(self, name: str, body: Term) -> tuple[Symbol, _Asking]:
-        if not self._asks(body):
-            return super().local(name, body)
-        model = self.model
-        while name in model.symbols or model.defines(name) or symbol(name) in self.moving:
-            name += "_"
-        return symbol(name), replace(self, moving=self.moving | {symbol(name)})
-
-    def call(self, term: Call) -> Value:
-        match term:
-            case Call("limit", (body, Op("->", (name, to)))) if self._asks(body) and (t := self.number(name)).is_Symbol:
-                return self._limit(term, body, t, self.number(to))
-        return super().call(term)
-
-    def _limit(self, term: Term, body: Term, t: Symbol, to: Expr) -> Expr:
-        """The limit of the formula for the case that holds in the end."""
-        from symbayes.algebra.calculus.heuristics import limit
-
-        def in_the_end(relation: Relation) -> bool:
-            nearby = known.given(compare(t, ">", LARGE)) if to.is_infinite and to > 0 else known
-            if (holds := nearby.holds(relation)) is not None:
-                return holds
-            end = limit(relation.expr, t, to, known)
-            if end == 0 or is_undefined(end):
-                raise CannotDerive("derive.no-rule", question=term)
-            if not end.is_number:
-                self.context.require(compare(end, "!=", 0), CannotDerive("derive.no-rule", question=term))
-            return relation.op == "!=" or (relation.op != "=" and self.context.known.decide(compare(end, ">", 0)))
-
-        known: Known = self.known
-        scope = replace(self, moving=self.moving | {t})
-        while True:
-            try:
-                return defined(limit(scope.knowing(known).number(body), t, to, known), term)
-            except Undecided as undecided:
-                relation = undecided.relation
-                if not relation.expr.has(t):
-                    raise
-                known = narrow(
-                    known, [relation if whole_value(relation) is not None or in_the_end(relation) else ~relation]
-                )
+    def remark(self, reason: Message, line: Term) -> None:
+        self.remarks.append(Step(reason, [line]))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeVar, cast
 
 from sympy import Expr, Integer, preorder_traversal
 
@@ -13,12 +14,16 @@ from symbayes.algebra.cases import Undecided
 from symbayes.algebra.evaluate import Scope
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import REDUCERS
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Value, Vector, element, symbol
 from symbayes.errors import BadInput
 from symbayes.families.reading import LAWS, read_law
+from symbayes.model.abbreviations import written_out
 from symbayes.model.model import Model
 from symbayes.model.vocabulary import QUESTIONS, base, targets, vector_law
-from symbayes.notation.term import Call, Chain, Name, Op, Term, call, names, substitute
+from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, call, names, substitute, walk
+
+T = TypeVar("T", bound=Term)
 
 
 class NeedsAnswer(Exception):
@@ -57,7 +62,7 @@ class ModelScope(Scope):
         return symbol(str(term)) if name in model.symbols or name in model.random else super().name(term)
 
     def let(self, name: str) -> Value:
-        """A constant is worked out once, and apart from the local names of whatever mentions it."""
+        """A constant is worked out once. A let that mentions a bound name never comes here: it is written out."""
         model = self.model
         if ("let", name) not in model.memo and name not in model.asking:
             with suppress(Undecided):
@@ -79,8 +84,21 @@ class ModelScope(Scope):
 
     def call(self, term: Call) -> Value:
         if term.name in QUESTIONS:
-            local = {name: write(self.values[name]) for name in names(term) if name in self.values}
-            return self.answer(substitute(term, local))
+            return self.answer(term)
+        if _runs_over_a_variable(term):
+            return self.over_a_variable(term, self._call)
+        return self._call(term)
+
+    def generate(self, term: Op) -> Value:
+        return self.over_a_variable(term, super().generate)
+
+    def over_a_variable(self, term: T, work: Callable[[T], Value]) -> Value:
+        """An integral, a loop or the like. One that holds a question is itself asked, to be answered case by case."""
+        if self.model.asking.isdisjoint(names(term)) and not any(map(is_question, walk(term))):
+            return work(cast(T, written_out(term, self.model)))
+        return self.answer(term)
+
+    def _call(self, term: Call) -> Value:
         if term.name in LAWS:
             return read_law(term, self)
         if term.name == "length":
@@ -91,10 +109,30 @@ class ModelScope(Scope):
         return super().call(term)
 
     def answer(self, question: Term) -> Value:
-        return self.ask(question)
+        local = {name: write(self.values[name]) for name in names(question) if name in self.values}
+        return self.ask(substitute(question, local))
+
+    @property
+    def assumed(self) -> Known:
+        return self.model.known
+
+    def is_variable(self, term: Name) -> bool:
+        name, model = term.name, self.model
+        if name in self.values or name in model.symbols:
+            return True
+        return name not in model.lets and as_mean(term, model) is None and super().is_variable(term)
 
     def callables(self) -> list[str]:
         return [*super().callables(), *LAWS, *QUESTIONS]
+
+
+def is_question(term: Term) -> bool:
+    return isinstance(term, Call) and term.name in QUESTIONS
+
+
+def _runs_over_a_variable(term: Call) -> bool:
+    is_series = term.name == "sum" and any(map(bound, term.args))
+    return is_series or term.name == "diff" or bool(bound(term))
 
 
 def as_mean(term: Name, model: Model) -> Term | None:

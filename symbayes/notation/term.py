@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import count
 
 from symbayes.errors import Place
 
@@ -126,22 +127,101 @@ def names(*terms: Term) -> list[str]:
 
 
 def bound(term: Term) -> list[str]:
-    """The names that are local to this term: a generator's index, or the variable of an integral or a density."""
+    """The names that this term binds: the index of a loop, or the variable of an integral, limit, root or density."""
     match term:
         case Op("for", (_, Name(name), _)):
             return [name]
-        case Call("pdf" | "pmf" | "cdf" | "kernel" | "integral" | "root", (_, *ranges)):
-            return [name for part in ranges if isinstance(part, Op) for name in names(part.args[0])]
+        case Call("pdf" | "pmf" | "cdf" | "kernel" | "integral" | "root" | "limit", (_, *ranges)):
+            return [name for name in map(_variable, ranges) if name]
     return []
 
 
+def _variable(part: Term) -> str | None:
+    """x, for `x in (0, 1)` and for `x -> 0`."""
+    match part:
+        case Op("in" | "->", (Name(name), _)):
+            return name
+    return None
+
+
+def map_scoped(term: Term, change: Callable[[Term, list[str]], Term], new: Mapping[str, str] | None = None) -> Term:
+    """This term with each part changed, given the names that the term binds there. `new` respells those names.
+
+    A variable's own ends are outside its binding, so `x in (0, x)` runs up to the outer x. The ends of the other
+    variables are inside it, as in `x in (0, 1), y in (0, x)`.
+    """
+    local = bound(term)
+
+    def respelt(name: Term) -> Term:
+        return Name(new[name.name], place=name.place) if new and isinstance(name, Name) and name.name in new else name
+
+    def ranging(part: Term) -> Term:
+        if not isinstance(part, Op) or not (own := _variable(part)):
+            return change(part, local)
+        others = [name for name in local if name != own]
+        return replace(part, args=(respelt(part.args[0]), change(part.args[1], others)))
+
+    match term:
+        case Op("for", (body, index, collection)) if local:
+            return replace(term, args=(change(body, local), respelt(index), change(collection, [])))
+        case Call(_, (body, *ranges)) if local:
+            return replace(term, args=(change(body, local), *map(ranging, ranges)))
+    return term.map(lambda part: change(part, []))
+
+
+def free_names(term: Term) -> list[Name]:
+    """Each mention of a name that nothing in the term binds, in reading order. `loss = L` names a loss, not a value."""
+    if isinstance(term, Name):
+        return [term]
+    found: list[Name] = []
+
+    def gather(part: Term, local: list[str]) -> Term:
+        found.extend(name for name in free_names(part) if name.name not in local)
+        return part
+
+    if bound(term):
+        map_scoped(term, gather)
+        return found
+    parts = term.children
+    if isinstance(term, Call) and term.options:
+        parts = (*term.args, *term.given, *(value for option, value in term.options if option != "loss"))
+    return [name for part in parts for name in free_names(part)]
+
+
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
-    """Put terms in place of free names."""
+    """Put terms in place of free names. A bound name that would capture one of theirs is respelt."""
     if isinstance(term, Name):
         return values.get(term.name, term)
-    if local := bound(term):
-        values = {name: value for name, value in values.items() if name not in local}
-    return term.map(lambda child: substitute(child, values))
+    if not bound(term):
+        return term.map(lambda child: substitute(child, values))
+    used = {name.name: values[name.name] for name in free_names(term) if name.name in values}
+    if not used:
+        return term
+    term = renamed(term, {name.name for value in used.values() for name in free_names(value)})
+
+    def put(part: Term, local: list[str]) -> Term:
+        return substitute(part, {name: value for name, value in used.items() if name not in local})
+
+    return map_scoped(term, put)
+
+
+def renamed(term: Term, taken: Collection[str]) -> Term:
+    """The same term, with a new spelling for each name that it binds and that is taken."""
+    new: dict[str, str] = {}
+    for name in bound(term):
+        if name in taken:
+            new[name] = fresh(name, {*taken, *names(term), *new.values()})
+
+    def respelt(part: Term, local: list[str]) -> Term:
+        return substitute(part, {name: Name(new[name]) for name in local if name in new})
+
+    return map_scoped(term, respelt, new) if new else term
+
+
+def fresh(name: str, taken: Collection[str]) -> str:
+    """t_1 for t, or else t_2, and so on."""
+    spellings = (f"{name.partition('_')[0]}_{at}" for at in count(1))
+    return next(spelling for spelling in spellings if spelling not in taken)
 
 
 def conjuncts(*terms: Term) -> tuple[Term, ...]:

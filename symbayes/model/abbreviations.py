@@ -1,0 +1,101 @@
+"""A `let` is an abbreviation, so a term that binds x binds it inside the lets that it mentions too.
+
+Those lets are written out in place. From then on binding is a matter of the term alone, and `substitute` reaches
+every use of a bound name. Any other let keeps its name, and is worked out once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from symbayes import limits
+from symbayes.model.model import Model
+from symbayes.model.vocabulary import terms_of
+from symbayes.notation.statement import Distributed, Fact, Loss, Statement
+from symbayes.notation.term import Call, Name, Term, bound, free_names, map_scoped, renamed
+
+
+def written_out(term: Term, model: Model, local: Collection[str] = ()) -> Term:
+    """The term with each let written out that mentions a name bound around it. `local` are bound outside it."""
+    expansions = 0
+
+    def visit(part: Term, around: frozenset[str]) -> Term:
+        nonlocal expansions
+        if isinstance(part, Name):
+            if part.name in around or around.isdisjoint(behind(part.name, model)):
+                return part
+            expansions += 1
+            limits.within("expansions", expansions)
+            return visit(model.lets[part.name], around)
+        if isinstance(part, Call) and part.name == "diff":
+            around |= {name.name for name in part.args[1:] if isinstance(name, Name) and name.name not in model.lets}
+        part = renamed(part, _fixed_in_lets(part, model))
+        return map_scoped(part, lambda inner, own: visit(inner, around.union(own)))
+
+    return visit(term, frozenset(local)) if model.lets else term
+
+
+def _fixed_in_lets(term: Term, model: Model) -> set[str]:
+    """The names that the term binds, and that a let in it uses for something else: another let, or a list.
+
+    With `let m = mean(x)`, the x of `integral((x - m)^2, x in (0, 1))` is not the one in m.
+    """
+    fixed = {name for name in bound(term) if _is_fixed(name, model)}
+    mentioned = free_names(term) if fixed else []
+    return {name for name in fixed if any(name in behind(let.name, model) for let in mentioned)}
+
+
+def _is_fixed(name: str, model: Model) -> bool:
+    return name in model.lets or name in model.lists or isinstance(model.data.get(name), list)
+
+
+def with_lets_written_out(model: Model) -> Model:
+    """The model, with lets written out under the loops and the other binders of its laws and its lets."""
+
+    def line(clause: Distributed) -> Distributed:
+        local = [clause.loop[0]] if clause.loop and not _is_fixed(clause.loop[0], model) else []
+        case = clause.case and written_out(clause.case, model, local)
+        return replace(clause, law=written_out(clause.law, model, local), case=case)
+
+    if not model.lets:
+        return model
+    clauses = {name: [line(clause) for clause in lines] for name, lines in model.clauses.items()}
+    return replace(model, clauses=clauses, lets={name: written_out(let, model) for name, let in model.lets.items()})
+
+
+def behind(name: str, model: Model) -> frozenset[str]:
+    """The free names of a let's definition, and those of the lets that it mentions."""
+    if name not in model.lets:
+        return frozenset()
+    if ("behind", name) not in model.memo:
+        for let, definition in model.lets.items():  # each comes after those that it mentions
+            own = frozenset(part.name for part in free_names(written_out(definition, model)))
+            model.memo["behind", let] = own.union(*(behind(part, model) for part in own))
+    return model.memo["behind", name]
+
+
+def relied_on(term: Term, model: Model) -> set[str]:
+    """The names that the term's value depends on through the model: by lets, laws, given facts and losses."""
+    found: set[str] = set()
+    waiting = [name.name for name in free_names(term)]
+    losses = [statement for statement in model.statements if isinstance(statement, Loss)]
+    if isinstance(term, Call) and term.name in ("decide", "threshold", "risk"):
+        found |= _mentioned(losses, model)
+        waiting += found
+    while waiting:
+        name = waiting.pop()
+        lines: list[Statement] = [*model.clauses.get(name, ())]
+        if name in model.events:
+            lines = [statement for statement in model.statements if isinstance(statement, Fact)]
+        new = (_mentioned(lines, model) | behind(name, model)) - found
+        if name in model.lists:
+            new |= {part.name for part in free_names(model.lists[name])} - found
+        found |= new
+        waiting += new
+    return found
+
+
+def _mentioned(statements: Collection[Statement], model: Model) -> set[str]:
+    terms = (written_out(term, model) for statement in statements for term in terms_of(statement))
+    return {name.name for term in terms for name in free_names(term)}
