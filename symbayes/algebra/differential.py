@@ -22,7 +22,7 @@ from symbayes.algebra.statistics import total
 from symbayes.algebra.values import Largest, Smallest, Statistic, Total, dummy, symbol
 from symbayes.errors import BadInput, CannotDerive, Error
 from symbayes.limits import OutOfTime
-from symbayes.notation.term import Call, Name, Op, Term, call, chain, op
+from symbayes.notation.term import Call, Name, Op, Term, call, chain, joined, number, op
 from symbayes.wording import Message
 
 Function = Callable[[Known], Expr]  # its formula in the case that is known
@@ -109,19 +109,37 @@ def _where_cases_meet(near: Nearby, function: Function, order: int, value: Expr,
     """The function must be continuous there, and each derivative must have one limit from both sides."""
     variable, formulas = term.args[-1], _on_each_side(near, function)
     where = chain(variable, "=", write(near.to))
-    ends = [_finite(value, term)]
+    series = {formula: near.derivatives(formula, order) for formula, _ in formulas}
+
+    def end(formula: Expr, side: int, taken: int) -> Expr:
+        found = series[formula]
+        return found[taken] if found else _finite(near.limit(_slope(formula, near, taken, term), side), term)
+
     for taken in range(order + 1):
-        slopes = [(_slope(formula, near, taken, term), side) for formula, side in formulas]
-        ends = ends if taken == 0 else []
-        ends = _distinct([*ends, *(_finite(near.limit(slope, side), term) for slope, side in slopes)], near.known)
+        own = [_finite(value, term)] if taken == 0 else []
+        ends = _distinct([*own, *(end(formula, side, taken) for formula, side in formulas)], near.known)
         if len(ends) > 1:
             key = "binding.kink" if taken else "binding.jump"
             raise BadInput(key, term=term, where=where, values=[write(end) for end in ends])
-    slope = write(tidy(slopes[0][0], near.known))
-    if len({slope for slope, _ in slopes}) == 1:
-        approach = call("limit", slope, op("->", variable, write(near.to)))
-        scope.remark(Message("binding.slope-is-limit", where=where), chain(approach, "=", write(ends[0])))
+    for formula, found in series.items():
+        if found and len(series) == 1:
+            expansion = chain(write(formula), "≈", _polynomial(found, near))
+            scope.remark(Message("binding.taylor", where=where, order=order), expansion)
+        else:
+            slope = write(tidy(_slope(formula, near, order, term), near.known))
+            approach = call("limit", slope, op("->", variable, write(near.to)))
+            scope.remark(Message("binding.slope-is-limit", where=where), chain(approach, "=", write(ends[0])))
     return ends[0]
+
+
+def _polynomial(derivatives: Sequence[Expr], near: Nearby) -> Term:
+    """f(a) + f'(a) (t - a) + f''(a) (t - a)²/2! + ..., in that order and with the derivatives in plain sight."""
+    terms = [write(derivatives[0])]
+    for order, derivative in enumerate(derivatives[1:], 1):
+        power = write((near.t - near.to) ** order)
+        power = op("/", power, call("factorial", number(order))) if order > 1 else power
+        terms.append(joined("*", [write(derivative), power], dotted=True))
+    return joined("+", terms)
 
 
 def _slope(formula: Expr, near: Nearby, order: int, term: Call) -> Expr:

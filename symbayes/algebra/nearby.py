@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from sympy import Abs, Expr, Integral, Max, Min, Mod, Pow, S, Symbol, ceiling, floor
 
+from symbayes.algebra import taylor
 from symbayes.algebra.calculus import heuristics
 from symbayes.algebra.cases import Undecided, decide, split
 from symbayes.algebra.forms.tidy import tidy
@@ -75,6 +76,10 @@ class Nearby:
             if not is_undefined(value):
                 return value
         return heuristics.limit(formula, self.t, self.to, self.known, side)
+
+    def derivatives(self, formula: Expr, order: int) -> list[Expr] | None:
+        """The limits of the formula and of its derivatives all at once, where a series gives them."""
+        return taylor.derivatives(put(formula, self._solved), self.t, self.to, order, self.known)
 
     def holds(self, relation: Relation, side: int) -> bool | None:
         """Whether the relation holds close enough to the point, or None if it may go on changing."""

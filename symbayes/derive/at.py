@@ -184,6 +184,9 @@ def _put_in(
     context.known = known
     context.conditions += [r for r in _relations(branch.context.conditions, scope) or () if not verdict(r, scope.known)]
     value = context.tidy(value)
+    if branch.region and value == branch.answer.value:  # the values only pick the case
+        first = Step(Message("derive.put-in-first", values=settings))
+        return Answer(value, [first, *branch.answer.steps], edge=branch.answer.edge)
     scalars = {
         str(name): term for name, term in (one.terms for one in settings) if str(name) not in branch.context.model.lists
     }
