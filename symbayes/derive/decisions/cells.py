@@ -15,9 +15,10 @@ from symbayes.derivation import Step
 from symbayes.derive import unseen
 from symbayes.derive.asked import probability_of
 from symbayes.derive.context import Answer, Context, impossible
-from symbayes.derive.decisions.choice import MOST_ROWS
+from symbayes.derive.decisions.choice import MOST_ROWS, settled
 from symbayes.derive.decisions.features import at_each_value, equals, is_sample, singles
 from symbayes.derive.decisions.losses import ONE, Problem, State, Table, times
+from symbayes.derive.working.page import Page
 from symbayes.errors import CannotDerive
 from symbayes.families.family import Named
 from symbayes.families.law import Law
@@ -69,7 +70,7 @@ class _Class:
 
 def weigh(problem: Problem, table: Table, context: Context) -> Weighing:
     priors = [probability_of(*state.event, given=problem.given) if state.event else ONE for state in table.states]
-    lines = [equation(prior, context.written(context.ask(prior))) for prior in priors if prior != ONE]
+    lines = [equation(prior, context.written(settled(prior, context))) for prior in priors if prior != ONE]
     is_long = any(is_sample(feature, context) for feature in problem.features)
     found = (_of_sample if is_long else _of_features)(problem, table, priors, context)
     return replace(found, steps=[*[Step(Message("decisions.priors"), lines)] * bool(lines), *found.steps])
@@ -115,6 +116,9 @@ def _of_features(problem: Problem, table: Table, priors: Sequence[Term], context
     counted = {x for piece in pieces for x in piece.counted}
     if mixed := [x for x in counted for piece in pieces if x not in {*piece.counted, *piece.point}]:
         raise CannotDerive("measure.mixed", variable=letters[mixed[0]])
+    places = ((x, piece.point[x]) for x in counted for piece in pieces if x in piece.point)
+    if apart := [x for x, at in places if isinstance(at, str) or not context.known.is_integer(at)]:
+        raise CannotDerive("decisions.not-all-counts", variable=letters[apart[0]])
     name = "P" if all({*piece.point, *piece.counted} == set(letters) for piece in pieces) else "density"
     point = [chain(feature, "=", write(x)) for x, feature in letters.items()]
     named, steps = [], list[Step]()
@@ -138,7 +142,7 @@ def _class(state: State, prior: Term, letters: Letters, problem: Problem, contex
     own, law, formula = dict(zip(measure.variables, letters, strict=True)), _own_law(measure), None
     if isinstance(law, Named) and not state.factor and not 0 < len(law.values() or ()) <= MOST_ROWS:
         pieces = [replace(piece, counted=frozenset(own if law.discrete else ())) for piece in law.pieces(*own)]
-        formula = None if pieces[1:] else law.formula("density", at=write(*letters))
+        formula = None if pieces[1:] else Page(measure, context).formula(law, write(*letters))
     else:
         total = context.joint(evidence=given).total if given else S.One
         pieces = [replace(piece, weight=context.tidy(piece.weight / total)) for piece in measure.pieces]

@@ -9,18 +9,19 @@ from sympy import Add, Expr, Mul, S
 from symbayes.algebra.cases import decide as holds
 from symbayes.algebra.forms.tidy import expand_log, tidy
 from symbayes.algebra.forms.write import write
+from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.polynomials import expand
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving import inequalities
 from symbayes.algebra.solving.intervals import ask, bounds, simplest
-from symbayes.algebra.values import Statistic, Value
+from symbayes.algebra.values import Between, Statistic, Value
 from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import is_event, probability_of
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.decisions.losses import ACTION, EXPECTED, ONE, REJECT, Problem, State, Table
 from symbayes.derive.solve import about
-from symbayes.errors import CannotDerive
+from symbayes.errors import BadInput, CannotDerive
 from symbayes.notation.term import Term, call, chain, equation, minus
 from symbayes.wording import Message
 
@@ -28,9 +29,27 @@ MOST_ROWS = 12
 
 
 def decide(problem: Problem, table: Table, context: Context) -> Answer:
+    if answer := _within_bounds(problem, table, context):
+        return answer
     action, _, steps = _choose(problem, table, context)
     reason = Message("decisions.likeliest" if table.is_plain else "decisions.least")
     return Answer(action, [*steps, Step(reason, [equation(problem.question, write(action))])])
+
+
+def _within_bounds(problem: Problem, table: Table, context: Context) -> Answer | None:
+    """Expected losses are linear in an event's probability, so an action best at both its bounds is best between."""
+    if not context.model.events or not table.is_partition or len(table.states) != 2:
+        return None
+    at = 0 if table.states[0].value == 1 else 1
+    bounded = context.value(question := average(table.states[at], problem.given))
+    if not isinstance(bounded, Between):
+        return None
+    ends = ([end, 1 - end] if at == 0 else [1 - end, end] for end in (bounded.low, bounded.high))
+    one, other = (least(expected_losses(table, weights, context), context.known) for weights in ends)
+    if one != other:
+        return None
+    last = Step(Message("decisions.at-both-bounds", action=write(one)), [equation(problem.question, write(one))])
+    return Answer(one, [context.step(question), *table.steps, last])
 
 
 def risk(problem: Problem, table: Table, context: Context) -> Answer:
@@ -72,6 +91,15 @@ def average(state: State, given: Sequence[Term]) -> Term:
     return probability_of(*state.event, given=given) if state.event else ONE
 
 
+def settled(question: Term, context: Context) -> Answer:
+    """A probability that a decision rests on, which must be one number."""
+    answer = context.ask(question)
+    if isinstance(answer.value, Between):
+        low, high = write(answer.value.low), write(answer.value.high)
+        raise CannotDerive("decisions.only-bounded", bounds=chain(low, "<=", question, "<=", high))
+    return answer
+
+
 def _posterior(table: Table, given: Sequence[Term], context: Context) -> tuple[list[Expr], list[Step]]:
     if table.variable and not is_event(table.variable, context):
         question = probability_of(table.variable, given=given)
@@ -82,9 +110,12 @@ def _posterior(table: Table, given: Sequence[Term], context: Context) -> tuple[l
         return [Add(*mass) for mass in masses], [context.step(question)]
     questions = [average(state, given) for state in table.states]
     if not table.is_partition or len(questions) != 2:
-        return list(map(context.value, questions)), [context.step(part) for part in questions if part != ONE]
+        return [settled(part, context).value for part in questions], [
+            context.step(part) for part in questions if part != ONE
+        ]
     asked, other = questions if table.states[0].value == 1 else questions[::-1]
-    found = {asked: context.value(asked), other: context.tidy(1 - context.value(asked))}
+    chance = settled(asked, context).value
+    found = {asked: chance, other: context.tidy(1 - chance)}
     complement = lambda: [equation(other, minus(ONE, asked), context.show(found[other]))]  # noqa: E731
     return [found[part] for part in questions], [context.step(asked), Step(Message("decisions.complement"), complement)]
 
@@ -95,25 +126,30 @@ def expected_losses(table: Table, weights: Sequence[Expr], context: Context) -> 
     own = dict(zip(table.actions, weights, strict=False)) if table.is_zero_one else {}
 
     def expected(action: Value) -> Expr:
-        return Add(*(scope.number(table.cost(action, s)) * w for s, w in zip(table.states, weights, strict=True)))
+        pairs = zip(table.states, weights, strict=True)
+        costs = [(scope.number(table.cost(action, state)), weight) for state, weight in pairs]
+        return Add(*(cost * weight for cost, weight in costs if 0 not in (cost, weight)))  # the other may be infinite
 
     return {action: total - own[action] if action in own else expected(action) for action in table.actions}
 
 
 def least(risks: dict[Value, Expr], known: Known) -> Value:
     """A tie goes to the later action, but never to rejecting."""
+    if any(map(is_undefined, risks.values())) or all(risk is S.Infinity for risk in risks.values()):
+        raise BadInput("decisions.infinite")
     order = [action for action in risks if action != REJECT]
     if REJECT in risks:
-        order = [action for action in order if not _is_positive(risks[action] - risks[REJECT], known)]
+        order = [action for action in order if not _is_more(risks[action], risks[REJECT], known)]
     best = order[-1] if order else REJECT
     for action in order[-2::-1]:
-        if _is_positive(risks[best] - risks[action], known):
+        if _is_more(risks[best], risks[action], known):
             best = action
     return best
 
 
-def _is_positive(gain: Expr, known: Known) -> bool:
+def _is_more(one: Expr, other: Expr, known: Known) -> bool:
     """Where that depends on symbols, the case is put as a book puts it: in logs, and as a bound on the one symbol."""
+    gain = S.Zero if one == other else one - other
     if not gain.is_number and known.holds(Relation(gain, ">")) is None:
         gain = in_logs(gain, known)
         if len(gain.free_symbols) == 1 and not gain.has(Statistic):

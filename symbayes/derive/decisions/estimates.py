@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from sympy import S
+
 from symbayes.algebra.cases import Cases
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Condition
@@ -12,6 +14,7 @@ from symbayes.derive.context import Answer, Context
 from symbayes.derive.decisions.features import at_each_value
 from symbayes.derive.decisions.losses import ONE, Problem, State, event_of
 from symbayes.derive.unseen import unused
+from symbayes.errors import BadInput
 from symbayes.model.scope import is_list
 from symbayes.model.vocabulary import terms_of
 from symbayes.notation.statement import Distributed
@@ -34,6 +37,8 @@ def decide(problem: Problem, context: Context) -> Answer:
     else:
         best, reason = Call("quantile", (theta,), given, (("level", op("/", ONE, number(2))),)), "decisions.median"
     answer = context.ask(best)
+    if answer.value in (S.Infinity, S.NegativeInfinity):
+        raise BadInput("decisions.infinite")
     first = Step(Message(reason, theta=theta), [equation(problem.question, best)])
     return replace(answer, steps=[first, *answer.steps])
 
@@ -53,9 +58,14 @@ def risk(problem: Problem, context: Context) -> Answer:
     best = context.value(deciding)
     if isinstance(best, Condition):  # any point of an interval of minimisers will do
         best = member(inequalities.solve(best.regions[0], best.subject, context.known)[0])
-    estimate = write(best[0] if isinstance(best, list) and not is_list(str(problem.subject), context.model) else best)
+    is_vector = is_list(str(problem.subject), context.model)
+    is_tie = isinstance(best, list) and (not is_vector or isinstance(best[0], list))
+    estimate = write(best[0] if is_tie else best)
     if problem.option("loss"):
-        loss: Term = call("E", _loss(problem, estimate, context), given=problem.given)
+        cost = _loss(problem, estimate, context)
+        loss: Term = call(
+            "E", call("sum", cost) if is_vector and not problem.entries(context) else cost, given=problem.given
+        )
     else:
         loss = minus(ONE, call("P", chain(problem.subject, "=", estimate), given=problem.given))
     answer = context.ask(loss)

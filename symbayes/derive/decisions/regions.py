@@ -11,7 +11,7 @@ from symbayes.algebra.cases import narrow, unsettled
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Condition, Region, Relation
 from symbayes.algebra.solving import inequalities
-from symbayes.algebra.solving.intervals import ascending, bounds, complement, meet, point
+from symbayes.algebra.solving.intervals import LINE, ascending, bounds, complement, meet, point
 from symbayes.algebra.values import Interval, Value
 from symbayes.derivation import Grid, Step
 from symbayes.derive.context import Context
@@ -131,8 +131,12 @@ class Comparer:
         known, (comparison, step) = self.weighing.known, self.preference(one, other, cell)
         solution = inequalities.isolate(*comparison, x, known, [span])
         won, lost = solution.intervals, complement(solution.intervals, span)
-        steps = form_steps(solution, x) if lost else [Step(Message("decisions.always"))]
-        steps += [] if won else [Step(Message("decisions.never"))]
+        if won and lost:
+            steps = form_steps(solution, x)
+        else:  # the reduced comparison shows why one action always wins
+            steps = form_steps(solution._replace(intervals=[]), x)
+            where = Message("estimation.line") if span == LINE else write(Condition((bounds(span, x),), x))
+            steps.append(Step(Message("decisions.always", where=where) if won else Message("decisions.never")))
         return ascending([*((part, one) for part in won), *((part, other) for part in lost)], known), [step, *steps]
 
     def _counts(self, run: Interval, x: Symbol, span: Interval) -> bool:

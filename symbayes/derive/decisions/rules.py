@@ -14,7 +14,7 @@ from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import is_event, probability_of
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.decisions.cells import Cell, Weighing, weigh
-from symbayes.derive.decisions.choice import average, expected_losses, least
+from symbayes.derive.decisions.choice import average, expected_losses, least, settled
 from symbayes.derive.decisions.losses import ACTION, ONE, ZERO, Problem, State, Table, times
 from symbayes.derive.decisions.regions import Comparer
 from symbayes.derive.solve import rounded
@@ -136,7 +136,7 @@ def _shares(table: Table, given: Sequence[Term], context: Context) -> list[Expr]
     possible = [bool(context.joint(event=[*state.event, *given]).pieces) for state in table.states]
     if table.is_partition and sum(possible) == 1:
         return [S(int(is_possible)) for is_possible in possible]
-    return [context.value(average(state, given)) for state in table.states]
+    return [settled(average(state, given), context).value for state in table.states]
 
 
 def risk(problem: Problem, table: Table, context: Context) -> Answer:

@@ -2,23 +2,43 @@
 
 from dataclasses import replace
 
+from sympy import Expr
+
 from symbayes.algebra.cases import Cases
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Condition, Relation
+from symbayes.algebra.values import symbol
 from symbayes.derivation import Step
 from symbayes.derive.asked import evidence, is_event
 from symbayes.derive.context import Answer, Context
-from symbayes.derive.estimation.questions import in_cases, likelihood_of, parameters
+from symbayes.derive.estimation.functions import in_cases
+from symbayes.derive.estimation.parameters import estimated, parameters
+from symbayes.derive.estimation.questions import likelihood_of
 from symbayes.derive.estimation.search import at_worst
 from symbayes.derive.unseen import Unseen, is_whole_list
 from symbayes.errors import BadInput, CannotDerive
-from symbayes.notation.term import Call, Name, Op, Term, equation
+from symbayes.measure.joint import Measure
+from symbayes.notation.term import Call, Name, Op, Term, equation, op
 from symbayes.wording import Message
 
 
 def is_variable(term: Term, context: Context) -> bool:
     name = term.args[0] if isinstance(term, Op) and term.head == "index" else term
     return isinstance(name, Name) and name.name in context.model.random - context.model.events
+
+
+def single_elements(measure: Measure, question: Call, unseen: Unseen, context: Context) -> dict[Expr, Expr]:
+    """The variable X[2] for the letter x[2], where the likelihood has that, or a parameter m[2] brings it out."""
+    own = parameters(question.args, evidence(unseen.question), context)
+    indices = [t.args[1] for t in own if isinstance(t, Op) and t.head == "index"]
+    shown = (write(x) for piece in measure.pieces for x in piece.symbols)
+    indices += [x.args[1] for x in shown if isinstance(x, Op) and x.head == "index"]
+    return {
+        symbol(str(op("index", letter, index))): symbol(str(op("index", variable, index)))
+        for variable, letter in unseen.letters.items()
+        for index in indices
+        if is_whole_list(variable, context)
+    }
 
 
 def estimator(question: Call, context: Context) -> Answer | None:
@@ -33,7 +53,8 @@ def estimator(question: Call, context: Context) -> Answer | None:
         return None
     unseen = Unseen(question, variables, context)
     given = evidence(unseen.question)
-    measure = likelihood_of(parameters(question.args, given, context), given, replace(unseen.context, conditions=[]))
+    measure = likelihood_of(estimated(question.args, given, context), given, replace(unseen.context, conditions=[]))
+    unseen.back |= single_elements(measure, question, unseen, context)
     support = measure.known.given(*(measure.pieces[0].region if len(measure.pieces) == 1 else ()))
 
     def insist(relation: Relation) -> None:

@@ -1,5 +1,6 @@
 """Objectives with absolute values in them."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import accumulate
 
@@ -26,7 +27,9 @@ def has_kinks(objective: Objective, t: Symbol) -> bool:
 def stretches(objective: Objective, span: Interval, search: Search) -> list[tuple[Objective, Interval]]:
     """The smooth function on each part of the span between kinks."""
     t, apart, inside = search.t, replace(search, is_alone=False), search.on(span).known
-    cases = split(lambda known: [_smooth(term, t, known) for term in objective.terms], inside, lambda expr: expr.has(t))
+    cases = split(
+        lambda known: [smooth(term, [t], known) for term in objective.terms], inside, lambda expr: expr.has(t)
+    )
     return [
         (replace(objective, terms=tuple(terms)), part)
         for region, terms in cases
@@ -34,16 +37,18 @@ def stretches(objective: Objective, span: Interval, search: Search) -> list[tupl
     ]
 
 
-def _smooth(expr: Expr, t: Symbol, known: Known) -> Expr:
-    if not expr.has(t) or expr.is_Atom:
+def smooth(expr: Expr, variables: Collection[Symbol], known: Known) -> Expr:
+    """The expression on one side of each kink that these variables move. Which side is left to `known` to decide."""
+    if not expr.has(*variables) or expr.is_Atom:
         return expr
     if isinstance(expr, Statistic) and expr.has(Abs, Max, Min):
         raise CannotDerive("estimation.kinked-data", term=write(expr))
-    first, *rest = args = [_smooth(arg, t, known) for arg in expr.args]
+    first, *rest = args = [smooth(arg, variables, known) for arg in expr.args]
     if not isinstance(expr, Abs | Max | Min):
         return expr.func(*args)
     for other in rest or [-first]:
-        first = other if known.decide(compare(first, ">=", other)) == isinstance(expr, Min) else first
+        is_above = known.decide(compare(first, ">=", other if rest else 0))
+        first = other if is_above == isinstance(expr, Min) else first
     return first
 
 

@@ -14,14 +14,14 @@ from symbayes.algebra.lists import ascending
 from symbayes.algebra.relation import Condition, Piece, Region, Relation, compare
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.intervals import ask, bounds, point, union
-from symbayes.algebra.values import Interval, Value
+from symbayes.algebra.values import Interval, Statistic, Value
 from symbayes.derivation import Grid, Step
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.estimation.objective import Kind, Objective, Peak, written_sum
 from symbayes.derive.estimation.search import Search, without
 from symbayes.derive.estimation.several import profiled
 from symbayes.derive.estimation.single import on_piece, unpassed
-from symbayes.errors import BadInput
+from symbayes.errors import BadInput, CannotDerive
 from symbayes.notation.term import Term, chain, op, substitute, walk
 from symbayes.wording import Message
 
@@ -39,6 +39,7 @@ def maximise(
 ) -> Answer:
     """The best place within the pieces, and within what the context knows of the variables."""
     free = [t for t in variables if not any(t in piece.point for piece in pieces)]
+    _check_not_length(pieces, free)
     ranges = tuple(relation for relation in context.known.relations if relation.expr.has(*free))
     counted = {t for t in free if context.known.is_integer(t) or any(t in piece.counted for piece in pieces)}
     known = without(context.known, free)
@@ -63,6 +64,13 @@ def maximise(
     value = _value(best, variables, context)
     term = _back_substituted(best[0], variables, value, context) if len(free) > 1 and len(best) == 1 else None
     return Answer(value, steps, term, all(peak.is_edge for peak in best))
+
+
+def _check_not_length(pieces: Sequence[Piece], variables: Sequence[Symbol]) -> None:
+    """Σx is a sum of n given numbers, so n cannot vary while they stay as they are."""
+    for statistic in (statistic for piece in pieces for statistic in piece.weight.atoms(Statistic)):
+        for t in statistic.args[1].free_symbols.intersection(variables):
+            raise BadInput("estimation.length", variable=write(t), term=write(statistic))
 
 
 def _cells(pieces: Sequence[Piece], free: Sequence[Symbol], known: Known) -> Iterator[Piece]:
@@ -107,6 +115,8 @@ def _highest(peaks: list[Peak], variables: Sequence[Symbol], context: Context, s
     known, objective, best = context.known, peaks[0].objective, peaks
     if len(peaks) > 1 or not steps:
         heights = [peak.height(known) for peak in peaks]
+        if len(heights) > 1 and any(height.has(S.NaN) for height in heights):
+            raise CannotDerive("estimation.no-height", name=objective.name)
         tops = highest(heights, known, objective.sense)
         best = [peaks[at] for at in tops]
 

@@ -4,19 +4,32 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from sympy import Add, Expr, Mul, S, Symbol, fraction
+from sympy import Add, Expr, Mul, S, Symbol
 
-from symbayes.algebra.cases import Undecided, decide, narrow, split
+from symbayes.algebra.cases import decide, narrow
 from symbayes.algebra.forms.products import expand_log
-from symbayes.algebra.forms.write import write, write_region
-from symbayes.algebra.functions import is_undefined
+from symbayes.algebra.forms.write import write
+from symbayes.algebra.lists import ascending
 from symbayes.algebra.relation import Piece, Region, Relation, compare
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Value, symbol
 from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import arguments, components, evidence
 from symbayes.derive.context import Answer, Context, impossible
+from symbayes.derive.estimation.elements import singled_out
+from symbayes.derive.estimation.functions import case_at, case_step, in_cases, value_at
 from symbayes.derive.estimation.maximise import MOST_ROWS, maximise
+from symbayes.derive.estimation.parameters import (
+    USAGE,
+    estimated,
+    function_cases,
+    in_laws,
+    is_symbolic_list,
+    mentioned,
+    tied_to,
+    ties,
+)
+from symbayes.derive.estimation.parameters import parameters as parameters
 from symbayes.derive.posterior.kernel import proportional
 from symbayes.derive.probability import check_proper, mass_of_evidence
 from symbayes.derive.working.laws import laws
@@ -24,8 +37,9 @@ from symbayes.derive.working.page import Page
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.measure.factors import Factor
 from symbayes.measure.joint import Measure
+from symbayes.model.model import Model
 from symbayes.model.scope import is_list
-from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, equation, joined, names, number, op, walk
+from symbayes.notation.term import Call, Chain, Name, Term, call, chain, equation, joined, names, number, op, walk
 from symbayes.wording import Message
 
 Rule = Callable[[Call, Context], Answer]
@@ -61,12 +75,21 @@ def likelihood(question: Call, context: Context) -> Answer:
         rows = ((tuple(p.point[t] for t in measure.variables if t in p.point), p) for p in measure.pieces)
         value = {key if key[1:] else key[0]: p.weight for key, p in rows if decide(p.region, context.known)}
     else:
+        _check_among_values(measure, context)
         places = (([compare(t, "=", at) for t, at in p.point.items()], p) for p in measure.pieces)
         value = Add(*(p.weight for place, p in places if decide((*place, *p.region), context.known)))
     value = context.tidy(value)
     reason = Message("estimation.likelihood", variables=list(subjects))
     last = Step(reason, lambda: [equation(question, context.show(value))])
     return Answer(value, [*laws(_page(measure, context)), last])
+
+
+def _check_among_values(measure: Measure, context: Context) -> None:
+    """A parameter with finitely many values has a likelihood at those alone."""
+    for t in measure.variables:
+        values = measure.graph.domain(t.name) if any(t in piece.point for piece in measure.pieces) else None
+        if values and not any(decide([compare(t, "=", value)], context.known) for value in values):
+            raise BadInput("estimation.no-range", variable=write(t))
 
 
 def loglikelihood(question: Call, context: Context) -> Answer:
@@ -81,46 +104,6 @@ def loglikelihood(question: Call, context: Context) -> Answer:
     value = logarithm(found.value)
     last = Step(Message("estimation.take-log"), lambda: [equation(question, context.show(value))])
     return Answer(value, [*found.steps, last])
-
-
-def parameters(subjects: Sequence[Term], given: Sequence[Term], context: Context) -> list[Term]:
-    """What must be estimated to know these: p, for n p (1 - p). Counts and the data's own symbols are held fixed."""
-    found: list[Term] = []
-    for subject in subjects:
-        name = subject.args[0] if isinstance(subject, Op) and subject.head == "index" else subject
-        if isinstance(name, Name) and name.name not in context.model.lets:
-            found.append(subject)
-            continue
-        if not isinstance(value := context.value(subject), Expr):
-            raise BadInput("values.usage", usage="MLE(theta | data)")
-        inside = [t for t in sorted(value.free_symbols, key=str) if t.name not in names(*given)]
-        found += map(write, [t for t in inside if not context.known.is_integer(t)] or inside)
-    if not found or not given:
-        raise BadInput("values.usage", usage="MLE(theta | data)")
-    return list(dict.fromkeys(found))
-
-
-def invariance(question: Call, context: Context) -> Answer | None:
-    """The MLE of g(θ) is g at the MLE of θ."""
-    subjects = arguments(question, "MLE(theta | data)", None)
-    own = parameters(subjects, evidence(question), context)
-    if own == list(subjects):
-        return None
-    found = context.ask(inner := replace(question, args=tuple(own)))
-    is_tie = isinstance(found.value, list) and (len(own) == 1 or isinstance(found.value[0], list))
-    places = [place if len(own) > 1 else [place] for place in (found.value if is_tie else [found.value])]
-    if not all(isinstance(each, Expr) for place in places for each in place):
-        raise CannotDerive("estimation.no-invariance", estimate=equation(inner, context.written(found)))
-    variables, functions = [context.scope.number(t) for t in own], [context.value(subject) for subject in subjects]
-    rows = ([f.xreplace(dict(zip(variables, place, strict=True))) for f in functions] for place in places)
-    values = [list(row) if row[1:] else row[0] for row in dict.fromkeys(tuple(context.tidy(row)) for row in rows)]
-    for each in (each for row in values for each in (row if isinstance(row, list) else [row])):
-        undefined = BadInput("values.undefined", term=question)
-        context.require(compare(0 if is_undefined(each) else fraction(each)[1], "!=", 0), undefined)
-    value = values[0] if len(values) == 1 else values
-    asked = [context.step(term) for term in subjects if isinstance(term, Call) and term.name[0].isupper()]
-    last = Step(Message("estimation.invariance"), lambda: [equation(question, context.show(value))])
-    return Answer(value, [*found.steps, *asked, last], edge=found.edge)
 
 
 def _over_whole_range(rule: Rule) -> Rule:
@@ -138,14 +121,73 @@ def _over_whole_range(rule: Rule) -> Rule:
     return afresh
 
 
+def invariance(question: Call, context: Context) -> Answer | None:
+    """The MLE of g(θ) is g at the MLE of θ. A parameter that is tied to others is such a function of them all."""
+    subjects = arguments(question, USAGE, None)
+    own = estimated(subjects, evidence(question), context)
+    if own == list(subjects):
+        return None
+    found = context.ask(inner := replace(question, args=tuple(own)))
+    if len(subjects) == 1 and is_symbolic_list(subjects[0], context.model):
+        return found
+    variables = [context.scope.number(t) for t in own]
+    places = _places(found, variables)
+    if places is None:
+        raise CannotDerive("estimation.no-invariance", estimate=equation(inner, context.written(found)))
+    functions, undefined = (
+        [function_cases(t, context) for t in subjects],
+        BadInput("values.undefined", term=question),
+    )
+    rows, formulas = [], dict[tuple[Term, Region], Step]()
+    for place in places:
+        cases = [case_at(function, place, context) for function in functions]
+        rows.append([value_at(case, place, context, undefined) for case in cases])
+        for subject, case in zip(subjects, cases, strict=True):
+            if case[0] or (isinstance(subject, Call) and subject.name[0].isupper()):
+                formulas[subject, case[0]] = case_step(subject, case, variables[0])
+    value = _ties_listed(rows, context)
+    is_function = any(subject not in own for subject in subjects)
+    last = Step(
+        Message("estimation.invariance" if is_function else "estimation.asked-part"),
+        lambda: [equation(question, context.show(value))],
+    )
+    companions = own[len(parameters(subjects, evidence(question), context)) :] if ties(context.model) else []
+    first = _tie_steps([context.scope.number(t) for t in companions], context)
+    return Answer(value, [*first, *found.steps, *formulas.values(), last], edge=found.edge)
+
+
+def _places(found: Answer, variables: Sequence[Symbol]) -> list[dict[Symbol, Expr]] | None:
+    """The maximisers in an answer, if each is a point."""
+    is_tie = isinstance(found.value, list) and (len(variables) == 1 or isinstance(found.value[0], list))
+    rows = [row if len(variables) > 1 else [row] for row in (found.value if is_tie else [found.value])]
+    if not all(isinstance(row, list) and all(isinstance(each, Expr) for each in row) for row in rows):
+        return None
+    return [dict(zip(variables, row, strict=True)) for row in rows]
+
+
+def _ties_listed(rows: Sequence[Sequence[Expr]], context: Context) -> Value:
+    """One value stands alone, and different ones make an ascending list."""
+    distinct = list(dict.fromkeys(map(tuple, rows)))
+    values = list(map(list, distinct)) if len(rows[0]) > 1 else ascending([row[0] for row in distinct], context.known)
+    return values[0] if len(values) == 1 else values
+
+
+def _tie_steps(companions: Sequence[Symbol], context: Context) -> list[Step]:
+    if not companions:
+        return []
+    equations = [write(tie) for tie in ties(context.model) if tie.expr.has(*companions)]
+    return [Step(Message("estimation.tied", equations=equations, others=list(map(write, companions))))]
+
+
 @_over_whole_range
 def most_likely(question: Call, context: Context) -> Answer:
     subjects, given = question.args, evidence(question)
     measure, name = likelihood_of(subjects, given, context), replace(question, name="likelihood")
     if not measure.pieces:
         raise impossible(given)
+    pieces = singled_out(measure.pieces, measure.variables, context)
     tied = (r.expr for r in measure.known.relations if len(r.expr.free_symbols.intersection(measure.variables)) > 1)
-    felt = set().union(*(p.symbols.union(p.point) for p in measure.pieces), *(expr.free_symbols for expr in tied))
+    felt = set().union(*(p.symbols.union(p.point) for p in pieces), *(expr.free_symbols for expr in tied))
     for t in measure.variables:
         if t not in felt:
             raise BadInput("estimation.no-bearing", variable=write(t), evidence=joined("and", given))
@@ -154,7 +196,7 @@ def most_likely(question: Call, context: Context) -> Answer:
         Message("estimation.likelihood", variables=list(subjects)),
         () if measure.pieces[0].point else lambda: [chain(name, "=", page.cases(measure.pieces, measure.known))],
     )
-    answer = maximise(measure.pieces, measure.variables, context, name, kind="likelihood")
+    answer = maximise(pieces, measure.variables, context, name, kind="likelihood")
     return _finished(question, [*laws(page), first], answer, context)
 
 
@@ -165,11 +207,11 @@ def most_probable(question: Call, context: Context) -> Answer:
         if context.model.random.isdisjoint(names(subject)):
             raise BadInput("estimation.no-prior", variable=subject)
     measure = context.joint(subjects, given)
-    if not measure.pieces:
-        raise impossible(given)
-    if len({piece.order for piece in measure.pieces}) > 1:
-        raise CannotDerive("estimation.mixed-mode", variable=subjects)
     variables, pieces = measure.variables, _closed(measure)
+    if not pieces:
+        raise impossible(given)
+    if len({piece.order for piece in pieces}) > 1:
+        raise CannotDerive("estimation.mixed-mode", variable=subjects)
     is_discrete = pieces[0].counted.union(pieces[0].point) >= set(variables)
     name = call("P" if is_discrete else "density", *question.args, given=given)
     steps = laws(page := _page(measure, context))
@@ -217,7 +259,9 @@ def _closed(measure: Measure) -> list[Piece]:
         if factor.pieces and not any(isinstance(part, Call) and part.name in OWN_LAWS for part in parts):
             ends |= set.intersection(*(set(piece.region) for piece in factor.pieces))
     closed = {relation: Relation(relation.expr, ">=") for relation in ends if relation.op == ">"}
-    return [replace(piece, region=tuple(closed.get(r, r) for r in piece.region)) for piece in measure.pieces]
+    # A piece that lies wholly outside the support must not come back as its end.
+    pieces = [piece for piece in measure.pieces if not narrow(measure.known, piece.region).is_empty()]
+    return [replace(piece, region=tuple(closed.get(r, r) for r in piece.region)) for piece in pieces]
 
 
 def _finished(question: Call, first: Sequence[Step], answer: Answer, context: Context) -> Answer:
@@ -230,28 +274,6 @@ def _finished(question: Call, first: Sequence[Step], answer: Answer, context: Co
     )
 
 
-def in_cases(
-    term: Term, context: Context, about: Callable[[Expr], bool]
-) -> list[tuple[Region, tuple[Context, Answer | BadInput]]]:
-    """The term in each case that it calls for of what it is `about`. At least one of them has an answer."""
-
-    def attempt(known: Known) -> tuple[Context, Answer | BadInput]:
-        inner = replace(context.knowing(known), conditions=[])
-        try:
-            return inner, inner.ask(term)
-        except BadInput as error:
-            return inner, error
-        except Undecided as undecided:
-            if not is_undefined(undecided.relation.expr):
-                raise
-            return inner, BadInput("values.undefined", term=term)
-
-    cases = split(attempt, context.known, about)
-    if len(errors := [found for _, (_, found) in cases if isinstance(found, BadInput)]) == len(cases):
-        raise errors[0]
-    return cases
-
-
 def optimum(question: Call, context: Context) -> Answer:
     """argmax(f, t), over the range of t. The expression may hold questions, and may come in pieces."""
     function, *subjects = arguments(question, usage := f"{question.name}(f, t)", None)
@@ -259,21 +281,36 @@ def optimum(question: Call, context: Context) -> Answer:
     if not variables or not all(isinstance(t, Symbol) for t in variables):
         raise BadInput("values.usage", usage=usage)
 
-    before, cases = context.known, in_cases(function, context, lambda expr: expr.has(*variables))
-    pieces, steps = [], []
-    for region, (inner, found) in cases:
+    companions = tied_to(variables, _felt(function, context.model), context, room=2)
+    moving = [*variables, *companions]
+    before, cases = context.known, in_cases(function, context, lambda expr: expr.has(*moving))
+    pieces, steps = [], _tie_steps(companions, context)
+    for case in cases:
+        region, (inner, found) = case
         if isinstance(found, BadInput):
             continue
         if not isinstance(found.value, Expr):
             raise BadInput("estimation.not-a-number", term=function)
         learnt = [relation for relation in inner.known.relations if relation not in before.relations]
-        pieces.append(Piece(found.value, tuple(relation for relation in learnt if relation.expr.has(*variables))))
-        context.known = context.known.given(*(relation for relation in learnt if not relation.expr.has(*variables)))
-        context.conditions += [relation for relation in inner.conditions if not relation.expr.has(*variables)]
-        if region:
-            reason = Message("derive.case", condition=joined("and", write_region(region, variables[0])))
-            steps.append(replace(inner.step(function, found), reason=reason))
-        elif len(found.steps) > 1 or found.steps[0].rule != "evaluate":
-            steps.append(inner.step(function, found))
-    answer = maximise(pieces, variables, context, function, least=question.name == "argmin")
-    return _finished(question, steps, answer, context)
+        pieces.append(Piece(found.value, tuple(relation for relation in learnt if relation.expr.has(*moving))))
+        context.known = context.known.given(*(relation for relation in learnt if not relation.expr.has(*moving)))
+        context.conditions += [relation for relation in inner.conditions if not relation.expr.has(*moving)]
+        if region or len(found.steps) > 1 or found.steps[0].rule != "evaluate":
+            steps.append(case_step(function, case, variables[0]))
+    if pieces and all(piece.weight.is_infinite for piece in pieces):
+        raise BadInput("estimation.not-a-number", term=function)
+    answer = maximise(singled_out(pieces, moving, context), moving, context, function, least=question.name == "argmin")
+    if not companions:
+        return _finished(question, steps, answer, context)
+    if (places := _places(answer, moving)) is None:
+        estimate = equation(op("list", *map(write, moving)), context.written(answer))
+        raise CannotDerive("estimation.no-invariance", estimate=estimate)
+    value = _ties_listed([[place[t] for t in variables] for place in places], context)
+    last = Step(Message("estimation.so"), lambda: [equation(question, context.show(value))])
+    return Answer(value, [*steps, *answer.steps, last], edge=answer.edge)
+
+
+def _felt(function: Term, model: Model) -> set[str]:
+    """The names on which a function may depend."""
+    own = mentioned([function], model)
+    return own if own.isdisjoint(model.random) else own | in_laws(model)

@@ -62,9 +62,11 @@ def profiled(objective: Objective, region: Region, search: Search) -> list[Peak]
 def _onward(peak: Peak, inner: Search, search: Search) -> list[Peak]:
     others, shown = inner.others, search.context.knowing(inner.known)
     profile = peak.objective.profile(peak.t, peak.value, inner.known)
-    terms = [part for term in profile.terms for part in Add.make_args(term) if part.has(*others)]
+    parts = [part for term in profile.terms for part in Add.make_args(term)]
+    terms = [part for part in parts if part.has(*others)]
+    has_constant = profile.is_log or terms != parts
     reason = Message("estimation.profile", variable=write(peak.t), others=[write(other) for other in others])
-    search.say(reason, lambda: [chain(profile.title, "=", written_sum(terms, shown, True))])
+    search.say(reason, lambda: [chain(profile.title, "=", written_sum(terms, shown, has_constant))])
     region = tuple(relation for relation in inner.known.relations if relation.expr.has(*others))
     onward = replace(search, known=without(inner.known, others), t=others[0], others=others[1:])
     return profiled(profile, region, onward)

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sympy import Add, Expr, Mod, ceiling, floor, sign
+from sympy import Add, Expr, Mod, ceiling, cos, floor, sign, tan
 
 from symbayes import limits
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.polynomials import coefficients, is_zero
-from symbayes.algebra.relation import Region
+from symbayes.algebra.relation import Region, Relation
 from symbayes.algebra.signs.known import Known
-from symbayes.algebra.solving.inequalities import isolate
+from symbayes.algebra.solving.inequalities import isolate, solve
 from symbayes.algebra.solving.intervals import integers
-from symbayes.algebra.values import Interval
+from symbayes.algebra.values import Interval, Statistic, Total
 from symbayes.derivation import Step
 from symbayes.derive.estimation.integers import successive
 from symbayes.derive.estimation.kinks import at_median, has_kinks, stretches
@@ -32,8 +32,7 @@ def along(objective: Objective, region: Region, search: Search) -> list[Peak]:
         spans = [part for span in spans for part in isolate(total, "=", total, t, search.on(span).known).intervals]
     if t in search.counted:
         return _on_integers(objective, spans, search)
-    if any(jump.has(t) for jump in total.atoms(floor, ceiling, sign, Mod)):
-        raise CannotDerive("estimation.jumps", variable=write(t))
+    _check_smooth(total, spans, search)
     parts = [(objective, span) for span in spans]
     if has_kinks(objective, t):
         if len(spans) == 1 and (peak := at_median(objective, spans[0], search)):
@@ -50,6 +49,18 @@ def along(objective: Objective, region: Region, search: Search) -> list[Peak]:
         )
         search.steps += on_piece([search.written(Interval(span.low, span.high) if is_inner else span)], found, own)
     return unpassed(peaks, search.known)
+
+
+def _check_smooth(total: Expr, spans: Sequence[Interval], search: Search) -> None:
+    """A derivative says nothing of a jump or a pole, and only a sum over a list has a plain one."""
+    t = search.t
+    cosines = [cos(tangent.args[0]) for tangent in total.atoms(tan) if tangent.has(t)]
+    has_pole = any(solve((Relation(each, "="),), t, search.on(span).known) for each in cosines for span in spans)
+    if has_pole or any(jump.has(t) for jump in total.atoms(floor, ceiling, sign, Mod)):
+        raise CannotDerive("estimation.jumps", variable=write(t))
+    for statistic in total.atoms(Statistic):
+        if statistic.has(t) and not isinstance(statistic, Total):
+            raise CannotDerive("values.symbolic-list", term=write(statistic))
 
 
 def _on_span(objective: Objective, span: Interval, search: Search) -> list[Peak]:

@@ -17,7 +17,7 @@ from symbayes.algebra.solving.inequalities import solve
 from symbayes.algebra.solving.intervals import FLIPPED, LINE, ask, join
 from symbayes.algebra.special import Root
 from symbayes.algebra.statistics import textbook
-from symbayes.algebra.values import Interval, Total
+from symbayes.algebra.values import Interval, Mean, Total
 from symbayes.derive.estimation.objective import MOST_SHOWN, Objective, Peak, member, written_sum
 from symbayes.derive.estimation.search import Search, extreme
 from symbayes.errors import CannotDerive
@@ -94,8 +94,19 @@ class Slope:
         if imposed:
             reason = Message("estimation.clipped", span=search.written(self.span), extreme=self.objective.extreme)
             search.say(reason, lambda: self._solved([best]))
+        self._ends_too([(end, inward[end.side]) for end in finite if end.is_edge and end not in unsure], known)
         self._otherwise([(end, inward[end.side]) for end in edges], known)
         return Peak(self.objective, self.t, best, self.span)
+
+    def _ends_too(self, ends: Sequence[tuple[Peak, Expr]], known: Known) -> None:
+        """Where the slope inward from an end may just vanish, the formula holds though the argument does not."""
+        cases = [
+            Message("estimation.end-if", end=write(peak.value), condition=_vanishes(slope, known))
+            for peak, slope in ends
+            if not known.holds(Relation(slope, ">"))
+        ]
+        if cases:
+            self.search.say(Message("estimation.ends-too", extreme=self.objective.extreme, cases=cases))
 
     def _otherwise(self, edges: Sequence[tuple[Peak, Expr]], known: Known) -> None:
         """What happens where the slope inward from an end is not positive."""
@@ -269,6 +280,16 @@ def _not_positive(slope: Expr, known: Known) -> Term:
         return write(Relation(-tidy(slope, known), ">="))
     parts = [part for part in Mul.make_args(textbook(tidy(slope, known), known)) if known.sign(part) != 1]
     return chain(write(Mul(*parts)), "=" if lean(slope, known) == 1 else "<=", number(0))
+
+
+def _vanishes(slope: Expr, known: Known) -> Term:
+    """Σx - n = 0 reads better as x̄ = 1."""
+    unknown = Dummy(real=True)
+    for total in slope.atoms(Total):
+        line = coefficients(slope.xreplace({total: unknown}), unknown) if total.args[0].is_Atom else None
+        if line and len(line) == 2 and (mean := tidy(-line[0] / (line[1] * total.args[1]), known)).is_number:
+            return chain(write(Mean(*total.args)), "=", write(mean))
+    return write(Relation(tidy(slope, known), "="))
 
 
 def _primitive(inside: Expr) -> Expr:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sympy import Expr, Symbol, log
 
-from symbayes.algebra.cases import Undecided
+from symbayes.algebra.cases import Undecided, narrow
 from symbayes.algebra.forms.products import expand_log
 from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.polynomials import coefficients
@@ -15,7 +15,9 @@ from symbayes.algebra.values import Product, Statistic, Total, Value, symbol
 from symbayes.derivation import Step
 from symbayes.derive.asked import evidence
 from symbayes.derive.context import Answer, Context, impossible
-from symbayes.derive.estimation.questions import likelihood_of, parameters
+from symbayes.derive.estimation.feasible import requirements
+from symbayes.derive.estimation.parameters import estimated
+from symbayes.derive.estimation.questions import likelihood_of
 from symbayes.derive.unseen import Unseen, is_whole_list
 from symbayes.notation.term import Call, Chain, Name, Term, equation, minus, names, walk
 from symbayes.wording import Message
@@ -33,7 +35,7 @@ def sufficient(question: Call, context: Context) -> Answer | None:
         return None  # the core gives the law of one plain sum or extreme
     unseen = Unseen(replace(question, given=tuple(lists)), list(lists), context)
     inner, data = unseen.context, evidence(unseen.question)
-    measure = likelihood_of(parameters(question.args, data, context), data, inner)
+    measure = likelihood_of(estimated(question.args, data, context), data, inner)
     values = _statistics(given, unseen, context)
     if len(measure.pieces) != 1 or measure.pieces[0].point or values is None:
         return None
@@ -44,8 +46,9 @@ def sufficient(question: Call, context: Context) -> Answer | None:
     ]
     if any(unseen.has_data(expr.xreplace(values)) for expr in felt):
         return None
+    needed = requirements(values, inner.known)
     inner.known = inner.known.given(*(compare(statistic, "=", value) for statistic, value in values.items()))
-    if inner.known.is_empty():
+    if needed is None or inner.known.is_empty():
         raise impossible(given)
     try:
         found = inner.ask(unseen.question)
@@ -58,6 +61,7 @@ def sufficient(question: Call, context: Context) -> Answer | None:
         context.require(replace(condition, expr=context.tidy(condition.at(values).expr)), impossible(given))
     if (value := _put_in(found.value, values, variables, inner)) is None:
         return None
+    context.known = narrow(context.known, needed)  # evidence confines its symbols
     pairs = [*values.items(), (question, value)]
     last = Step(Message("estimation.sufficient"), lambda: [equation(inner.show(a), context.show(b)) for a, b in pairs])
     return Answer(value, [*found.steps, last], edge=found.edge)
