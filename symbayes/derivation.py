@@ -52,3 +52,4 @@ class Derivation:
     conditions: tuple[Term, ...] = ()
     steps: tuple[Step, ...] = ()
     error: Error | None = None
+    verified: str | None = None  # what a numerical check said, if one was made: agrees, disagrees or unknown

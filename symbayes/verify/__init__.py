@@ -1,0 +1,100 @@
+"""A second opinion on an answer, from a numerical evaluator that shares only the reader with the engine.
+
+It takes the statements as they are written, at sampled values of the symbols. It lists the outcomes, or integrates on a
+grid, or simulates; it differentiates by differences, and searches for maxima and roots.
+
+>>> from symbayes.notation.problem import read_problem
+>>> from symbayes.notation.reader import read
+>>> *statements, find = read_problem("X ~ Binomial(n, p) \\n find E(X^2)")
+>>> verify(statements, find, read("n*p*(1 - p) + (n*p)^2")).verdict
+'agrees'
+>>> verify(statements, find, read("n*p*(1 - p)")).verdict
+'disagrees'
+"""
+
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import product
+
+import numpy as np
+
+from symbayes import limits
+from symbayes.notation.statement import Find, Statement
+from symbayes.notation.term import Call, Op, Term, walk
+from symbayes.verify.calls import CALLS
+from symbayes.verify.claims import Pair, pairs
+from symbayes.verify.judge import Finding, Verdict, judge
+from symbayes.verify.points import Points
+from symbayes.verify.problem import Problem
+from symbayes.verify.report import Verification, report
+from symbayes.verify.scope import Scope, Undrawn
+from symbayes.verify.trial import CannotTell, Trial
+from symbayes.verify.values import Value, Varies
+
+__all__ = ["Verification", "verify"]
+
+SECONDS = 10.0
+UNREADABLE = (CannotTell, Undrawn, Varies)
+
+
+def verify(
+    statements: Sequence[Statement], find: Find, answer: Term, conditions: Sequence[Term] = (), seconds: float = SECONDS
+) -> Verification:
+    """The same arguments always give the same verdict, unless time runs out, which leaves it unknown."""
+    findings: list[tuple[Finding, Mapping[str, Value]]] = []
+    stated = [statement for statement in statements if not isinstance(statement, Find)]
+    problem = Problem(stated, [find.question, answer, *conditions, *(value for _, value in find.at)])
+    with (
+        suppress(limits.OutOfTime, *UNREADABLE),
+        limits.deadline(seconds),
+        np.errstate(all="ignore"),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        for values, claim in _settings(find, answer, problem):
+            for finding in _findings(find.question, claim, conditions, Scope(problem, Trial(), CALLS, values)):
+                findings.append(finding)
+                if finding[0].verdict == Verdict.DISAGREES:
+                    return report(findings, problem)
+    return report(findings, problem)
+
+
+def _settings(find: Find, answer: Term, problem: Problem) -> Iterator[tuple[dict[str, Value], Term]]:
+    """The values that `at` gives, with the answer there. A list given to a number gives a list of answers."""
+    scope = Scope(problem, Trial(), CALLS, {})
+    values = {name: scope.value(term) for name, term in find.at}
+    lists = Points(find.question, answer, (), scope).lists()
+    swept = [name for name, value in values.items() if isinstance(value, list) and name not in {*lists, *problem.lets}]
+    if not swept:
+        yield values, answer
+        return
+    rows = list(product(*(values[name] for name in swept)))
+    if len(rows) != len(answer.children):
+        raise CannotTell
+    for row, claim in list(zip(rows, answer.children, strict=True))[:: max(1, len(rows) // 4)]:
+        yield values | dict(zip(swept, row, strict=True)), claim
+
+
+def _findings(
+    question: Term, claim: Term, conditions: Sequence[Term], scope: Scope
+) -> Iterator[tuple[Finding, Mapping[str, Value]]]:
+    """At two points, or at more if the answer is in cases. A point at which nothing can be told is passed over."""
+    has_cases = any(
+        (isinstance(part, Op) and part.head == "if") or (isinstance(part, Call) and part.name in ("min", "max", "abs"))
+        for part in walk(claim)
+    )
+    left, failures = 5 if has_cases else 2, 0
+    for point in Points(question, claim, conditions, scope):
+
+        def compare(trial: Trial, point: Mapping[str, Value] = point) -> list[Pair]:
+            return pairs(question, claim, Scope(scope.problem, trial, CALLS, {**scope.values, **point}))
+
+        try:
+            finding = judge(compare)
+        except UNREADABLE:
+            failures += 1
+        else:
+            yield finding, point
+            left -= 1
+        if not left or failures > 5:
+            return

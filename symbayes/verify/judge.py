@@ -1,0 +1,111 @@
+"""From repeated trials to a verdict. It takes much more to dispute an answer than to agree with it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from symbayes.verify.claims import Pair
+from symbayes.verify.numbers import Number, mp
+from symbayes.verify.trial import CannotTell, Method, Trial
+
+SIZES = (1024, 8192, 32768)  # how many points a trial has, in each round
+TRIALS = 6
+STANDARD_ERRORS = 5  # a difference of no more than this many is noise
+DEVIATIONS = 8  # one of more than this many standard deviations of a single trial, in every round, is not
+COARSEST = 0.04  # noise of more than this part of the value is too much to agree within
+CLOSE = 1e-6  # relative differences: below this, agreement, since a search is no finer
+FAR = 1e-4  # and only above this a dispute
+PROBES = ("holds", "loss")  # pairs that are each one of many points, some of which may have no value
+
+
+class Verdict(Enum):
+    AGREES = auto()
+    TOO_NOISY = auto()
+    DIFFERS = auto()  # but not beyond doubt
+    DISAGREES = auto()
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    pair: Pair  # the one that tells most, as its means over the trials
+    error: Number
+    trial: Trial
+
+
+def judge(compare: Callable[[Trial], list[Pair]]) -> Finding:
+    """More points are tried until the answer is agreed with. Only what every round disputes is disputed."""
+    findings: list[Finding] = []
+    for points in SIZES:
+        findings.append(finding := _round(compare, points))
+        if finding.verdict == Verdict.AGREES or not finding.trial.is_random:
+            return finding
+        if finding.verdict == Verdict.TOO_NOISY and not finding.error < 2 * abs(finding.pair.claimed or 1):
+            return finding
+    is_steady = abs(finding.pair.found - findings[-2].pair.found) < abs(finding.pair.found - finding.pair.claimed) / 4
+    is_sure = findings[-2].verdict == Verdict.DISAGREES and (is_steady or not mp.isfinite(finding.pair.found))
+    if finding.verdict == Verdict.DISAGREES and not is_sure:
+        return Finding(Verdict.DIFFERS, finding.pair, finding.error, finding.trial)
+    return finding
+
+
+def _round(compare: Callable[[Trial], list[Pair]], points: int) -> Finding:
+    trials, results = [], []
+    while len(trials) < (TRIALS if any(trial.is_random for trial in trials) else 2):
+        trials.append(trial := Trial(len(trials), points))
+        results.append(compare(trial))
+    trial.is_doubtful = any(trial.is_doubtful for trial in trials)
+    trial.met_undefined = all(trial.met_undefined and not trial.met_out_of_range for trial in trials)
+    if len({tuple(pair.what for pair in result) for result in results}) > 1:
+        return Finding(Verdict.TOO_NOISY, results[0][0], mp.zero, trial)
+    findings = [_finding(list(same), trial) for same in zip(*results, strict=True)]
+    told = [finding for finding in findings if finding]
+    if not told or any(
+        finding is None and pair.what not in PROBES for finding, pair in zip(findings, results[0], strict=True)
+    ):
+        raise CannotTell
+    if sum(finding.verdict == Verdict.TOO_NOISY for finding in told) < len(told) / 4:
+        told = [finding for finding in told if finding.verdict != Verdict.TOO_NOISY or finding.pair.what == "value"]
+    return max(told, key=lambda finding: finding.verdict.value)
+
+
+def _finding(same: list[Pair], trial: Trial) -> Finding | None:
+    """One pair over all the trials, or None if it has no value."""
+    claims, values = ([mp.mpf(side) for side in sides] for sides in list(zip(*same, strict=True))[:2])
+    claimed, found = (mp.fsum(side) / len(same) for side in (claims, values))
+    pair = same[0]._replace(claimed=claimed, found=found)
+    if mp.isnan(claimed) or mp.isnan(found):
+        is_undefined = mp.isfinite(claimed) and all(map(mp.isnan, values)) and trial.met_undefined
+        is_sure = is_undefined and not trial.is_doubtful and pair.what not in PROBES
+        return Finding(Verdict.DISAGREES, pair, mp.zero, trial) if is_sure else None
+    if mp.isinf(claimed) or mp.isinf(found):
+        return Finding(_of_infinity(claimed, values, trial), pair, mp.zero, trial)
+    scale = abs(claimed) or mp.one
+    gaps = np.array([float(min(max((b - a) / scale, -1e100), 1e100)) for a, b in zip(claims, values, strict=True)])
+    gap, deviation = abs(gaps.mean()), gaps.std(ddof=1)
+    noise = STANDARD_ERRORS * deviation / np.sqrt(len(gaps))
+    if gap <= noise + (CLOSE if claimed or "search" in trial.tools else 1e-10):
+        verdict = Verdict.AGREES if noise <= COARSEST else Verdict.TOO_NOISY
+    elif gap > DEVIATIONS * deviation + FAR and not trial.is_doubtful and abs(found - claimed) > _resolution(trial):
+        verdict = Verdict.DISAGREES
+    else:
+        verdict = Verdict.DIFFERS
+    return Finding(verdict, pair, noise * scale, trial)
+
+
+def _resolution(trial: Trial) -> float:
+    """The least difference that can be seen at all, however small the values are."""
+    if trial.tools:
+        return 1e-6
+    return 1e-12 if trial.method > Method.ARITHMETIC else 0
+
+
+def _of_infinity(claimed: Number, values: list[Number], trial: Trial) -> Verdict:
+    """A sum may diverge too slowly to show, so infinity is disputed only by a value that has quite settled."""
+    if all(value == claimed for value in values):
+        return Verdict.AGREES
+    is_settled = all(map(mp.isfinite, values)) and max(values) - min(values) <= 1e-5 * abs(values[0])
+    is_exact = trial.method <= Method.ENUMERATION
+    return Verdict.DISAGREES if (is_settled or is_exact) and not trial.is_doubtful else Verdict.DIFFERS

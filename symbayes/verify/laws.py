@@ -1,0 +1,251 @@
+"""The law of one variable on some rows: its density, its outcomes if they can be listed, and its draws."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from symbayes.verify.grids import EXTREME, FARTHEST, Points, spread, strictly_inside
+from symbayes.verify.numbers import Column, equal
+from symbayes.verify.trial import CannotTell
+from symbayes.verify.values import Variable
+
+NEGLIGIBLE = -92.0  # the log of a mass, against the largest, at which an endless range is cut off
+SMALL = -69.0
+MOST_CELLS = 4_000_000
+
+
+class Outcomes(NamedTuple):
+    """Matrices with a line for each row, or one line for all. A NaN mass means that the law is no law."""
+
+    values: Column
+    log_masses: Column
+    is_extreme: Column
+
+
+class Draws(NamedTuple):
+    values: Column
+    log_weights: Column
+
+
+@dataclass(kw_only=True)
+class Law:
+    size: int
+    is_continuous: bool = False
+    completed_by: list[Variable] = field(default_factory=list)  # the rest of a joint density, which holds its weight
+
+    @property
+    def lines(self) -> int:
+        """1 if the law is the same on every row, and otherwise the number of rows."""
+        return self.size
+
+    @property
+    def is_endless(self) -> bool:
+        """Whether its outcomes, when listed, may leave some out."""
+        return False
+
+    def log_density(self, values: Column) -> Column:
+        raise NotImplementedError
+
+    def outcomes(self, cells: int) -> Outcomes | None:
+        """None if the law is continuous, or would take more than that many cells."""
+        return None
+
+    def draw(self, points: Points) -> Draws:
+        """By the inverse of the distribution function."""
+        outcomes = self.outcomes(MOST_CELLS)
+        if outcomes is None:
+            raise CannotTell
+        cumulative = np.cumsum(np.exp(outcomes.log_masses), axis=1)
+        totals = cumulative[:, -1]
+        levels = expit(points.logits) * totals * (1 - 1e-15)
+        if len(cumulative) == 1:
+            chosen = np.searchsorted(cumulative[0], levels, side="right").clip(max=cumulative.shape[1] - 1)
+        else:
+            chosen = np.argmax(cumulative > levels[:, None], axis=1)
+        values = np.broadcast_to(outcomes.values, (self.size, cumulative.shape[1]))[np.arange(self.size), chosen]
+        return Draws(values, np.broadcast_to(np.log(totals), (self.size,)))
+
+
+@dataclass(kw_only=True)
+class Finite(Law):
+    values: Column  # matrices, as in Outcomes
+    masses: Column
+
+    def __post_init__(self) -> None:
+        is_law = (self.masses > -1e-12).all(axis=1) & (np.abs(self.masses.sum(axis=1) - 1) < 1e-9)
+        self.masses = np.where(is_law[:, None], np.maximum(self.masses, 0), np.nan)
+
+    @property
+    def lines(self) -> int:
+        return len(self.masses)
+
+    def log_density(self, values: Column) -> Column:
+        return np.log((equal(self.values, values[:, None]) * self.masses).sum(axis=1))
+
+    def outcomes(self, cells: int) -> Outcomes | None:
+        if self.masses.size > cells:
+            return None
+        return Outcomes(self.values, np.log(self.masses), np.zeros(self.masses.shape, bool))
+
+
+@dataclass(kw_only=True)
+class Counting(Law):
+    """A law on the integers from low to high. `log_mass` takes a matrix with a line for each of `low`."""
+
+    low: Column
+    high: Column
+    log_mass: Callable[[Column], Column]
+
+    @property
+    def lines(self) -> int:
+        return len(self.low)
+
+    @property
+    def is_endless(self) -> bool:
+        return bool((self.high - self.low > 20).any())
+
+    def log_density(self, values: Column) -> Column:
+        rounded = np.round(values)
+        is_possible = (np.abs(values - rounded) < 1e-9) & (self.low <= rounded) & (rounded <= self.high)
+        asked = np.where(is_possible, rounded, self.low)
+        log_masses = self.log_mass(asked[:, None] if len(self.low) > 1 else asked[None, :]).ravel()
+        return np.where(is_possible | np.isnan(log_masses), log_masses, -np.inf)
+
+    def outcomes(self, cells: int) -> Outcomes | None:
+        needed = np.nanmax(self.high - self.low + 1, initial=1)
+        if np.isinf(self.low).any():
+            return None
+        width = int(needed) if needed * len(self.low) <= cells else 24
+        while width * len(self.low) <= cells:
+            values = self.low[:, None] + np.arange(width)
+            log_masses = np.where(values > self.high[:, None], -np.inf, self.log_mass(values))
+            if width >= needed:
+                return Outcomes(values, log_masses, np.zeros(values.shape, bool))
+            peaks = log_masses.max(axis=1, keepdims=True)
+            if not (log_masses[:, -8:] >= peaks + NEGLIGIBLE).any():
+                is_tail = np.arange(width) > log_masses.argmax(axis=1)[:, None]
+                log_masses[is_tail & (log_masses < peaks + NEGLIGIBLE)] = -np.inf
+                return Outcomes(values, log_masses, is_tail & (log_masses < peaks + SMALL))
+            width = width * 3 // 2
+        return None
+
+
+@dataclass(kw_only=True)
+class NamedCounting(Counting):
+    inverse: Callable[[Column], Column]
+
+    def draw(self, points: Points) -> Draws:
+        if len(self.low) == 1 and self.outcomes(20_000):
+            return super().draw(points)
+        values = self.inverse(expit(points.logits).clip(1e-300, 1 - 1e-15))
+        return Draws(values, np.where(np.isfinite(values), 0.0, np.nan))
+
+
+@dataclass(kw_only=True)
+class NamedDensity(Law):
+    scipy: Any
+    arguments: tuple[Column, ...]
+    is_continuous: bool = True
+
+    def log_density(self, values: Column) -> Column:
+        low, high = self.scipy.support(*self.arguments)
+        is_on_end = (equal(values, low) == 1) | (equal(values, high) == 1)
+        nudged = np.clip(values, low + 1e-15 * np.abs(low), high - 1e-15 * np.abs(high))
+        return self.scipy.logpdf(np.where(is_on_end & (values != 0), nudged, values), *self.arguments)
+
+    def draw(self, points: Points) -> Draws:
+        logits, is_lower = points.logits, points.logits < 0
+        if all(np.size(argument) == 1 for argument in self.arguments):
+            distinct, places = np.unique(logits, return_inverse=True)
+            values = self._quantiles(distinct, distinct < 0)[places]
+        else:
+            values = self._quantiles(logits, is_lower)
+        values = strictly_inside(values, *self.scipy.support(*self.arguments))
+        return Draws(values, np.where(np.isfinite(values), 0.0, np.nan))
+
+    def _quantiles(self, logits: Column, is_lower: Column) -> Column:
+        """Each from its own tail, where the probability keeps its digits."""
+        values = np.empty(len(logits))
+        for rows, inverse in ((is_lower, self.scipy.ppf), (~is_lower, self.scipy.isf)):
+            arguments = [argument if np.size(argument) == 1 else argument[rows] for argument in self.arguments]
+            values[rows] = inverse(expit(-np.abs(logits[rows])), *arguments)
+        return values
+
+
+@dataclass(kw_only=True)
+class Density(Law):
+    """A density that is a formula. `log_height` takes a matrix with a line for each of `low`."""
+
+    low: Column
+    high: Column
+    contains: Callable[[Column], Column]
+    log_height: Callable[[Column], Column]
+    is_tabulated: bool = False  # whether to draw from a table of the density, or to weight draws spread over its range
+    is_continuous: bool = True
+
+    def log_density(self, values: Column) -> Column:
+        is_inside = self.contains(values) == 1
+        log_heights = self._at(np.where(is_inside, values, self._middle()))
+        return np.where(is_inside | np.isnan(log_heights), log_heights, -np.inf)
+
+    def _at(self, values: Column) -> Column:
+        return self.log_height(values[:, None] if len(self.low) > 1 else values[None, :]).ravel()
+
+    def _weighted(self, logits: Column) -> Draws:
+        values, log_slopes = spread(logits, self.low, self.high)
+        log_heights = self._at(values)
+        has_overflowed = np.isnan(log_heights) & (np.abs(logits) > 4) & ~np.isnan(self._at(self._middle()))
+        return Draws(values, np.where(has_overflowed, -np.inf, log_heights + log_slopes))
+
+    def _middle(self) -> Column:
+        return spread(np.zeros(1), self.low, self.high)[0]
+
+    def draw(self, points: Points) -> Draws:
+        if not self.is_tabulated or len(self.low) > 1:
+            return self._weighted(points.logits)
+        edges = np.concatenate([[-FARTHEST], np.linspace(-EXTREME, EXTREME, 1201), [FARTHEST]])
+        centres = (edges[1:] + edges[:-1]) / 2
+        widths = expit(centres) * expit(-centres) * np.diff(edges)
+        masses = np.nan_to_num(np.exp(self._weighted(centres).log_weights) * widths, posinf=0)
+        masses = masses / masses.sum() + 0.01 * widths
+        cumulative = np.concatenate([[0], np.cumsum(masses / masses.sum())])
+        logits = np.interp(expit(points.logits), cumulative, edges)
+        cells = np.searchsorted(edges, logits).clip(1, len(centres)) - 1
+        proposal = np.diff(cumulative)[cells] / np.diff(edges)[cells] / (expit(logits) * expit(-logits))
+        values, log_weights = self._weighted(logits)
+        return Draws(values, log_weights - np.log(proposal))
+
+
+@dataclass(kw_only=True)
+class Cumulative(Law):
+    """A law given by its distribution function, which may jump. `level` takes a value for each row."""
+
+    low: Column
+    high: Column
+    level: Callable[[Column], Column]
+    is_continuous: bool = True
+
+    def log_density(self, values: Column) -> Column:
+        step = 1e-5 * np.minimum(np.abs(values) + 1e-3, np.minimum(values - self.low, self.high - values))
+        rises = [self.level(values + step * part) - self.level(values - step * part) for part in (1, 0.5)]
+        is_inside = (self.low < values) & (values < self.high)
+        if (is_inside & (rises[1] > 0.9 * rises[0]) & (rises[0] > 1e-6)).any():
+            raise CannotTell  # a point mass
+        return np.where(is_inside, np.log(rises[0] / (2 * step)), -np.inf)
+
+    def draw(self, points: Points) -> Draws:
+        levels = expit(points.logits.clip(-EXTREME - 2, EXTREME + 2))
+        below, above = np.full(self.size, -FARTHEST), np.full(self.size, FARTHEST)
+        for _ in range(56):
+            middle = (below + above) / 2
+            is_short = self.level(spread(middle, self.low, self.high)[0]) < levels
+            below, above = np.where(is_short, middle, below), np.where(is_short, above, middle)
+        values = spread(above, self.low, self.high)[0]
+        is_law = (self.level(spread(np.full(self.size, 25.0), self.low, self.high)[0]) < 1 + 1e-9) & (above < FARTHEST)
+        is_law |= points.logits > 10
+        rounded = np.round(values, 6)
+        values = np.where(np.abs(values - rounded) < 1e-11 * np.abs(values), rounded, values)  # a jump's own place
+        return Draws(values, np.where(is_law, 0.0, np.nan))

@@ -1,0 +1,96 @@
+"""`solve` and `root`, on the condition as it is written."""
+
+import numpy as np
+
+from symbayes.notation.term import Call, Chain, Name, Op, Term, conjuncts, joined, names
+from symbayes.verify.estimates import over
+from symbayes.verify.grids import spread
+from symbayes.verify.numbers import Column, Number, column, floats, mp
+from symbayes.verify.scope import Scope
+from symbayes.verify.search import Function, Solutions, changes, distinct, grid_for
+from symbayes.verify.trial import CannotTell
+from symbayes.verify.unknowns import is_whole_symbol
+
+NEARLY = 1e-9  # two sides this close, relatively, are equal
+
+
+def equations_of(condition: Term, scope: Scope) -> list[Chain]:
+    parts = conjuncts(scope.problem.expanded(condition))
+    return [part for part in parts if isinstance(part, Chain) and part.links == ("=",)]
+
+
+def solve(term: Call, scope: Scope) -> Solutions:
+    condition, *unknowns = term.args
+    if len(unknowns) != 1 or scope.size > 1:
+        raise CannotTell
+    scope.trial.tools.add("search")
+    name, grid = names(unknowns[0])[0], grid_for(unknowns[0], scope)
+    equations = equations_of(condition, scope)
+    holds = over(lambda within: within.truth(condition), unknowns, scope)
+    if len(equations) != 1:
+        return Solutions(None, name, grid, holds)
+    gap = over(lambda within: _gap(equations[0], within), unknowns, scope)
+    if is_whole_symbol(name, scope.problem):
+        points = list(grid[gap(grid[None, :])[0] == 0])
+    else:
+        points = _zeros(gap, grid, scope)
+    rest = joined("and", [part for part in conjuncts(scope.problem.expanded(condition)) if part != equations[0]])
+    is_kept = over(lambda within: within.truth(rest), unknowns, scope)(np.array([points]))[0] == 1 if points else []
+    return Solutions([mp.mpf(point) for point in np.array(points)[is_kept]], name, grid, holds)
+
+
+def _gap(equation: Chain, scope: Scope) -> Column:
+    left, right = (scope.column(side) for side in equation.terms)
+    return np.where(np.abs(left - right) <= NEARLY * np.abs(right), 0, left - right)
+
+
+def _zeros(gap: Function, grid: Column, scope: Scope) -> list[float]:
+    """Where the sign changes with no pole or jump, and where it touches 0 at a point of the grid."""
+    gaps = gap(grid[None, :])[0]
+    signed = np.flatnonzero(gaps != 0)
+    before, after = signed[:-1], signed[1:]
+    crosses = gaps[before] * np.sign(gaps[after]) < 0
+    ends = np.isnan(gaps[before]) != np.isnan(gaps[after])
+    found = [hint for hint in scope.trial.hints if hint in grid and _touches(gap, hint)]
+    before, after = before[crosses | ends], after[crosses | ends]
+    if len(before) > 40:
+        raise CannotTell
+    if len(before):
+        is_reversed = np.isnan(gaps[before])
+        starts, stops = np.where(is_reversed, after, before), np.where(is_reversed, before, after)
+        low, high = changes(lambda x: np.nan_to_num(np.sign(gap(x)), nan=2), grid[starts], grid[stops])
+        left = np.abs(gap(np.concatenate([low, high])[None, :])[0]).reshape(2, -1)
+        size = np.fmax(np.abs(gaps[before]), np.abs(gaps[after]))
+        is_small = left.max(axis=0) <= (0.3 if scope.trial.is_random else 1e-3) * size
+        found += list(high[is_small])
+    return distinct(np.array(found))
+
+
+def _touches(gap: Function, point: float) -> bool:
+    """Whether the gap is 0 here, or far smaller than it is on either side."""
+    step = max(abs(point), 1e-3) * 1e-3
+    below, here, above = np.abs(gap(np.array([[point - step, point, point + step]]))[0])
+    return bool(here <= 1e-6 * np.nan_to_num(np.fmax(below, above)))
+
+
+def root(term: Call, scope: Scope) -> Number:
+    """The one zero in the range."""
+    match term.args:
+        case (body, Op("in", (Name(name), ends))):
+            span = scope.value(ends)
+        case _:
+            raise CannotTell
+    if scope.size > 1:
+        raise CannotTell
+
+    def sign(points: Column) -> Column:
+        moved = scope.repeated(points.size).binding({name: points.ravel()})
+        return np.sign(column(moved.number(body), points.size)).reshape(points.shape)
+
+    grid = spread(np.linspace(-16, 16, 257), floats(span.low), floats(span.high))[0]
+    signs = sign(grid[None, :])[0]
+    signed = np.flatnonzero(np.abs(signs) == 1)
+    places = np.flatnonzero(signs[signed[:-1]] != signs[signed[1:]])
+    if len(places) != 1:
+        raise CannotTell
+    return mp.mpf(changes(sign, grid[signed[places]], grid[signed[places + 1]])[1][0])

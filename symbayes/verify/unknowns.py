@@ -1,0 +1,156 @@
+"""The values that symbols may take: what is assumed of them, and what their places in laws require."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from symbayes.notation.reader import read
+from symbayes.notation.statement import Distributed
+from symbayes.notation.term import Call, Chain, Name, Op, Term, conjuncts, joined, substitute, walk
+from symbayes.verify.families import FAMILIES
+from symbayes.verify.numbers import Column, Number, column
+from symbayes.verify.problem import Problem, free_names
+from symbayes.verify.reductions import all_of
+from symbayes.verify.scope import Scope
+from symbayes.verify.trial import CannotTell
+from symbayes.verify.values import Value, whole
+
+_WHOLE = read("x in -inf..inf")
+_NATURAL = read("x in 0..inf")
+_PROBABILITY = read("0 <= x <= 1")
+_NOT_NEGATIVE = read("x >= 0")
+_POSITIVE = read("x > 0")
+_ONE = read("x = 1")
+
+
+def is_whole(term: Term) -> Term:
+    return substitute(_WHOLE, {"x": term})
+
+
+@lru_cache(maxsize=8)
+def requirements(problem: Problem) -> list[Term]:
+    """Those that mention a random variable or a loop's index are left to the laws themselves, when they are drawn."""
+    found = [*conjuncts(*problem.assumptions), *(substitute(_PROBABILITY, {"x": f.value}) for f in problem.facts)]
+    for clause in problem.of_kind(Distributed):
+        index = clause.loop[0] if clause.loop else None
+        own = [*_of_law(clause.law, problem), *(_of_range(clause.loop[1]) if clause.loop else ())]
+        found += [term for whole_term in own for term in _each_way(whole_term) if index not in free_names(term)]
+    for part in problem.parts:
+        match part:
+            case Op("for", (_, _, Op("..", ends))):
+                found += [is_whole(end) for end in ends]
+            case Op("index", (_, Name() as position)):
+                found.append(is_whole(position))
+    return [term for term in dict.fromkeys(found) if _is_about_symbols(term, problem)]
+
+
+def _is_about_symbols(term: Term, problem: Problem) -> bool:
+    reach = problem.reach(term)
+    return any(map(problem.is_symbol, reach)) and not any(map(problem.is_variable, reach))
+
+
+def _of_law(law: Term, problem: Problem) -> Iterator[Term]:
+    def each(template: Term, terms: Term | tuple[Term, ...]) -> Iterator[Term]:
+        parts = terms if isinstance(terms, tuple) else _entries(problem.expanded(terms))
+        return (substitute(template, {"x": part}) for part in parts)
+
+    def simplex(masses: Term) -> Iterator[Term]:
+        if entries := _entries(problem.expanded(masses)):
+            yield from (*each(_NOT_NEGATIVE, entries), substitute(_ONE, {"x": joined("+", entries)}))
+
+    match problem.expanded(law):
+        case Op("if", (then, _, otherwise)):
+            yield from (*_of_law(then, problem), *_of_law(otherwise, problem))
+        case Call(name) as call if name in FAMILIES:
+            yield from FAMILIES[name].requirements(call)
+        case Op("table") as masses:
+            yield from simplex(masses)
+        case Call("Categorical", (masses,)):
+            yield from simplex(masses)
+        case Call("Multinomial", (trials, masses)):
+            yield from (*each(_NATURAL, (trials,)), *simplex(masses))
+        case Call("Weights", (weights,)):
+            yield from each(_NOT_NEGATIVE, weights)
+        case Call("Dirichlet", (shapes,)):
+            yield from each(_POSITIVE, shapes)
+        case Call("Choice", (options,)):
+            yield from _of_range(options)
+        case Call("Draw", (urn, count)):
+            yield from (*each(_NATURAL, (count,)), *_of_range(urn))
+            yield from each(_NATURAL, urn) if getattr(urn, "head", "") == "table" else ()
+
+
+def _entries(term: Term) -> tuple[Term, ...]:
+    match term:
+        case Op("table", entries):
+            return tuple(entry.children[1] for entry in entries)
+        case Op("list", entries):
+            return entries
+    return ()
+
+
+def _of_range(term: Term) -> Iterator[Term]:
+    match term:
+        case Op("..", (low, high)):
+            yield from (is_whole(low), is_whole(high), Chain((low, high), ("<=",)))
+
+
+def _each_way(term: Term) -> list[Term]:
+    """`0 <= (q if A else 1 - q) <= 1` is required of both sides."""
+    choice = next((part for part in walk(term) if isinstance(part, Op) and part.head == "if"), None)
+    if choice is None:
+        return [term]
+
+    def with_side(part: Term, side: Term) -> Term:
+        return side if part == choice else part.map(lambda child: with_side(child, side))
+
+    return [way for side in (choice.args[0], choice.args[2]) for way in _each_way(with_side(term, side))]
+
+
+def requirements_on(name: str, problem: Problem) -> list[Term]:
+    return [term for term in requirements(problem) if name in problem.reach(term)]
+
+
+def is_whole_symbol(name: str, problem: Problem) -> bool:
+    for term in requirements_on(name, problem):
+        match term:
+            case Op("in", (_, Op(".."))) | Chain((Op("mod"), _)):
+                return True
+    return False
+
+
+def is_length(name: str, problem: Problem) -> bool:
+    clauses = problem.of_kind(Distributed)
+    lengths = [clause.loop[1] for clause in clauses if clause.loop]
+    lengths += [clause.law.args[-1] for clause in clauses if isinstance(clause.law, Call) and clause.law.name == "Draw"]
+    return any(name in problem.reach(length) for length in lengths)
+
+
+def is_tied(name: str, problem: Problem) -> bool:
+    """Whether an assumed equation moves other symbols with this one."""
+    equations = (term for term in conjuncts(*problem.assumptions) if isinstance(term, Chain) and "=" in term.links)
+    return any(name in (reach := problem.reach(term)) and len(reach) > 1 for term in equations)
+
+
+def is_in_range(unknowns: list[str], scope: Scope) -> Column:
+    required = {term for name in unknowns for term in requirements_on(name, scope.problem)}
+    truths: list[Number] = [scope.truth(term) for term in required if _has_values(term, scope)]
+    return column(all_of(truths), scope.size) == 1
+
+
+def _has_values(term: Term, scope: Scope) -> bool:
+    return all(name in scope.values for name in scope.problem.reach(term) if scope.problem.is_symbol(name))
+
+
+def assigned(scope: Scope, values: Mapping[Term, Value]) -> Scope:
+    """The scope with new values for some names, or for elements of lists."""
+    for target, value in values.items():
+        match target:
+            case Name(name):
+                scope = scope.binding({name: value})
+            case Op("index", (Name(name), position)) if isinstance(scope.values.get(name), list):
+                changed = list(scope.values[name])
+                changed[whole(scope.number(position)) - 1] = value
+                scope = scope.binding({name: changed})
+            case _:
+                raise CannotTell
+    return scope

@@ -1,0 +1,228 @@
+"""Weighted worlds: each row is one way that the random variables can turn out.
+
+A variable is drawn when a term first needs it. Its outcomes are all listed while the rows stay few; otherwise it takes
+one coordinate of a grid. An observed variable takes its value, and its density goes into the weight.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from symbayes import limits
+from symbayes.notation.term import Term
+from symbayes.verify.grids import EXTREME, Points, plain, stretched
+from symbayes.verify.laws import Density, Law
+from symbayes.verify.numbers import Column, Number, column, floats
+from symbayes.verify.reading import Parts, laws_of
+from symbayes.verify.scope import Scope, Undrawn
+from symbayes.verify.trial import CannotTell, Method
+from symbayes.verify.values import Taken, Value, Variable, take
+
+FEWEST_POINTS = 128
+MOST_ROWS = 3_000_000
+MOST_CELLS = 60_000_000  # rows times variables
+GRID_DIMENSIONS = 2
+
+
+class TooLarge(Exception):
+    """These worlds cannot be had by this method, so the next one is to be tried."""
+
+
+class NoWorlds(CannotTell):
+    """The evidence is impossible, or too rare to be met."""
+
+
+class Extension(NamedTuple):
+    """A variable's values: each continues one of the rows."""
+
+    rows: Column
+    values: Column
+    log_weights: Column
+    is_extreme: Column
+    is_density: Column
+
+
+class Worlds:
+    """Each row of the outer scope has worlds of its own, which are its group."""
+
+    def __init__(
+        self, outer: Scope, method: Method, observed: Mapping[Variable, Number], fixed: Mapping[Variable, Number]
+    ) -> None:
+        """A fixed variable has its value with no law, as a parameter does in a likelihood."""
+        self.outer, self.method, self.observed, self.fixed = outer.afresh(), method, observed, fixed
+        self.points = self._points_a_group()
+        self.group = np.repeat(np.arange(outer.size), self.points)
+        self.point = np.tile(np.arange(self.points), outer.size)
+        self.log_weight = np.full(len(self.group), -np.log(self.points))
+        self.order = np.zeros(len(self.group), int)  # how many densities the weight holds
+        self.is_extreme = np.zeros(len(self.group), bool)
+        self.columns: dict[Variable, Column] = {}
+        self.dimensions = 0
+        self.has_no_law = np.zeros(outer.size, bool)
+        self.is_cut_off = False  # whether an endless range was cut short
+        self.room = self._room()
+        outer.trial.uses(method)
+
+    def _points_a_group(self) -> int:
+        if self.method == Method.ENUMERATION:
+            return 1
+        most = self.outer.trial.points * (4 if self.method == Method.SIMULATION else 1)
+        count = max(min(most, self.outer.trial.points * 128 // self.outer.size), min(most, FEWEST_POINTS))
+        if count * self.outer.size > MOST_ROWS:
+            raise CannotTell
+        return 1 << (count.bit_length() - 1)
+
+    def _room(self) -> int:
+        """How many rows there may be."""
+        if self.method == Method.ENUMERATION:
+            return min(max(200_000, 32 * self.size), MOST_ROWS)
+        return min(self.size * (64 if self.method == Method.QUADRATURE else 4), max(600_000, self.size))
+
+    @property
+    def size(self) -> int:
+        return len(self.group)
+
+    @property
+    def scope(self) -> Scope:
+        values = Taken(self.outer.values, self.group)
+        return replace(self.outer, values=values, drawn=self.columns, size=self.size, is_in_question=True)
+
+    def value(self, term: Term) -> Value:
+        """Its value on each row. Drawing what it needs may change the rows."""
+        return self._drawing(lambda scope: scope.piecewise(lambda part: part.value(term)))
+
+    def truth(self, term: Term) -> Number:
+        return self._drawing(lambda scope: scope.truth(term))
+
+    def _drawing(self, work: Callable[[Scope], Value]) -> Value:
+        while self.size:
+            try:
+                return work(self.scope)
+            except Undrawn as undrawn:
+                self.draw(undrawn.variables)
+        raise NoWorlds
+
+    def draw(self, variables: list[Variable]) -> None:
+        """Draw these, and first whatever their laws mention."""
+        waiting = variables[::-1]
+        while waiting and self.size:
+            limits.tick()
+            if self.size * len(self.columns) > MOST_CELLS or len(waiting) > 20_000:
+                raise CannotTell
+            if waiting[-1] in self.columns:
+                waiting.pop()
+                continue
+            try:
+                waiting += self._draw(waiting[-1])
+            except Undrawn as undrawn:
+                waiting += undrawn.variables[::-1]
+
+    def _draw(self, variable: Variable) -> list[Variable]:
+        """Returns the variables that must be drawn with this one."""
+        if variable in self.fixed:
+            self.columns[variable] = column(take(self.fixed[variable], self.group), self.size)
+            return []
+        parts = laws_of(variable, self.scope)
+        if not parts:
+            raise CannotTell
+        if variable in self.observed:
+            extensions = [self._observed(variable, rows, law) for rows, law in parts]
+        else:
+            extensions = self._listed_or_sampled(parts)
+        self._extend(variable, Extension(*map(np.concatenate, zip(*extensions, strict=True))))
+        return [later for _, law in parts for later in law.completed_by]
+
+    def _observed(self, variable: Variable, rows: Column, law: Law) -> Extension:
+        values = column(take(self.observed[variable], self.group[rows]), len(rows))
+        log_weights = np.broadcast_to(law.log_density(values), values.shape)
+        return Extension(rows, values, log_weights, np.zeros(len(rows), bool), np.full(len(rows), law.is_continuous))
+
+    def _listed_or_sampled(self, parts: Parts) -> list[Extension]:
+        listed = [self._listed(rows, law) for rows, law in parts]
+        if all(listed):
+            return [extension for extension in listed if extension]
+        if self.method == Method.ENUMERATION or (self.method, self.dimensions) == (Method.QUADRATURE, GRID_DIMENSIONS):
+            raise TooLarge
+        points = self._next_coordinate()
+        found = [one or self._sampled(rows, law, points) for one, (rows, law) in zip(listed, parts, strict=True)]
+        self.dimensions += 1
+        return found
+
+    def _listed(self, rows: Column, law: Law) -> Extension | None:
+        widest = self.room // self.size
+        outcomes = law.outcomes(4 * widest * law.lines) if widest > 1 else None
+        if outcomes is None:
+            return None
+        is_possible = outcomes.log_masses != -np.inf
+        if is_possible.sum() > widest * len(is_possible):
+            return None
+        shape = (len(rows), is_possible.shape[1])
+        lines, places = np.nonzero(np.broadcast_to(is_possible, shape))
+        values, log_masses, is_extreme = (np.broadcast_to(matrix, shape)[lines, places] for matrix in outcomes)
+        self.is_cut_off |= law.is_endless
+        return Extension(rows[lines], values, log_masses, is_extreme, np.zeros(len(lines), bool))
+
+    def _next_coordinate(self) -> Points:
+        if self.method == Method.QUADRATURE:
+            return stretched(self.outer.trial.lattice(self.dimensions, self.points))
+        return plain(self.outer.trial.uniforms(self.dimensions, self.points))
+
+    def _sampled(self, rows: Column, law: Law, grid: Points) -> Extension:
+        points = Points(grid.logits[self.point[rows]], grid.log_weights[self.point[rows]])
+        if isinstance(law, Density) and self.method == Method.QUADRATURE:
+            law = replace(law, is_tabulated=False)
+        values, log_weights = law.draw(points)
+        is_extreme = np.abs(points.logits) > EXTREME
+        return Extension(rows, values, log_weights + points.log_weights, is_extreme, np.zeros(len(rows), bool))
+
+    def _extend(self, variable: Variable, extension: Extension) -> None:
+        """Rows on which the variable has no law are dropped. Unless they weigh nothing, so is their whole group."""
+        has_law = ~np.isnan(extension.log_weights)
+        is_covered = np.zeros(self.size, bool)
+        is_covered[extension.rows] = True
+        is_covered[extension.rows[~has_law]] = False
+        if not is_covered.all():
+            self.has_no_law |= self.share(~is_covered) > 1e-4
+        kept = np.flatnonzero(has_law & (extension.log_weights > -np.inf))
+        kept = kept[np.argsort(extension.rows[kept], kind="stable")]
+        self.keep(extension.rows[kept])
+        self.columns[variable] = extension.values[kept]
+        self.log_weight = self.log_weight + extension.log_weights[kept]
+        self.order = self.order + extension.is_density[kept]
+        self.is_extreme = self.is_extreme | extension.is_extreme[kept]
+
+    def keep(self, rows: Column) -> None:
+        """Go on with these rows, which may repeat. They are in order, so each group stays together."""
+        if len(rows) == self.size and (np.diff(rows) == 1).all():
+            return
+        self.group, self.point, self.log_weight = self.group[rows], self.point[rows], self.log_weight[rows]
+        self.order, self.is_extreme = self.order[rows], self.is_extreme[rows]
+        self.columns = {variable: values[rows] for variable, values in self.columns.items()}
+
+    def totals(self, values: Column) -> Column:
+        """The sum over each group."""
+        return np.bincount(self.group, values, self.outer.size)
+
+    def largest(self, values: Column) -> Column:
+        found = np.full(self.outer.size, -np.inf)
+        np.maximum.at(found, self.group, values)
+        return found
+
+    def weights(self) -> Column:
+        """They total 1 in each group. A point mass outweighs any density, so only the lowest order counts."""
+        log_weight = self.lowest_order()[1]
+        weights = np.exp(log_weight - self.largest(log_weight)[self.group])
+        return weights / self.totals(weights)[self.group]
+
+    def lowest_order(self) -> tuple[Column, Column]:
+        """Each group's lowest order, and the log weights of the rows that have it."""
+        lowest = -self.largest(-self.order.astype(float))
+        return lowest, np.where(self.order == lowest[self.group], self.log_weight, -np.inf)
+
+    def share(self, truths: Number) -> Column:
+        """The part of each group's weight on which this holds."""
+        return self.totals(self.weights() * floats(truths))
