@@ -16,12 +16,15 @@ from symbayes.verify import SECONDS, verify
 
 
 def verified(model: Model, derivation: Derivation, seconds: float = SECONDS) -> Derivation:
+    """The check has a time limit of its own, which `seconds` can only shorten."""
     if derivation.answer is None or derivation.verified:
         return derivation
     find = Find(derivation.question, at=derivation.at)
     data = [Let(name, write(value)) for name, value in model.data.items()]
     laws = _network_laws(model.network)
-    found = verify([*model.statements, *data, *laws], find, derivation.answer, derivation.conditions, seconds)
+    found = verify(
+        [*model.statements, *data, *laws], find, derivation.answer, derivation.conditions, min(seconds, SECONDS)
+    )
     if found.verdict == "disagrees":
         error = CannotDerive(found.message.key, derivation.question.place, **found.message.values)
         return Derivation(derivation.label, derivation.question, derivation.at, error=error, verified=found.verdict)

@@ -17,7 +17,7 @@ from symbayes import limits
 from symbayes.cli.faults import Source, fatal
 from symbayes.cli.options import EncodingOption, LangOption, Language, OutputOption, TimeoutOption
 from symbayes.cli.output import is_coloured, protect, show, write
-from symbayes.errors import BadInput
+from symbayes.errors import BadInput, CannotDerive
 from symbayes.notation.tokens import clean
 from symbayes.wording import Message
 
@@ -75,6 +75,7 @@ def grade(
         protect(output, [problem, sheet])
     loaded, source = _load(problem, lang, timeout, encoding), _source(sheet, lang, encoding)
     with fatal(lang, source):
+        _verify_key(loaded)
         graded, tallies = grade(loaded, source.text, lang, hints, _progress)
         if output:
             write(output, "\ufeff" + graded)  # without this mark, Excel misreads UTF-8
@@ -86,6 +87,16 @@ def grade(
         for mistake, count in tally.mistakes.most_common(3):
             print(f"    {count} × {mistake}: {Message(f'slips.{mistake}').text(lang)}", file=sys.stderr)
     raise typer.Exit(3 if any(tally.verdicts["undecided"] for tally in tallies.values()) else 0)
+
+
+def _verify_key(problem: Problem) -> None:
+    """A wrong key would mark a whole class wrong."""
+    from symbayes.verified import verified
+
+    for label, find in problem.finds.items():
+        checked = verified(problem.model, problem.derivation(find), problem.seconds)
+        if checked.error and checked.verified == "disagrees":
+            raise CannotDerive("verify.key-disputed", label=label, reason=checked.error.message)
 
 
 def _source(path: str, lang: str, encoding: str) -> Source:

@@ -39,6 +39,7 @@ def solve(
     detail: DetailOption = Detail.brief,
     lang: LangOption = Language.en,
     figures: Annotated[bool, Option("--figures", help="Add trees, networks and plots.")] = False,
+    verify: Annotated[bool, Option("--verify", help="Check each answer numerically, by another method.")] = False,
     timeout: TimeoutOption = limits.SECONDS,
     encoding: EncodingOption = "utf-8",
 ) -> None:
@@ -60,7 +61,9 @@ def solve(
         options = [Source("--find", text, role="find") for text in find or ()]
         options += [Source("--set", text, role="set") for text in settings or ()]
         options += [Source(data, read_text(data, encoding), role="data")] if data else []
-        run = Run(format or SUFFIXES.get(suffix, "text"), lang, detail, timeout, output, figures, len(files) > 1)
+        run = Run(
+            format or SUFFIXES.get(suffix, "text"), lang, detail, timeout, output, figures, verify, len(files) > 1
+        )
         for name in files:
             run.solve(name, encoding, options)
         run.finish(Path(files[0]).stem)

@@ -34,6 +34,7 @@ class Run:
     seconds: float
     out: Path | None
     figures: bool
+    verifies: bool
     several: bool  # whether there are several files
     failures: set[int] = field(default_factory=set)  # their exit statuses
     parts: list[str] = field(default_factory=list)
@@ -81,9 +82,10 @@ class Run:
     def answer(self, model: Model, find: Find, number: int, total: int) -> dict[str, object]:
         label = find.label or str(number) * (total > 1 or self.is_json)
         editor = replace(self.editor, model=model)
+        derivation = Derivation(label, find.question, find.at)
         try:
             with guarded():
-                derivation = derive(model, find, label, self.seconds)
+                derivation = self.derive(model, find, label)
                 if derivation.error:
                     raise derivation.error
                 with limits.deadline(self.seconds):  # long tables are written only now
@@ -97,11 +99,19 @@ class Run:
                 return {}
         except Error as error:
             error.place = error.place or find.place
-            derivation = Derivation(label, find.question, find.at, error=error)
+            derivation = Derivation(label, find.question, find.at, error=error, verified=derivation.verified)
             if not self.is_json and (self.out or self.format != "text"):
                 with suppress(RecursionError):
                     self.add(self.setter.page(editor.page(derivation)))
             return record(derivation, self.lang) | self.failed(error)
+
+    def derive(self, model: Model, find: Find, label: str) -> Derivation:
+        derivation = derive(model, find, label, self.seconds)
+        if not self.verifies:
+            return derivation
+        from symbayes.verified import verified  # SciPy takes a second to load
+
+        return verified(model, derivation, self.seconds)
 
     def draw(self, model: Model, derivation: Derivation) -> None:
         """Markdown and text cannot hold a picture, so theirs are files beside the output."""

@@ -9,6 +9,8 @@ def record(derivation: Derivation, lang: str) -> dict[str, object]:
     found: dict[str, object] = {"label": derivation.label, "question": str(derivation.question)}
     if derivation.at:
         found["at"] = {name: str(value) for name, value in derivation.at}
+    if derivation.verified:
+        found["verified"] = derivation.verified
     if derivation.error:
         return found | {"error": derivation.error.message.text(lang)}
     found |= {"answer": str(derivation.answer), "conditions": list(map(str, derivation.conditions))}

@@ -23,7 +23,7 @@ from symbayes.notation.term import Call, Chain, Op, Term
 RELATIONS = {"=": sympy.Eq, "!=": sympy.Ne, "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge}
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(eq=False, repr=False)
 class Result:
     derivation: Derivation
     model: Model
@@ -47,6 +47,21 @@ class Result:
     @property
     def steps(self) -> tuple[Step, ...]:
         return self.derivation.steps
+
+    @property
+    def verified(self) -> str | None:
+        """What `verify` found: "agrees" or "unknown". None if it has not been called."""
+        return self.derivation.verified
+
+    def verify(self) -> Result:
+        """Check the answer numerically, and add that as its last step. A disputed answer raises `CannotDerive`."""
+        from symbayes.verified import verified
+
+        checked = verified(self.model, self.derivation)
+        if checked.error:
+            raise checked.error
+        self.derivation = checked
+        return self
 
     def _own(self, value: Value) -> Value:
         match value:

@@ -56,7 +56,7 @@ def pairs(question: Term, claim: Term, scope: Scope) -> list[Pair]:
         case Call("likelihood" | "loglikelihood", (parameter,)), Op("table"):
             table = scope.value(claim)
             values = (assigned(scope, {parameter: key}).number(question) for key in table.keys)
-            return [Pair(*sides, "at", key) for key, *sides in zip(table.keys, table.entries, values, strict=True)]
+            return [Pair(a, b, "at", key) for key, a, b in zip(table.keys, table.entries, values, strict=True)]
         case Call("decide") as asked, Op("table") as rule:
             return _rule(asked, rule, scope)
         case Call("solve", (condition, *unknowns)), Op("list") if len(unknowns) > 1:
@@ -186,9 +186,9 @@ def _substituted(condition: Term, unknowns: list[Term], claimed: Value, scope: S
     found = []
     for solution in claimed if isinstance(claimed[0], list) else [claimed]:
         within = assigned(scope, dict(zip(unknowns, solution, strict=True)))
-        found += [
-            Pair(*map(within.number, equation.terms[::-1]), "sides") for equation in equations_of(condition, scope)
-        ]
+        for equation in equations_of(condition, scope):
+            left, right = map(within.number, equation.terms)
+            found.append(Pair(right, left, "sides"))
         if not is_in_range(names(*unknowns), within).all():
             found.append(Pair(1, 0, "holds", solution))
     return found

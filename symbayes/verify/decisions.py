@@ -55,8 +55,8 @@ def numeric_loss(term: Call, scope: Scope) -> tuple[Term, Term] | None:
     stated, error = entries(term, scope), minus(term.args[0], ACTION)
     if stated:
         return (stated[0].action, _cost(stated, scope)) if is_numeric(stated[0]) else None
-    built_in = {Name("squared"): op("^", error, number(2)), Name("absolute"): call("abs", error)}
-    cost = built_in.get(dict(term.options).get("loss"))
+    built_in = {"squared": op("^", error, number(2)), "absolute": call("abs", error)}
+    cost = built_in.get(str(dict(term.options).get("loss")))
     return (ACTION, cost) if cost else None
 
 

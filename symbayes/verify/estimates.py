@@ -185,7 +185,7 @@ def _by_invariance(term: Call, scope: Scope) -> Solutions:
     found = estimate(Call("MLE", tuple(unknowns), term.given), scope).points
     if not found or len(found) > 1:
         raise CannotTell
-    values = dict(zip(unknowns, found[0] if len(unknowns) > 1 else found, strict=True))
+    values: dict[Term, Value] = dict(zip(unknowns, found[0] if len(unknowns) > 1 else found, strict=True))
     return Solutions([_value(assigned(scope, values).value(function))])
 
 

@@ -47,7 +47,7 @@ def event_law(event: str, scope: Scope) -> Finite:
 
 
 def _fitted(stated: Column, scope: Scope) -> Column:
-    """A distribution on the atoms for each line of stated probabilities, by Newton's method on the logs of its masses."""
+    """A distribution on the atoms for each line of stated probabilities, by Newton's method on its log masses."""
     conditionals, products = _equations(scope)
     tops, bottoms = (np.array(side) for side in zip(*conditionals, strict=True))
     count = stated.shape[1]
@@ -81,7 +81,7 @@ def _fitted(stated: Column, scope: Scope) -> Column:
 
 
 def _equations(scope: Scope) -> tuple[list[tuple[Column, Column]], list[list[int]]]:
-    """Conditional probabilities as pairs of indicators, the facts' own first; and which are products of which others."""
+    """Conditional probabilities as pairs of indicators, the facts' first; and which are products of which."""
     conditionals: list[tuple[Column, Column]] = []
 
     def chance(events: tuple[Term, ...], given: tuple[Term, ...]) -> int:

@@ -1,4 +1,4 @@
-"""Points for quadrature that reach far into both tails. A point of (0, 1) is held as its logit, so both ends are fine."""
+"""Points for quadrature that reach far into both tails. A point of (0, 1) is held as its logit, to keep its digits."""
 
 from typing import NamedTuple
 

@@ -52,7 +52,8 @@ def judge(compare: Callable[[Trial], list[Pair]]) -> Finding:
 
 
 def _round(compare: Callable[[Trial], list[Pair]], points: int) -> Finding:
-    trials, results = [], []
+    trials: list[Trial] = []
+    results: list[list[Pair]] = []
     while len(trials) < (TRIALS if any(trial.is_random for trial in trials) else 2):
         trials.append(trial := Trial(len(trials), points))
         results.append(compare(trial))

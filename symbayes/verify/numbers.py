@@ -5,7 +5,8 @@ A truth value is 1 or 0, and what has no value is NaN.
 
 import operator
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import mpmath
 import numpy as np
@@ -39,7 +40,8 @@ def compact(values: Column) -> Number:
     return mp.mpf(float(values[0])) if len(values) == 1 else values
 
 
-class Function(NamedTuple):
+@dataclass(frozen=True)
+class Function:
     precise: Callable[..., Any]
     of_columns: Callable[..., Any]
 

@@ -50,14 +50,13 @@ class Points:
             str(value)
             for quantity, value in self._equations()
             if any(
-                clause.loop or clause.law.children and getattr(clause.law, "name", "") in VECTORS
+                clause.loop or (clause.law.children and getattr(clause.law, "name", "") in VECTORS)
                 for name in self.problem.reach(quantity)
                 for clause in self.problem.clauses.get(name, ())
             )
             and not (
                 isinstance(quantity, Call)
-                or getattr(quantity, "head", "") == "index"
-                and getattr(quantity.children[1], "head", "") != ".."
+                or (getattr(quantity, "head", "") == "index" and getattr(quantity.children[1], "head", "") != "..")
             )
         )
         return {*self.lengths, *observed}
@@ -91,7 +90,7 @@ class Points:
             if c.loop
         ]
         loops += [
-            (part.args[0], str(part.args[1]), part.args[2])
+            (part.children[0], str(part.children[1]), part.children[2])
             for part in self.problem.parts
             if getattr(part, "head", "") == "for"
         ]

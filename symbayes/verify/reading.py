@@ -98,7 +98,7 @@ def _law(term: Term, together: list[Variable], at: int, scope: Scope) -> Law:
     return _finite(scope.value(term), together, at, scope)
 
 
-def named(scipy: stats.rv_continuous | stats.rv_discrete, arguments: tuple[Column, ...], size: int) -> Law:
+def named(scipy: stats.rv_continuous | stats.rv_discrete, arguments: tuple[Number, ...], size: int) -> Law:
     if isinstance(scipy, stats.rv_continuous):
         return NamedDensity(size=size, scipy=scipy, arguments=arguments)
     lines = [np.atleast_1d(argument) for argument in np.broadcast_arrays(*arguments)]

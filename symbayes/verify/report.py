@@ -46,7 +46,7 @@ def _described(key: str, finding: Finding, point: Mapping[str, Value], problem: 
         found = Message("verify.no-value")
     elif finding.error > 10.0**-DIGITS * abs(pair.found) and finding.error > 1e-12:
         found = Message("verify.within", value=found, error=read(mp.nstr(mp.mpf(finding.error), 1)))
-    claimed = _written(pair.claimed, problem)
+    claimed: object = _written(pair.claimed, problem)
     if pair.what == "holds":
         claimed, found = (Message("verify.yes" if side > 0.5 else "verify.no") for side in (pair.claimed, pair.found))
     where = _written(pair.where, problem) if pair.where is not None else ""

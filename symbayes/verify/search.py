@@ -76,8 +76,8 @@ def grid_for(unknown: Term, scope: Scope, is_whole: bool = False) -> Column:
     stated = np.unique([0, *(float(part.value) for part in problem.parts if isinstance(part, Numeral))])[:60]
     stated = np.concatenate([stated, (stated[1:] + stated[:-1]) / 2])
     beside = hints[:, None] + np.maximum(np.abs(hints[:, None]), 1e-3) * np.array([-0.1, -1e-3, 0, 1e-3, 0.1])
-    points = [*sizes, *-sizes, *(1 - sizes[:70:4]), *np.linspace(0, 1, 41), *np.arange(-12, 25, 0.5), *stated]
-    points = np.array([*points, *beside.ravel()])
+    usual = [1 - sizes[:70:4], np.linspace(0, 1, 41), np.arange(-12, 25, 0.5)]
+    points = np.concatenate([sizes, -sizes, *usual, stated, beside.ravel()])
     if is_whole or is_whole_symbol(name, problem):
         around = (hints[:, None] + np.arange(-2, 3)).ravel()
         points = np.round([*points[np.abs(points) < 2e4], *range(100), *around])
@@ -113,8 +113,12 @@ def maximisers(function: Function, unknown: Term, scope: Scope, is_whole: bool =
     if abs(points[0]) >= FARTHEST / 2 or abs(points[-1]) >= FARTHEST / 2:
         scope.trial.is_doubtful = True  # it keeps improving, or has levelled off to within rounding
     is_flat = not is_whole and len(points) > 1 and function(np.array([[sum(points[:2]) / 2]]))[0, 0] >= level
-    found = None if is_flat else [mp.mpf(point) for point in points]
-    return Solutions(found, name, grid, lambda x: np.where(np.isnan(h := function(x)), np.nan, h >= level))
+    return Solutions(
+        None if is_flat else [mp.mpf(point) for point in points],
+        name,
+        grid,
+        lambda x: np.where(np.isnan(h := function(x)), np.nan, h >= level),
+    )
 
 
 def least_tie(best: float) -> float:

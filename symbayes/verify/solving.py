@@ -60,7 +60,8 @@ def _zeros(gap: Function, grid: Column, scope: Scope) -> list[float]:
         starts, stops = np.where(is_reversed, after, before), np.where(is_reversed, before, after)
         low, high = changes(lambda x: np.nan_to_num(np.sign(gap(x)), nan=2), grid[starts], grid[stops])
         left = np.abs(gap(np.concatenate([low, high])[None, :])[0]).reshape(2, -1)
-        size = np.fmax(np.abs(gaps[before]), np.abs(gaps[after]))
+        nearby = np.abs(gap(np.concatenate([low * 0.95, low * 1.05])[None, :])[0]).reshape(2, -1)
+        size = np.fmax.reduce([*nearby, np.abs(gaps[before]), np.abs(gaps[after])])
         is_small = left.max(axis=0) <= (0.3 if scope.trial.is_random else 1e-3) * size
         found += list(high[is_small])
     return distinct(np.array(found))
