@@ -12,6 +12,7 @@ from symbayes.algebra.calculus.integrals import integrate
 from symbayes.algebra.calculus.kernel import shape
 from symbayes.algebra.calculus.worker import attempt
 from symbayes.algebra.cases import split
+from symbayes.algebra.numbers.exact import beta
 from symbayes.algebra.relation import compare
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.special import Area, Phi
@@ -172,7 +173,7 @@ def test_a_symbol_splits_the_answer(weight, low, high, finite, infinite):
 def test_huge_powers_stay_factored():
     weight = t**900_000 * (1 - t) ** 100_000 * (1 + t)
     value = integrate(weight, t, S.Zero, S.One, Known()).value
-    mass = sympy.beta(900_001, 100_001, evaluate=False)
+    mass = beta(S(900_001), S(100_001))
     assert value / mass == 1 + Rational(900_001, 1_000_002)
 
 

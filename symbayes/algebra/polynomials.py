@@ -13,6 +13,7 @@ from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz
 from sympy import Add, Expr, Integer, Mul, Rational, S, Symbol, exp
 
 from symbayes import limits
+from symbayes.algebra.numbers.exact import Held
 from symbayes.algebra.special import sort_key
 from symbayes.errors import CannotDerive
 
@@ -100,6 +101,7 @@ class Ring:
     def _share_powers(self) -> None:
         """Spell every power in as few atoms as will do."""
         numbers = [base for base, powers in self._exponents.items() if base.is_Rational and _symbolic(powers.values())]
+        numbers = [base for base in numbers if not any(power.has(Held) for power in self._exponents[base])]
         self._split_into_primes([base for base in numbers if len(numbers) > 1 or base.p == 1])
         while self._exponents:
             base, powers = self._exponents.popitem()

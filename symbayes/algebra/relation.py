@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from sympy import Dummy, Expr, Integral, Mod, S, Sum, Symbol
 
+from symbayes.algebra.numbers.exact import substituted
 from symbayes.algebra.values import Interval, Range, Value
 
 TESTS = {">": operator.gt, ">=": operator.ge, "=": operator.eq, "!=": operator.ne}
@@ -89,10 +90,13 @@ class Piece:
 
 
 def put(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
-    """Substitution that leaves alone the variable of an integral or a sum that was kept whole."""
+    """Substitution that leaves alone the variable of an integral or a sum that was kept whole.
+
+    A count of the data may be large, and then the constants that it makes are not worked out.
+    """
     wholes = [part for part in expr.atoms(Integral, Sum) if not values.keys().isdisjoint(part.variables)]
     renamed = {part: part.xreplace({t: Dummy(t.name, real=True) for t in part.variables}) for part in wholes}
-    return expr.xreplace(renamed).xreplace(values)
+    return substituted(expr.xreplace(renamed), values)
 
 
 def expressions(region: Region) -> list[Expr]:

@@ -10,6 +10,7 @@ from sympy import Abs, Add, Dummy, Expr, Mul, Pow, S, Symbol, atan, cos, exp, ga
 
 from symbayes import limits
 from symbayes.algebra.calculus.kernel import log_of, shape
+from symbayes.algebra.numbers.exact import substituted
 from symbayes.algebra.polynomials import expand, is_zero
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.signs.known import Known
@@ -107,7 +108,7 @@ class Approach:
         return value
 
     def _at(self, expr: Expr) -> Expr:
-        return without_zero_powers(expr.xreplace({self.t: self.to}), self.known)
+        return without_zero_powers(substituted(expr, {self.t: self.to}), self.known)
 
     def _is_continuous(self, expr: Expr) -> bool:
         bases = singular(expr, self.t, self.known)

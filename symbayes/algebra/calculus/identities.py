@@ -12,8 +12,10 @@ from sympy import Abs, Add, Expr, Mul, Rational, S, atan, cos, exp, log, oo, pi,
 
 from symbayes.algebra.calculus.growth import is_nonzero, sign_of
 from symbayes.algebra.calculus.integrand import Integrand, Worked, polynomial_at, rising
-from symbayes.algebra.calculus.kernel import gamma_of, is_natural, line
+from symbayes.algebra.calculus.kernel import is_natural, line
+from symbayes.algebra.functions import gamma as gamma_of
 from symbayes.algebra.functions import power as raised
+from symbayes.algebra.numbers import exact
 from symbayes.algebra.polynomials import coefficients, expand, is_zero
 from symbayes.algebra.special import Phi
 
@@ -27,9 +29,8 @@ def between(f: Integrand, antiderivative: Expr, rule: str) -> Worked:
 
 
 def beta_of(a: Expr, b: Expr) -> Expr:
-    if (2 * a).is_Integer and (2 * b).is_Integer and a + b < 20_000:
-        return gamma_of(a) * gamma_of(b) / gamma_of(a + b)
-    return sympy.beta(a, b, evaluate=False)
+    is_exact = a.is_Rational and b.is_Rational and a.q <= 2 and b.q <= 2
+    return exact.beta(a, b) if is_exact else sympy.beta(a, b, evaluate=False)
 
 
 def _size(f: Integrand, base: Expr | None) -> tuple[Expr, Expr]:

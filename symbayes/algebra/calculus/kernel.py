@@ -10,6 +10,7 @@ from sympy import Abs, Add, Expr, Mul, S, Symbol, beta, binomial, exp, factorial
 
 from symbayes import limits
 from symbayes.algebra.forms.tidy import expand_log, tidy
+from symbayes.algebra.functions import gamma as gamma_of
 from symbayes.algebra.functions import power as raised
 from symbayes.algebra.polynomials import SMALL, Powers, coefficients, expand, factors
 from symbayes.algebra.relation import Relation
@@ -19,7 +20,6 @@ from symbayes.algebra.values import Statistic
 
 Terms = dict[Expr, Expr]  # a function of t, and its coefficient
 
-LARGEST_FACTORIAL = 50_000
 LONGEST_FACTOR = 3  # terms
 INVERSES = {exp: log, log: exp, Phi: Phiinv, Phiinv: Phi}
 
@@ -246,11 +246,6 @@ def is_natural(expr: Expr) -> bool:
 def log_of(x: Expr, known: Known) -> Expr:
     """log x, where log Π xᵢ is Σ log xᵢ."""
     return expand_log(x, known) if x.has(Statistic) else log(x)
-
-
-def gamma_of(x: Expr) -> Expr:
-    """Γ(x), left as it is where the number would be huge."""
-    return gamma(x, evaluate=not (x.is_Rational and x > LARGEST_FACTORIAL))
 
 
 def invert(expr: Expr, value: Expr, x: Symbol, known: Known) -> Expr | None:

@@ -15,7 +15,8 @@ from sympy import Add, Expr, Integer, Mul, Rational, S, Symbol, exp, factorial, 
 from symbayes import limits
 from symbayes.algebra.calculus.growth import infinite, is_nonzero
 from symbayes.algebra.calculus.integrand import Integrand, Worked, polynomial_at, rising
-from symbayes.algebra.calculus.kernel import gamma_of, is_natural, line
+from symbayes.algebra.calculus.kernel import is_natural, line
+from symbayes.algebra.functions import gamma as gamma_of
 from symbayes.algebra.functions import power as raised
 from symbayes.algebra.polynomials import SMALL, coefficients, expand, is_zero
 from symbayes.algebra.relation import Relation

@@ -16,11 +16,13 @@ from symbayes import limits
 from symbayes.algebra.calculus import heuristics
 from symbayes.algebra.calculus.growth import Unclear, infinite, is_nonzero, singular, without_zero_powers
 from symbayes.algebra.calculus.integrand import Integrand, Worked, diverging, rising, total_of
-from symbayes.algebra.calculus.kernel import gamma_of, is_natural
+from symbayes.algebra.calculus.kernel import is_natural
 from symbayes.algebra.calculus.series import Series, by_ratio, series, whole
 from symbayes.algebra.forms.size import shortest
+from symbayes.algebra.functions import gamma as gamma_of
 from symbayes.algebra.functions import in_pairs
 from symbayes.algebra.functions import power as raised
+from symbayes.algebra.numbers.exact import worked_out_within_limit
 from symbayes.algebra.polynomials import SMALL, is_zero
 from symbayes.algebra.relation import Relation, put
 from symbayes.algebra.signs.known import Known
@@ -79,7 +81,7 @@ def _listed(f: Integrand) -> Worked | None:
     if not (count := f.high - f.low + 1).is_Integer:
         return None
     if f.low.is_Integer and (terms := series(f)) and (value := by_ratio(terms, f.low, f.high)) is not None:
-        return Worked(f.shape.constant * value, "finite")
+        return Worked(worked_out_within_limit(f.shape.constant * value), "finite")  # it is long in any form
     numbers = f.shape.kernel.xreplace({f.t: f.high}).is_Rational
     if count > (MOST_NUMBERS if numbers else MOST_FORMULAS):
         return None

@@ -4,50 +4,34 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import combinations
 from typing import TYPE_CHECKING
 
-from flint import fmpz
-from sympy import Expr, Integer, Rational, S, beta, binomial, factorial, gamma, pi, sqrt
+from sympy import Expr, S, beta, binomial, factorial, gamma
 
-from symbayes import limits
 from symbayes.algebra.forms.products import Power
 from symbayes.algebra.forms.size import GAMMAS
+from symbayes.algebra.numbers.exact import BUILDERS
+from symbayes.errors import BadInput
 
 if TYPE_CHECKING:
     from symbayes.algebra.signs.known import Known
 
 _LONGEST_RUN = 12  # factors that a ratio of gammas may become
-_LARGEST = 150_000  # its factorial is within the limit on digits
 
 
 def evaluate(function: Expr) -> Expr:
     """The exact value at positive integers and half-integers; otherwise the function as it is."""
-    above, below = _arguments(function)
+    above, below = arguments(function)
     if not all(z.is_Rational and z.q <= 2 and z.p > 0 for z in above + below):
         return function
-    if isinstance(function, beta | binomial) and all(z.is_Integer for z in above + below):
-        n, k = function.args if isinstance(function, binomial) else (below[0] - 2, above[0] - 1)
-        if min(n.p, min(k.p, n.p - k.p) * n.p.bit_length()) > 3 * limits.SIZES["digits"] or n.p.bit_length() > 62:
-            return function
-        ways = Integer(int(fmpz.bin_uiui(n.p, k.p)))
-        return ways if isinstance(function, binomial) else 1 / ((n + 1) * ways)
-    if max(above + below) > _LARGEST:
+    try:
+        return BUILDERS[function.func](*function.args)
+    except BadInput:  # too large
         return function
-    value = S.One
-    for z, power in [*product(above, [1]), *product(below, [-1])]:
-        value *= _gamma(z) ** power
-    return value
 
 
-def _gamma(z: Rational) -> Expr:
-    if z.is_Integer:
-        return Integer(int(fmpz.fac_ui(z.p - 1)))
-    n = z.p // 2
-    return Rational(int(fmpz.fac_ui(2 * n) // fmpz.fac_ui(n)), 4**n) * sqrt(pi)
-
-
-def _arguments(function: Expr) -> tuple[list[Expr], list[Expr]]:
+def arguments(function: Expr) -> tuple[list[Expr], list[Expr]]:
     """Those of the gammas above and below the line."""
     match function, function.args:
         case beta(), (a, b):
@@ -66,7 +50,7 @@ def reduce_gammas(parts: list[Power], known: Known) -> list[Power]:
     spelled: dict[type, list[Expr]] = defaultdict(list)
     for base, power in parts:
         if isinstance(base, GAMMAS) and power.is_Integer and abs(power) <= 4 and _is_gammas(base, known):
-            above, below = _arguments(base)
+            above, below = arguments(base)
             side = 1 if power > 0 else -1
             sides[side] += above * abs(power.p)
             sides[-side] += below * abs(power.p)
@@ -76,12 +60,12 @@ def reduce_gammas(parts: list[Power], known: Known) -> list[Power]:
     rest += _cancel(sides[1], sides[-1])
     if any(z in spelled[binomial] and known.sign(z) != 1 for z in sides[1] + sides[-1]):
         return parts  # the binomial may be zero, where the gamma has a pole
-    for side, arguments in sides.items():
-        _absorb(arguments, side, rest)
+    for side, zs in sides.items():
+        _absorb(zs, side, rest)
     for side in sides:
         rest += [(function, side * power) for function, power in _regroup(sides[side], sides[-side], known)]
-    for side, arguments in sides.items():
-        for z in arguments:
+    for side, zs in sides.items():
+        for z in zs:
             counts = z in spelled[factorial] or (z.as_coeff_Add()[0] >= 1 and known.is_integer(z))
             rest.append((evaluate(factorial(z - 1, evaluate=False) if counts else gamma(z, evaluate=False)), S(side)))
     return rest
@@ -105,9 +89,9 @@ def _cancel(above: list[Expr], below: list[Expr]) -> Iterator[Power]:
             yield from (((b if gap > 0 else a) + step, S(1 if gap > 0 else -1)) for step in range(abs(gap)))
 
 
-def _absorb(arguments: list[Expr], side: int, rest: list[Power]) -> None:
+def _absorb(zs: list[Expr], side: int, rest: list[Power]) -> None:
     """z Γ(z) = Γ(z + 1), and Γ(z + 1)/z = Γ(z). Below the line the second could make a pole of a zero."""
-    for at, z in enumerate(arguments):
+    for at, z in enumerate(zs):
         while not z.is_number:
             if (z, side) in rest:
                 rest.remove((z, S(side)))
@@ -117,7 +101,7 @@ def _absorb(arguments: list[Expr], side: int, rest: list[Power]) -> None:
                 z -= 1
             else:
                 break
-        arguments[at] = z
+        zs[at] = z
 
 
 def _regroup(pairs: list[Expr], singles: list[Expr], known: Known) -> Iterator[Power]:

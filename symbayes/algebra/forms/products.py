@@ -12,7 +12,8 @@ from sympy import Add, Expr, Mul, Rational, S, exp, log
 
 from symbayes.algebra.forms.arrange import is_negative
 from symbayes.algebra.forms.size import shortest, size
-from symbayes.algebra.polynomials import factors, primes
+from symbayes.algebra.numbers import exact
+from symbayes.algebra.polynomials import SMALL, factors, primes
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.values import Product, Total
 
@@ -32,7 +33,12 @@ def powers(expr: Expr) -> list[Power]:
 
 
 def multiply(parts: list[Power]) -> Expr:
-    return Mul(*(base**power for base, power in parts))
+    return Mul(*(_raised(base, power) for base, power in parts))
+
+
+def _raised(base: Expr, power: Expr) -> Expr:
+    """Only a high power can make a number too long to work out."""
+    return exact.power(base, power) if isinstance(power, Rational) and abs(power.p) > SMALL else base**power
 
 
 def is_nonnegative(expr: Expr, known: Known) -> bool:
@@ -101,8 +107,8 @@ def merge_bases(parts: list[Power]) -> list[Power]:
     exponents: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
     coefficient = S.One
     for base, power in parts:
-        if base.is_Rational and power.is_Integer:
-            coefficient *= base**power
+        if base.is_Rational and power.is_Integer and (number := _raised(base, power)).is_Rational:
+            coefficient *= number
         else:
             exponents[base] += power
     for base, power in exponents.items():
@@ -126,7 +132,7 @@ def split_powers(parts: list[Power], known: Known) -> list[Power]:
     """Each power of a product as a product of powers, as far as signs allow; powers of numbers by their primes."""
     split: list[Power] = []
     for base, power in parts:
-        if power.is_Integer or base.is_Symbol or base is S.Exp1:
+        if power.is_Integer or base.is_Symbol or base is S.Exp1 or power.has(exact.Held):
             split.append((base, power))
             continue
         found, rest = positive_powers(base, known)

@@ -16,11 +16,13 @@ from sympy import Add, Expr, Mul, Rational, S, Symbol
 from symbayes.algebra import values
 from symbayes.algebra.cases import Cases
 from symbayes.algebra.forms.arrange import factor_key, is_negative, reads_backwards, terms_in_order
+from symbayes.algebra.numbers.exact import Held
 from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.relation import Condition, Region, Relation
 from symbayes.algebra.special import Equals, Phi, Root
 from symbayes.algebra.statistics import elements, replace_elements
 from symbayes.algebra.values import POSITION, Element, Statistic, Value
+from symbayes.errors import CannotDerive
 from symbayes.notation.term import Chain, Name, Number, Term, call, chain, joined, number, op
 
 _CONSTANTS = {S.Exp1: "e", S.Pi: "pi", S.Infinity: "inf", S.NaN: "undefined", S.ComplexInfinity: "undefined"}
@@ -74,6 +76,8 @@ def write(value: Value) -> Term:
             for region, answer in reversed(cases[:-1]):
                 term = op("if", write(answer), joined("and", write_region(region)), term)
             return term
+    if isinstance(value, sympy.Basic):
+        raise CannotDerive("forms.unwritable")
     return value.term
 
 
@@ -82,6 +86,8 @@ def _expression(expr: Expr) -> Term:
         return number(Fraction(expr))
     if expr.is_Symbol:
         return _name(expr)
+    if isinstance(expr, Held):
+        return write(expr.value)
     if expr.is_Add:
         return _sum(expr.args)
     if is_negative(expr):

@@ -11,6 +11,7 @@ from flint import acb, arb, ctx, fmpq, fmpz
 from sympy import Expr, S, Symbol
 
 from symbayes import limits
+from symbayes.algebra.numbers.exact import Held, worked_out_within_limit
 from symbayes.algebra.numbers.quadrature import integral
 from symbayes.algebra.polynomials import is_zero
 from symbayes.algebra.special import Area, Phi, Phiinv, Root
@@ -77,6 +78,8 @@ def enclose(expr: Expr, point: Point) -> Ball:
         return arb(fmpq(expr.p, expr.q))
     if expr.is_Symbol or isinstance(expr, Statistic):
         return point.get(expr, arb.nan())
+    if isinstance(expr, Held):
+        return arb(expr.value.p)
     if expr.is_Atom:
         return CONSTANTS.get(expr, arb.nan)() if not expr.is_Float else enclose(sympy.Rational(expr), point)
     if type(expr) in BINDERS:
@@ -210,7 +213,7 @@ def _closer(expr: Expr, first_bits: int = 64) -> Iterator[arb]:
     yield ball(expr, first_bits)
     if expr.free_symbols:
         return
-    expr = _by_lower_tails(expr)
+    expr = _by_lower_tails(worked_out_within_limit(expr))
     sizes = sum(number.p.bit_length() + number.q.bit_length() for number in expr.atoms(sympy.Rational))
     most = 256 if expr.has(sympy.Integral) else 2048 if expr.has(Root, sympy.Sum) else 16_384 + 2 * sizes
     bits = first_bits
@@ -232,7 +235,7 @@ def _is_exactly_zero(expr: Expr) -> bool:
         for term in expr.atoms(sympy.log)
         if (number := term.args[0]).is_Rational and number > 0 and max(number.p, number.q) < 2**256
     }
-    return is_zero(_by_lower_tails(expr.xreplace(primes)))
+    return is_zero(_by_lower_tails(worked_out_within_limit(expr.xreplace(primes))))
 
 
 def constant_sign(expr: Expr) -> int | None:
@@ -280,7 +283,7 @@ def decimal(expr: Expr, digits: int = 4) -> str | None:
     """Correctly rounded significant digits, or None where they cannot be guaranteed."""
     if expr.is_Rational:
         return _written(expr.p < 0, *_rounded(fmpq(abs(expr.p), expr.q), digits)) if expr.p else "0"
-    bits = 48 + 4 * digits
+    bits = 48 + 4 * digits + 32 * expr.has(Held)  # a power loses as many bits as its exponent has
     for value in _closer(expr, bits):
         if value > 0 or value < 0:
             with ctx.workprec(value.bits() + bits):

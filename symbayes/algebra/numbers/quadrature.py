@@ -10,13 +10,14 @@ from itertools import pairwise
 from typing import Any
 
 from flint import acb, arb, ctx
-from sympy import Dummy, Expr, S, Symbol, oo
+from sympy import Add, Dummy, Expr, Mul, Rational, S, Symbol, log, oo
 
 from symbayes import limits
 from symbayes.algebra.numbers.tails import Enclose, Tail
 from symbayes.algebra.polynomials import expand
 
 MOST_EVALUATIONS = 5_000  # a slice
+STEEP = 20  # an exponent
 DEPTHS = (0, 1, 2, 3, *(2**k for k in range(2, 15)))  # the values of log(1/x) at which the slices meet
 
 
@@ -28,7 +29,7 @@ def integral(function: Expr, t: Symbol, low: Expr, high: Expr, enclose: Enclose)
     ends = [enclose(end, {}) for end in (low, high)]
     nearby = acb(arb(0, 2.0**-60), arb(0, 2.0**-60))
     if all(end.is_finite() and enclose(function, {t: end + nearby}).is_finite() for end in ends):
-        return _between(lambda at: enclose(function, {t: at}), ends[0], ends[1], arb(0), _goal())
+        return _between(_on_balls(function, t, enclose), ends[0], ends[1], arb(0), _goal())
     middle = (S.Zero if high is oo else high - 1) if low is -oo else low + 1 if high is oo else (low + high) / 2
     x, total = Dummy(real=True), arb(0)
     for end, side in ((low, -1), (high, 1)):
@@ -38,6 +39,27 @@ def integral(function: Expr, t: Symbol, low: Expr, high: Expr, enclose: Enclose)
             moved = moved.replace(lambda part: part.is_Add, expand)
         total += _from_zero(moved, x, enclose)
     return total
+
+
+def _on_balls(function: Expr, t: Symbol, enclose: Enclose) -> Callable[[Any], Any]:
+    """The function, for Arb to call.
+
+    In a likelihood, high powers rise and fall against each other, and plain ball arithmetic adds up their changes. So
+    a product of them is also enclosed as f(m) exp((log f)'(z) (z - m)), around the middle m of the ball z.
+    """
+    factors = [factor.as_base_exp() for factor in Mul.make_args(function) if factor.has(t)]
+    if not any(abs(number) > STEEP for _, exponent in factors for number in exponent.atoms(Rational)):
+        return lambda z: enclose(function, {t: z})
+    slope = Add(*((exponent * log(base)).diff(t) for base, exponent in factors))
+
+    def at(z: Any) -> Any:
+        plain = enclose(function, {t: z})
+        if not plain.is_finite() or z.rel_accuracy_bits() > 40:
+            return plain
+        centred = enclose(function, {t: z.mid()}) * (enclose(slope, {t: z}) * (z - z.mid())).exp()
+        return centred if centred.is_finite() and centred.rad() < plain.rad() else plain
+
+    return at
 
 
 def _goal() -> arb:
@@ -56,7 +78,10 @@ def _between(function: Callable[[Any], Any], low: arb, high: arb, scale: arb, go
     for k in range(1, 17):
         if (size := abs(function(low + (high - low) * k / 17) * (high - low))).is_finite():
             scale = scale.max(size.upper())
-    value = acb.integral(at, low, high, rel_tol=goal, abs_tol=goal * scale, eval_limit=MOST_EVALUATIONS)
+    with ctx.workprec(ctx.prec + 32):  # a high power loses as many bits as its exponent has
+        value = acb.integral(
+            at, low, high, rel_tol=goal, abs_tol=goal * scale, eval_limit=MOST_EVALUATIONS, use_heap=True
+        )
     limits.tick()
     return value.real
 
@@ -65,8 +90,9 @@ def _from_zero(function: Expr, x: Symbol, enclose: Enclose) -> arb:
     """The integral over (0, 1], with x = exp(-u)."""
 
     def in_u(u: Any) -> Any:
-        return enclose(function, {x: (-u).exp()}) * (-u).exp()
+        return in_x((-u).exp()) * (-u).exp()
 
+    in_x = _on_balls(function, x, enclose)
     last = Tail(x, DEPTHS[-1], enclose)
     if not last.integral(function).is_finite():
         return arb.nan()

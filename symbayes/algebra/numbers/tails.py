@@ -17,7 +17,7 @@ from symbayes.algebra.special import Phi
 Enclose = Callable[[Expr, Mapping[Symbol, Any]], Any]
 BOUNDED = (Phi, sympy.erf, sympy.erfc, atan, sympy.tanh, sympy.sin, sympy.cos)  # by 2
 MOST_DERIVATIVES = 3
-HIGHEST_POWER = 100_000  # of x, as a bound on what falls faster than any
+HIGHEST_POWER = 10**12  # of x, as a bound on what falls faster than any
 
 
 class Scale(NamedTuple):

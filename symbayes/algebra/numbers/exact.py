@@ -1,0 +1,169 @@
+"""Powers, factorials and their kin: worked out where the number is short enough to write, and else left as a formula.
+
+250000! has over a million digits, and cancels from every estimate and posterior. SymPy would work it out whenever it
+rebuilt an expression, so its argument is `Held`.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import flint
+import sympy
+from sympy import AtomicExpr, Expr, Integer, Mul, Rational, S
+
+from symbayes import limits
+from symbayes.errors import BadInput
+
+LONGEST = limits.SIZES["written-digits"]
+LARGEST_HELD = 500_000_000
+
+
+class Held(AtomicExpr):
+    """A positive integer that SymPy does not compute with."""
+
+    is_integer = is_positive = is_commutative = is_number = True
+    value: Integer
+
+    def __new__(cls, value: Integer) -> Held:
+        held = AtomicExpr.__new__(cls)
+        held.value = value
+        return held
+
+    def __getnewargs__(self) -> tuple[Integer]:
+        return (self.value,)
+
+    def _hashable_content(self) -> tuple[Integer]:
+        return (self.value,)
+
+    def _eval_evalf(self, precision: int) -> Expr:
+        return sympy.Float(self.value, precision=max(precision, 64))
+
+    def _sympystr(self, printer: Any) -> str:
+        return str(self.value)
+
+    _latex = _pythoncode = _mpmathcode = _numpycode = _sympystr
+
+
+def _held(number: Rational) -> Expr:
+    return Held(Integer(abs(number.p))) * Rational(1 if number > 0 else -1, number.q)
+
+
+def _is_long(length: float, count: Rational, longest: float) -> bool:
+    """Whether a number of this many digits is left as a formula in the count. One too long for both is refused."""
+    if length > longest and abs(count) <= LARGEST_HELD:
+        return True
+    limits.within("digits", length)
+    return False
+
+
+def digits(value: Rational) -> float:
+    return max(value.p.bit_length(), value.q.bit_length()) * math.log10(2)
+
+
+def factorial_digits(n: Rational) -> float:
+    return math.lgamma(min(int(n), 10**18) + 1) / math.log(10)
+
+
+def power(base: Expr, exponent: Expr, longest: float = LONGEST) -> Expr:
+    if not exponent.is_Rational:
+        return base ** (worked_out(exponent) if exponent.is_Pow else exponent)
+    if base.is_Add and not exponent.is_Integer:
+        base = worked_out(base)
+    for factor in Mul.make_args(base):
+        root, degree = factor.as_base_exp()
+        if root.is_Rational and degree.is_Rational and (size := max(abs(root.p), root.q)) > 1:
+            whole = exponent * degree
+            is_long = _is_long(min(abs(int(whole)), 10**18) * math.log10(size), whole, longest)
+            if is_long and abs(whole) > 1 and (root > 0 or whole.is_Integer):
+                return abs(root) ** _held(whole) * power(sympy.sign(root) * (base / factor), exponent, longest)
+            limits.within("root-digits", 0 if exponent.is_Integer else digits(root))  # SymPy looks for its factors
+    return base**exponent
+
+
+def factorial(n: Expr, longest: float = LONGEST) -> Expr:
+    if not n.is_Integer or n < 0:
+        return gamma(n + 1, longest) if n.is_Rational else sympy.factorial(n)
+    if _is_long(factorial_digits(n), n, longest):
+        return sympy.factorial(_held(n))
+    return Integer(int(flint.fmpz.fac_ui(int(n))))
+
+
+def gamma(a: Expr, longest: float = LONGEST) -> Expr:
+    if not a.is_Rational or a <= 0 or a.q > 2:
+        return sympy.gamma(a, evaluate=not a.is_Rational or abs(a) < 1000)
+    if a.is_Integer:
+        return factorial(a - 1, longest)
+    if _is_long(factorial_digits(a), a, longest):
+        return sympy.gamma(_held(a))
+    n = a.p // 2
+    return Rational(int(flint.fmpz.fac_ui(2 * n) // flint.fmpz.fac_ui(n)), 4**n) * sympy.sqrt(sympy.pi)
+
+
+def binomial(n: Expr, k: Expr, longest: float = LONGEST) -> Expr:
+    if n == k:
+        return S.One
+    if n.is_Integer and k.is_Integer and 0 <= k <= n:
+        top, bottom = int(n), int(min(k, n - k))
+        if _is_long(min(bottom, 10**18) * (math.log10(top) - math.log10(bottom or 1) + 0.44), n, longest):
+            return sympy.binomial(_held(n), _held(k))
+        return Integer(int(flint.fmpz.bin_uiui(top, bottom)) if top < 2**63 else math.comb(top, bottom))
+    if k.is_Integer and n.is_Rational and 0 < k - 1 < n and _is_long(factorial_digits(k), n, longest):
+        return sympy.binomial(_held(n), _held(k))
+    if k.is_Integer and n.is_number:
+        limits.within("degree", int(k))
+    return sympy.binomial(n, k)
+
+
+def beta(a: Expr, b: Expr, longest: float = LONGEST) -> Expr:
+    if 1 in (a, b):
+        return 1 / (a * b)
+    if not (a.is_Rational and b.is_Rational):
+        return sympy.beta(a, b)
+    if a.is_Integer and b.is_Integer and a > 0 and b > 0:
+        ways = binomial(a + b - 2, a - 1, longest)
+        return 1 / ((a + b - 1) * ways) if ways.is_Integer else sympy.beta(_held(a), _held(b))
+    if a > 0 and b > 0 and _is_long(factorial_digits(a + b), a + b, longest):
+        return sympy.beta(_held(a), _held(b))
+    if a.q <= 2 and b.q <= 2:
+        return gamma(a, longest) * gamma(b, longest) / gamma(a + b, longest)
+    return sympy.beta(a, b)
+
+
+BUILDERS: dict[type, Callable[..., Expr]] = {
+    sympy.Pow: power,
+    sympy.factorial: factorial,
+    sympy.gamma: gamma,
+    sympy.binomial: binomial,
+    sympy.beta: beta,
+}
+
+
+def substituted(expr: Expr, values: Mapping[Expr, Expr], longest: float = LONGEST) -> Expr:
+    """`xreplace`, with no number worked out that has more digits than these."""
+    if expr in values:
+        return values[expr]
+    parts = [substituted(part, values, longest) for part in expr.args]
+    if all(new is old for new, old in zip(parts, expr.args, strict=True)):
+        return expr
+    return BUILDERS[expr.func](*parts, longest) if expr.func in BUILDERS else expr.func(*parts)
+
+
+def released(expr: Expr, longest: float = LONGEST) -> Expr:
+    """With only those numbers held that still have to be: 2^250001/2^250000 is 2."""
+    held = expr.atoms(Held)
+    return substituted(expr, {number: number.value for number in held}, longest) if held else expr
+
+
+def worked_out(expr: Expr) -> Expr:
+    """With nothing held. A number past the limit on digits is refused."""
+    return released(expr, math.inf)
+
+
+def worked_out_within_limit(expr: Expr) -> Expr:
+    try:
+        return worked_out(expr)
+    except BadInput:
+        return expr
