@@ -4,19 +4,21 @@ from collections.abc import Sequence
 
 from sympy import Expr, S
 
-from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.values import Value
 from symbayes.derivation import Step
 from symbayes.derive.asked import arguments, evidence
-from symbayes.derive.context import Answer, Context, impossible
+from symbayes.derive.context import Answer, Context
 from symbayes.derive.posterior.structure import lineage, mentioned, stated
+from symbayes.derive.ratio import Ratio, mass_at_point, mass_term, ratio
+from symbayes.derive.ratio import check_proper as check_proper
+from symbayes.derive.ratio import mass_of_evidence as mass_of_evidence
 from symbayes.derive.working import working
 from symbayes.derive.working.integrals import integrals
 from symbayes.derive.working.laws import laws
 from symbayes.derive.working.page import Page
 from symbayes.errors import BadInput
 from symbayes.measure.joint import Measure
-from symbayes.notation.term import Call, Chain, Name, Term, call, conjuncts, equation, joined, op, walk
+from symbayes.notation.term import Call, Chain, Name, Term, conjuncts, equation, number, op, walk
 from symbayes.wording import Message
 
 
@@ -34,11 +36,13 @@ def probability(question: Call, context: Context) -> Answer:
     """P(A | B) = P(A, B)/P(B), unless B only states the values of causes."""
     event, given = event_of(question), evidence(question)
     fixed = settings(event, given, context)
-    bottom = mass_of_evidence(given, context) if fixed is None else None
-    top = context.joint(evidence=given if bottom else (), event=event, fixed=fixed, is_probability=question.name == "P")
-    check_proper(top, bottom, given)
-    if top.order > (bottom.order if bottom else 0) and question.name == "P":
-        return Answer(S.Zero, [Step(Message("probability.single-point"), [equation(question, context.show(S.Zero))])])
+    is_probability = question.name == "P"
+    masses = ratio(given if fixed is None else (), context, event=event, fixed=fixed, is_probability=is_probability)
+    top, bottom = masses.top, masses.bottom
+    if masses.is_negligible and is_probability:
+        return negligible(question, masses)
+    if masses.is_negligible and bottom and bottom.is_mixed:
+        return _density_at_point(question, bottom, context)
     above = context.tidy(top.total)
     if bottom is None:
         return Answer(above, working(top, question, above, context))
@@ -57,6 +61,22 @@ def probability(question: Call, context: Context) -> Answer:
     return Answer(value, [definition, *laws(Page(top, context)), *parts, Step(Message("derive.substitute"), numbers)])
 
 
+def negligible(question: Call, masses: Ratio) -> Answer:
+    """The answer 0, where all that is above the line is outweighed."""
+    is_outweighed = masses.bottom is not None and masses.bottom.is_mixed
+    reason = Message("probability.outweighed" if is_outweighed else "probability.single-point")
+    return Answer(S.Zero, [Step(reason, [equation(question, number(0))])])
+
+
+def _density_at_point(question: Call, bottom: Measure, context: Context) -> Answer:
+    given, below = evidence(question), context.tidy(bottom.total)
+    above = context.tidy(mass_at_point(event_of(question), given, context))
+    mass, value, show = mass_term(bottom, given), context.tidy(above / below), context.show
+    found = context.step(mass, Answer(below, working(bottom, mass, below, context)))
+    line = equation(question, op("/", show(above), show(below)), show(value))
+    return Answer(value, [found, Step(Message("probability.outweighed"), [line])])
+
+
 def settings(asked: Sequence[Term], given: Sequence[Term], context: Context) -> dict[Term, Value] | None:
     """The stated values of the causes of what is asked, if the evidence says nothing else about it."""
     model, held = context.model, stated(given, context.model)
@@ -71,26 +91,3 @@ def stated_values(names: Sequence[str], given: Sequence[Term], context: Context)
     measure = mass_of_evidence(given, context)
     observed = measure.graph.observed if measure else {}
     return {Name(name): observed[name] for name in names} if observed.keys() >= set(names) else None
-
-
-def mass_term(measure: Measure, given: Sequence[Term]) -> Call:
-    return call("density" if measure.order else "P", *given)
-
-
-def mass_of_evidence(given: Sequence[Term], context: Context) -> Measure | None:
-    """The measure to divide by, once it is known to be neither zero nor infinite."""
-    if not given:
-        return None
-    measure = context.joint(evidence=given)
-    if not measure.pieces:
-        raise impossible(given)
-    if measure.total is S.Infinity or is_undefined(measure.total):
-        key = "probability.improper" if measure.improper else "probability.infinite-density"
-        raise BadInput(key, evidence=joined("and", given))
-    context.possible(context.tidy(measure.total), given)
-    return measure
-
-
-def check_proper(top: Measure, bottom: Measure | None, given: Sequence[Term]) -> None:
-    if unseen := top.improper - (bottom.improper if bottom else set()):
-        raise BadInput("probability.improper-prior", variable=top.graph.terms[min(unseen)])

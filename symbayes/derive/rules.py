@@ -4,8 +4,9 @@ A rule is `module:function`, imported when first needed. It takes the question a
 `Answer`, or None if it does not apply.
 """
 
-RULES = {
+_ANSWERING = {
     "P": (
+        "moments.nested:probability_as_function",
         "discrete.probability:probability",
         "posterior.causes:bayes_rule",
         "posterior.distribution:distribution",
@@ -21,7 +22,7 @@ RULES = {
         "posterior.interval:at_point",
         "probability:probability",
     ),
-    "odds": ("discrete.questions:odds",),
+    "odds": ("moments.nested:probability_as_function", "discrete.questions:odds"),
     "update": ("discrete.questions:update",),
     "independent": ("discrete.independent:independent",),
     "E": ("moments:expectation",),
@@ -51,4 +52,8 @@ RULES = {
     "threshold": ("decisions:threshold",),
     "risk": ("decisions:risk",),
     "solve": ("solve:solve",),
+}
+_ABOUT_FUNCTIONS = ("argmax", "argmin", "solve")  # the others are about random variables
+RULES = {
+    name: rules if name in _ABOUT_FUNCTIONS else ("defined:check_defined", *rules) for name, rules in _ANSWERING.items()
 }

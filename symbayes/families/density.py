@@ -79,16 +79,23 @@ class Density(Law):
 
 
 def own_law(term: Call, scope: Scope) -> Density:
-    """`pdf`, `pmf` and `cdf` must total 1. A `kernel` is divided by its total, or else is improper."""
+    return checked(term, *declared(term, scope), scope)
+
+
+def declared(term: Call, scope: Scope) -> tuple[dict[Symbol, Interval | Range], list[Piece]]:
+    """The variables of a `pdf`, `pmf`, `cdf` or `kernel` with their ranges, and the pieces of its formula."""
     if len(term.args) < 2 or (term.name == "cdf" and len(term.args) > 2):
         raise BadInput("values.usage", usage=f"{term.name}(f, {'k in 0..n' if term.name == 'pmf' else 'x in (0, 1)'})")
     supports, parts = local_function(term.args[0], term.args[1:], scope)
     counted = [isinstance(support, Range) for support in supports.values()]
     if len(set(counted)) > 1 or (term.name in ("pdf", "cdf") and counted[0]) or (term.name == "pmf" and not counted[0]):
         raise BadInput("families.wrong-range", term=term)
-    if term.name == "cdf":
-        parts = [replace(part, weight=tidy(part.weight.diff(*supports), scope.known)) for part in parts]
-    also = tuple(relation for part in parts for relation in _never_negative(part, supports, scope.known, term))
+    return supports, parts
+
+
+def checked(term: Call, supports: Mapping[Symbol, Interval | Range], parts: Sequence[Piece], scope: Scope) -> Density:
+    """A density or a mass function must total 1. A `kernel` is divided by its total, or else is improper."""
+    also = tuple(relation for part in parts for relation in never_negative(part, supports, scope.known, term))
     scope = scope.knowing(scope.known.given(*also))
     mass = tidy(total(parts, list(supports), scope), scope.known)
     if term.name != "kernel" and not is_one(mass, scope.known):
@@ -110,7 +117,7 @@ def is_one(mass: Expr, known: Known) -> bool:
     return bool(points) and all(abs(ball(mass, 100, point) - 1) < 1e-20 for point in points)
 
 
-def _never_negative(part: Piece, supports: Mapping[Symbol, Interval | Range], known: Known, term: Term) -> Region:
+def never_negative(part: Piece, supports: Mapping[Symbol, Interval | Range], known: Known, term: Term) -> Region:
     """What the symbols must satisfy for this part not to be negative, as far as its ends and its factors show."""
     within = narrow(known, (*part.region, *map(whole, part.counted)))
     if within.holds(compare(part.weight, ">=", 0)):

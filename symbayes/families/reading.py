@@ -75,6 +75,10 @@ LAWS = tuple(dict.fromkeys((*FAMILIES, *MAKERS, *OWN)))
 
 
 def read_law(term: Call, scope: Scope) -> Law:
+    if term.name == "cdf":
+        from symbayes.families.cdf import from_cdf
+
+        return from_cdf(term, scope)
     if term.name in OWN:
         from symbayes.families.density import own_law
 

@@ -11,6 +11,7 @@ from sympy import Add, Expr, S, Symbol
 
 from symbayes import limits
 from symbayes.algebra.cases import narrow
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Piece, Region, Relation, whole_value
 from symbayes.algebra.values import Value, symbol
 from symbayes.errors import BadInput
@@ -89,6 +90,7 @@ def _own_pieces(graph: Graph, node: Node, law: Law, keys: Sequence[str], finite:
             yield Piece(mass, (), {symbol(key): outcome[node.keys[key]] for key in keys})
         return
     free = [key for key in keys if key not in finite and key not in graph.observed]
+    _check_no_label(graph, node, law, free)
     counted = frozenset(symbol(key) for key in free if graph.is_counted(key, law))
     order = len(counted) - len(free) if law.discrete else len(keys) - len(free)
     for values in product(*(law.values(node.keys[key]) or () for key in finite)):
@@ -97,6 +99,14 @@ def _own_pieces(graph: Graph, node: Node, law: Law, keys: Sequence[str], finite:
         place = Piece(S.One, (), {symbol(key): value for key, value in point.items()}, counted, order)
         arguments = graph.point(node, law, {key: point[key] if key in point else graph.value(key) for key in keys})
         yield from (place * piece for piece in law.pieces(*arguments))
+
+
+def _check_no_label(graph: Graph, node: Node, law: Law, free: Sequence[str]) -> None:
+    """A variable that is summed or integrated over is a number, and so has no place for the mass of a label."""
+    for outcome, _ in law.outcomes() if isinstance(law, Finite) else ():
+        for key in free:
+            if isinstance(label := outcome[node.keys[key]], str):
+                raise BadInput("measure.label-among-numbers", node.place, variable=graph.terms[key], label=write(label))
 
 
 def term_factor(graph: Graph, term: Term, role: str) -> Factor:

@@ -184,9 +184,14 @@ def lowest_order(pieces: Sequence[Piece], variables: Collection[Symbol]) -> tupl
     """The pieces that outweigh all others. An equation on a variable that is kept counts as if it were imposed."""
 
     def order(piece: Piece) -> int:
-        continuous = set(variables) - piece.counted
-        equations = [r for r in piece.region if r.op == "=" and r.expr.free_symbols & continuous]
-        return piece.order + min(len(equations), len(continuous))
+        return piece.order + len(set(variables) - piece.counted) - dimension(piece, variables)
 
     lowest = min(map(order, pieces), default=0)
     return lowest, [piece for piece in pieces if order(piece) == lowest]
+
+
+def dimension(piece: Piece, variables: Collection[Symbol]) -> int:
+    """In how many of these variables the piece is a density: the continuous ones, less one for each equation."""
+    continuous = set(variables) - piece.counted
+    equations = [r for r in piece.region if r.op == "=" and r.expr.free_symbols & continuous]
+    return max(len(continuous) - len(equations), 0)

@@ -102,7 +102,12 @@ def resolve(
             break
         loose = [key for key in pending if graph.plates[key] is None]
         group = loose[:1] or _group(graph, pending)
-        found = scatter(graph, loose[0], needed, steps) if loose else _on_plate(graph, group, needed, conditions, steps)
+        if ends := _in_ends(graph, group):  # its elements may be those that the group goes on to read
+            group, found = ends[:1], None
+        elif loose:
+            found = scatter(graph, loose[0], needed, steps)
+        else:
+            found = _on_plate(graph, group, needed, conditions, steps)
         for key, term in zip(group, found or [_written_out(graph, key) for key in group], strict=True):
             del graph.reductions[key]
             if term != Name(key):
@@ -119,9 +124,21 @@ def _expanded(term: Term, definitions: dict[str, Term]) -> Term:
     return term.map(lambda part: _expanded(part, definitions))
 
 
-def _span(graph: Graph, key: str) -> Range:
+def _ends(graph: Graph, key: str) -> Term:
     reduction = graph.reductions[key]
-    return Range(graph.scope.number(reduction.low), graph.scope.number(reduction.high))
+    return graph.ground(op("..", reduction.low, reduction.high))
+
+
+def _span(graph: Graph, key: str) -> Range:
+    ends = _ends(graph, key)
+    scope = graph.scope.binding({other: symbol(other) for other in graph.variables(ends)})
+    return Range(*map(scope.number, ends.children))
+
+
+def _in_ends(graph: Graph, group: Sequence[str]) -> list[str]:
+    """The reductions that settle how far these run, as N = sum(X) does in sum(X[1..N])."""
+    above = graph.ancestors(graph.variables(*(_ends(graph, key) for key in group)))
+    return [key for key in above if key in graph.reductions]
 
 
 def _group(graph: Graph, pending: Sequence[str]) -> list[str]:
@@ -147,7 +164,7 @@ def _on_plate(
     plates, span = [plate for key in group if (plate := graph.plates[key])], _span(graph, group[0])
     plate = Plate(frozenset().union(*(p.lists for p in plates)), (), all(p.is_alike for p in plates), plates[0].urn)
     singles, size = _singles(graph, plate, span, needed), span.high - span.low + 1
-    is_random = any(symbol(key) in size.free_symbols for key in graph.node(group[0]).parents)
+    is_random = bool(graph.variables(_ends(graph, group[0])))
     can_part = not is_random and all(graph.reductions[key].kind in (*JOINED_BY, "max", "min") for key in group)
     if (
         any(_span(graph, key) != span for key in group)
@@ -183,8 +200,7 @@ def _combined(kind: str, items: Sequence[Term]) -> Term:
 
 
 def _written_out(graph: Graph, key: str) -> Term:
-    reduction, span = graph.reductions[key], _span(graph, key)
-    ends = graph.ground(op("..", reduction.low, reduction.high))
+    reduction, span, ends = graph.reductions[key], _span(graph, key), _ends(graph, key)
     random = graph.variables(ends)
     prepare(graph, random)
     spans = [span]

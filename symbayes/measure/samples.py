@@ -232,13 +232,16 @@ def _by_counts(rest: Rest, data: Data, scope: ModelScope) -> Sample:
         counts = {row: S(times) for row, times in Counter(zip(*data.values(), strict=True)).items()}
     else:
         counts = _symbolic_counts(rest, data)
-    weight, order = S.One, 0
+    weight, order, unseen = S.One, 0, list[Relation]()
     for values, times in counts.items():
         event = [chain(variable, "=", write(value)) for variable, value in zip(data, values, strict=True)]
         each = rest.each(scope, event=event)
+        if each.total == 0:
+            unseen.append(compare(times, "=", 0))
+            continue
         weight, order = weight * power(each.total, times), order + (each.order and each.order * int(times))
     tallies = [r for times in counts.values() for r in (compare(times, ">=", 0), whole(times))]
-    region = settled([*tallies, compare(Add(*counts.values()), "=", rest.size(scope))])
+    region = settled([*unseen, *tallies, compare(Add(*counts.values()), "=", rest.size(scope))])
     return Sample([Piece(weight, region, order=order)] if weight != 0 and region is not None else [])
 
 

@@ -74,7 +74,7 @@ class Grounding:
                 return self.ground(write(self.scope.value(term)))
             case Call(name, (argument,)) if name in REDUCERS and (reduction := self.reduction(name, argument)):
                 if name == "mean":
-                    size = op("+", minus(reduction.high, reduction.low), number(1))
+                    size = _count(reduction.low, reduction.high)
                     return op("/", self.ground(call("sum", argument)), self.ground(size))
                 if str(term) not in self.terms:
                     self.reductions[str(term)] = reduction
@@ -190,6 +190,8 @@ class Grounding:
         """The term's value at INDEX, where INDEX runs over the span."""
 
         def position(low: Term, high: Term) -> Term:
+            if (low, high) == span:
+                return INDEX
             sizes = [self.scope.number(b) - self.scope.number(a) + 1 for a, b in (span, (low, high))]
             if sizes[0] != sizes[1]:
                 raise BadInput(
@@ -252,12 +254,11 @@ def span_of(term: Term, model: Model) -> tuple[Term, Term] | None:
 
 def derived_lengths(model: Model) -> dict[str, Term]:
     """The length of each list that a let derives from random lists, as `let Z = 2*X` does."""
-    lengths: dict[str, Term] = {}
-    for name in model.lets:
-        if span := span_of(Name(name), model):
-            low, high = span
-            lengths[name] = high if low == number(1) else op("+", minus(high, low), number(1))
-    return lengths
+    return {name: _count(*span) for name in model.lets if (span := span_of(Name(name), model))}
+
+
+def _count(low: Term, high: Term) -> Term:
+    return high if low == number(1) else op("+", minus(high, low), number(1))
 
 
 def bare_conditions(term: Term) -> list[Name]:

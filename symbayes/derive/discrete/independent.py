@@ -15,7 +15,7 @@ from symbayes.derive.asked import arguments, evidence, is_event, probability_of
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.discrete.query import has_working
 from symbayes.derive.discrete.structure import Dependence, Structure, is_discrete
-from symbayes.derive.probability import mass_of_evidence
+from symbayes.derive.ratio import mass_of_evidence
 from symbayes.derive.terms import FEW, is_variable
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.model.scope import NeedsAnswer

@@ -9,7 +9,7 @@ from symbayes.algebra.relation import compare
 from symbayes.derive.asked import arguments, components
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.discrete.structure import is_discrete
-from symbayes.derive.moments import conditioning, laws, linear, sums
+from symbayes.derive.moments import conditioning, laws, linear, nested, sums
 from symbayes.derive.moments.moment import Moment, squared
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.notation.term import Call, call, chain, minus, names, op
@@ -23,7 +23,9 @@ def expectation(question: Call, context: Context) -> Answer:
     products = (linear.product, sums.power, sums.product)
     general = (_capped, conditioning.mean, conditioning.by_cases, laws.derived, laws.definition)
     rules = (*additive, *products, *general)
-    return sums.over_values(Moment(question, context)) or _answer(question, context, rules)
+    if answer := nested.of_probability(question, context) or sums.over_values(Moment(question, context)):
+        return answer
+    return _answer(question, context, rules)
 
 
 _VARIANCE = (laws.stated, linear.variance, laws.indicator, sums.covariance, conditioning.variance, laws.derived)
@@ -62,7 +64,7 @@ def correlation(question: Call, context: Context) -> Answer:
 
 
 def _answer(question: Call, context: Context, rules: Sequence[Rule]) -> Answer:
-    if answer := conditioning.as_function(question, context) or conditioning.inner_questions(question, context):
+    if answer := conditioning.as_function(question, context) or nested.inner_questions(question, context):
         return answer
     if len(question.args) == 1 and (parts := components(question.args, context)) != list(question.args):
         return context.ask(op("list", *(replace(question, args=(part,)) for part in parts)))

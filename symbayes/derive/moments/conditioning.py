@@ -1,6 +1,6 @@
 """A moment as a function of other variables, and the laws of total expectation and total variance."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -10,7 +10,7 @@ from sympy import Expr, S
 
 from symbayes.algebra.cases import Cases, narrow, split
 from symbayes.algebra.forms.write import write
-from symbayes.algebra.relation import Region, compare, whole
+from symbayes.algebra.relation import Region
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import symbol
 from symbayes.derivation import Step
@@ -19,14 +19,15 @@ from symbayes.derive.context import Answer, Context
 from symbayes.derive.moments.laws import own_law
 from symbayes.derive.moments.moment import Moment, is_finite, possible, shown, squared
 from symbayes.derive.moments.quantity import Quantities
-from symbayes.derive.terms import FEW, is_variable, replaced
+from symbayes.derive.terms import FEW, replaced
 from symbayes.derive.unseen import Unseen
 from symbayes.errors import BadInput
-from symbayes.model.vocabulary import QUESTIONS, outcomes
-from symbayes.notation.term import Call, Name, Term, bound, call, chain, conjuncts, equation, joined, op
+from symbayes.model.bounds import sure_of
+from symbayes.model.declarations import list_lengths
+from symbayes.model.vocabulary import outcomes
+from symbayes.notation.term import Call, Name, Term, call, chain, conjuncts, equation, joined, op
 from symbayes.wording import Message
 
-MOMENTS = ("E", "Var", "SD", "Cov", "Cor")
 DEEPEST = 24  # ancestors; a longer chain is the core's work
 
 
@@ -109,11 +110,14 @@ def as_function(question: Call, context: Context, binary: Sequence[Term] = ()) -
         return None
     m = Moment(replace(question, given=tuple(term for term in evidence(question) if term not in variables)), context)
     m.require_possible()
+    if not list_lengths(context.model).keys().isdisjoint(map(str, variables)):
+        return _formula(m, variables, {})
     keys = [m.graph.define(m.graph.ground(variable)).name for variable in variables]
+    named = dict(zip(variables, keys, strict=True))
     domains = [m.graph.domain(key) or () for key in keys] if m.prepared(keys) else []
     if not domains or not all(domains):
-        return _formula(m, variables, keys)
-    if _screen(m, variables) and _is_formula(m) and isinstance((answer := _formula(m, variables, keys)).value, Expr):
+        return _formula(m, variables, named)
+    if _screen(m, variables) and _is_formula(m) and isinstance((answer := _formula(m, variables, named)).value, Expr):
         return answer
     points = [[chain(x, "=", write(v)) for x, v in zip(variables, values, strict=True)] for values in product(*domains)]
     cases = _possible(m, [joined("and", point) for point in points])
@@ -131,29 +135,33 @@ def _possible(m: Moment, cases: Sequence[Term]) -> list[Term]:
     return cases
 
 
-def _support(m: Moment, key: str, keys: Sequence[str]) -> Region:
+def _support(m: Moment, key: str, keys: Collection[str]) -> Region:
     """What is sure of a variable, without mention of any other but these."""
-    if not m.prepared([key]):
-        return ()
-    if values := m.graph.domain(key):
-        bounds = compare(symbol(key), ">=", values[0]), compare(symbol(key), "<=", values[-1])
-        return (*bounds, *[whole(symbol(key))] * all(value.is_Integer for value in values))
+    sure = sure_of(key, m.graph)
     others = {symbol(other) for other in m.graph.terms if other not in keys}
-    return tuple(relation for relation in m.graph.support(key) if relation.expr.free_symbols.isdisjoint(others))
+    return tuple(relation for relation in sure if relation.expr.free_symbols.isdisjoint(others))
 
 
-def _formula(m: Moment, variables: Sequence[Term], keys: Sequence[str]) -> Answer:
-    """The answer at a letter for each variable, in each case that the letters call for."""
+def _formula(m: Moment, variables: Sequence[Term], named: Mapping[Term, str]) -> Answer:
+    """The answer at a letter for each variable, in each case that the letters call for. Some are `named` by a key."""
     unseen = Unseen(m.question, variables, m.context)
-    letters, asked = unseen.letters, unseen.question
-    back = {symbol(letter.name): symbol(key) for letter, key in zip(letters.values(), keys, strict=True)}
+    letters, asked, keys = unseen.letters, unseen.question, list(named.values())
+    back = unseen.back | {symbol(letters[variable].name): symbol(key) for variable, key in named.items()}
+
+    def is_one_point(known: Known) -> bool:
+        """Whether the case is a single value of a variable, and one that has probability 0."""
+        for variable in named:
+            span = known.bounds(symbol(letters[variable].name))
+            if span.low == span.high and m.context.value(m.P(chain(variable, "=", write(span.low)))) == 0:
+                return True
+        return False
 
     def attempt(known: Known) -> Answer | None:
         inner = replace(unseen.context, known=known, conditions=[], answers={possible(asked.given): Answer(True)})
         try:
             answer = inner.ask(asked)
         except BadInput as error:
-            if error.message.key != "derive.impossible":
+            if error.message.key != "derive.impossible" and not is_one_point(known):
                 raise
             return None
         m.context.conditions += [relation for relation in inner.conditions if not relation.expr.has(*back)]
@@ -180,26 +188,3 @@ def _unlettered(step: Step, letters: dict[Term, Name]) -> Step:
     ]
     reason = Message(step.reason.key, **{**step.reason.values, "reading": reading})
     return Step(reason, lambda: [replaced(line, back) for line in step.math if isinstance(line, Term)])
-
-
-def inner_questions(question: Call, context: Context) -> Answer | None:
-    """A question within the quantity, such as an estimator or E(X | Y), gives way to its answer."""
-    steps: dict[Term, Sequence[Step]] = {}
-
-    def answered(term: Term) -> Term:
-        if isinstance(term, Name) and term.name in context.model.asking:
-            return answered(context.model.lets[term.name])
-        if not isinstance(term, Call) or term.name not in QUESTIONS:
-            return term if bound(term) else term.map(answered)
-        binary = [part for part in evidence(term) if is_variable(part) and part not in question.given]
-        answer = (term.name in MOMENTS and binary and as_function(term, context, binary)) or context.ask(term)
-        steps[term] = shown(term, answer, context)
-        return context.written(answer)
-
-    plain = replace(question, args=tuple(map(answered, question.args)))
-    if not steps:
-        return None
-    answer = context.ask(plain)
-    inner = [step for some in steps.values() for step in some]
-    last = Step(Message("derive.substitute"), [equation(question, plain)])
-    return Answer(answer.value, [*inner, last, *answer.steps])

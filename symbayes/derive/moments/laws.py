@@ -13,7 +13,8 @@ from symbayes.derivation import Line, Step
 from symbayes.derive.asked import is_event
 from symbayes.derive.context import Answer
 from symbayes.derive.moments.moment import Moment, evaluation, squared
-from symbayes.derive.probability import check_proper, mass_of_evidence, mass_term
+from symbayes.derive.probability import negligible
+from symbayes.derive.ratio import mass_term, ratio
 from symbayes.derive.terms import complement, decimal, folded, table
 from symbayes.derive.working import working
 from symbayes.errors import BadInput
@@ -132,16 +133,17 @@ def _entries(m: Moment, subject: Term) -> Sequence[Term]:
 def definition(m: Moment) -> Answer | None:
     """The sum or integral of the quantity against the joint distribution, over that of the evidence."""
     context = m.context
-    bottom = mass_of_evidence(m.given, context)
-    top = context.joint(evidence=m.given, weight=m.x)
-    check_proper(top, bottom, m.given)
-    if is_undefined(top.total):
+    masses = ratio(m.given, context, weight=m.x)
+    top, bottom = masses.top, masses.bottom
+    if is_undefined(top.total) and not masses.is_negligible:
         raise BadInput("moments.undefined", question=m.question)
     endless = {key for factor in top.factors for key in factor.keys if top.graph.domain(key) is None} - m.held.keys()
     if len(endless) > 1 and not m.is_nonnegative(m.x) and not _has_finite_square(m):
         # Iterated integrals of both signs can give a number where there is no mean.
         parts = [m.E(call("max", side, number(0))) for side in (m.x, op("neg", m.x))]
         return m.by("moments.parts", minus(*parts), is_total=True)
+    if masses.is_negligible:
+        return negligible(m.question, masses)
     above = context.tidy(top.total)
     if bottom is None:
         return Answer(above, working(top, m.question, above, context))
@@ -157,5 +159,7 @@ def definition(m: Moment) -> Answer | None:
 
 
 def _has_finite_square(m: Moment) -> bool:
-    total = m.quietly(lambda: m.context.knowing(m.context.known).joint(evidence=m.given, weight=squared(m.x)).total)
-    return total is not None and not is_undefined(total) and not total.is_infinite
+    masses = m.quietly(lambda: ratio(m.given, m.context.knowing(m.context.known), weight=squared(m.x)))
+    if masses is None:
+        return False
+    return masses.is_negligible or not (is_undefined(masses.top.total) or masses.top.total.is_infinite)

@@ -16,7 +16,7 @@ from symbayes.derivation import Step
 from symbayes.derive.asked import evidence
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.moments.quantity import Quantities
-from symbayes.derive.probability import mass_of_evidence
+from symbayes.derive.ratio import mass_of_evidence
 from symbayes.derive.terms import FEW, decimal, folded, replaced
 from symbayes.errors import BadInput, CannotDerive, Error
 from symbayes.model.ground import Reduction

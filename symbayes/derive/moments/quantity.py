@@ -50,6 +50,8 @@ class Quantities:
         match term:
             case Op(head, parts) if _is_arithmetic(term):
                 values = [self.polynomial(part, local) for part in parts]
+                if head == "^" and values[0] == 0 and self._varies(parts[1], local):
+                    return self._atom(term)  # 0^X is 1 or 0, by the value of X
                 return scope.apply(ARITHMETIC.get(head, scope.power), values, term)
             case Name(name) if name in graph.model.lets:
                 found = self.polynomial(graph.model.lets[name])

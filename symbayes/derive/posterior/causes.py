@@ -12,7 +12,8 @@ from symbayes.derivation import Grid, Line, Step
 from symbayes.derive.asked import evidence, is_event, probability_of
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.posterior.structure import domain, lineage, mentioned, parents, stated
-from symbayes.derive.probability import event_of, mass_of_evidence, mass_term
+from symbayes.derive.probability import event_of
+from symbayes.derive.ratio import mass_of_evidence, mass_term
 from symbayes.derive.working.page import SHOWN
 from symbayes.model.scope import is_list
 from symbayes.notation.term import Call, Name, Term, call, chain, equation, joined, op

@@ -17,7 +17,8 @@ from symbayes.derive.posterior.causes import causes
 from symbayes.derive.posterior.kernel import completed_square, product, proportional
 from symbayes.derive.posterior.predictive import averaged
 from symbayes.derive.posterior.structure import measure_of
-from symbayes.derive.probability import check_proper, settings
+from symbayes.derive.probability import settings
+from symbayes.derive.ratio import check_proper
 from symbayes.derive.working.integrals import density, integrals
 from symbayes.derive.working.laws import laws
 from symbayes.derive.working.page import SHOWN, Page
@@ -119,7 +120,7 @@ def _from_joint(question: Call, variables: Sequence[Term], context: Context) -> 
     given = given if fixed is None else ()
     measure = context.joint(variables, given, fixed=fixed)
     if not given:
-        check_proper(measure, None, given)
+        check_proper(measure)
     page, normalised = Page(measure, context), normalise(measure, is_whole=not given)
     steps = laws(page)
     if normalised.pieces and not measure.own_law:

@@ -107,7 +107,7 @@ def _quantity(
     if not sides or set(keys) & set(limited) or any(is_event(side, context) for side in sides):
         return None
     heads = {getattr(p, "head", None) or getattr(p, "name", "") for t in event for p in walk(graph.condition(t))}
-    if heads & {"floor", "ceil", "mod"}:  # the core makes a count of these
+    if heads & {"floor", "ceil", "mod", *context.model.labels}:  # the core makes a count of these, and knows labels
         return None
     if any(reduction.kind in ("all", "any") for key, reduction in graph.reductions.items() if key in keys):
         return None

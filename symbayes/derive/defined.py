@@ -1,0 +1,103 @@
+"""A question has an answer only if each of its terms has a value, with probability 1 given the evidence.
+
+This is settled before any rule is tried, since a rule may cancel X/X, or solve log(X) < 0 only where log has a value.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from symbayes.derive.asked import evidence, is_event
+from symbayes.derive.context import Answer, Context
+from symbayes.derive.discrete.structure import CONTINUOUS
+from symbayes.derive.posterior.structure import lineage, mentioned
+from symbayes.derive.ratio import Ratio
+from symbayes.errors import BadInput
+from symbayes.model.bounds import is_ruled_out
+from symbayes.model.graph import Graph
+from symbayes.model.model import Model
+from symbayes.model.partial import Gap, gaps, is_condition, law_gaps
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, conjuncts, joined, op
+
+# What may be constant on a stretch, and so give one value a positive probability.
+FLAT = {"if", "mod", "floor", "ceil", "abs", "min", "max", "count", "distinct", "all", "any", "cdf"}
+
+
+def check_defined(question: Call, context: Context) -> None:
+    """A rule that never answers: it refuses the question, or leaves it to the others."""
+    model = context.model
+    for gap, given in _gaps(question, model):
+        parts = conjuncts(gap.condition)
+        if any(_is_null(part, model) for part in parts):
+            continue
+        gap = replace(gap, condition=joined("and", [part for part in parts if not _is_almost_sure(part, model)]))
+        if not _is_outside_support(gap, context):
+            _check(gap, [term for term in given if is_event(term, context)], context)
+
+
+def _gaps(question: Call, model: Model) -> Iterator[tuple[Gap, Sequence[Term]]]:
+    """Each gap, with the evidence that may rule it out: none that itself needs the operation's value."""
+    given = evidence(question)
+    if any(law_gaps(name, model) for name in model.clauses):
+        for name in reversed(lineage(mentioned([*question.args, *given], model), model)):
+            for gap in law_gaps(name, model):
+                yield gap, [term for term in given if name not in lineage(mentioned([term], model), model)]
+    found = [gaps(term, model) for term in given]
+    for at, own in enumerate(found):
+        for gap in own:
+            yield gap, [term for place, term in enumerate(given) if place < at or not found[place]]
+    is_one_event = question.name in ("P", "odds") and any(is_condition(term, model) for term in question.args)
+    for term in [joined("and", question.args)] if is_one_event else question.args:
+        for gap in gaps(term, model):
+            yield gap, given
+
+
+def _is_outside_support(gap: Gap, context: Context) -> bool:
+    """Whether the laws alone show that the gap is never reached, as they do for log of a Gamma variable."""
+    model, condition = context.model, gap.condition
+    if len(gap.loops) == 1:
+        index, ends = gap.loops[0]
+        condition = op("for", condition, index, ends)
+    remembered = "avoided", condition, context.known.relations, context.known.integers
+    if remembered not in model.memo:
+        model.memo[remembered] = len(gap.loops) < 2 and is_ruled_out(condition, Graph(context.scope))
+    return model.memo[remembered]
+
+
+def _is_null(condition: Term, model: Model) -> bool:
+    """A smooth function of continuous variables has a given value, or is whole, with probability 0."""
+    match condition:
+        case Chain((quantity, _), ("=",)) | Op("in", (quantity, Op(".."))):
+            own = mentioned([quantity], model)
+            laws = [line.law for name in own for line in model.clauses.get(name, ())]
+            has_density = all(isinstance(law, Call) and law.name in CONTINUOUS - FLAT for law in laws)
+            return bool(own) and model.clauses.keys() >= set(own) and has_density and _is_smooth(quantity, model)
+    return False
+
+
+def _is_almost_sure(condition: Term, model: Model) -> bool:
+    return isinstance(condition, Op) and condition.head == "not" and _is_null(condition.args[0], model)
+
+
+def _is_smooth(term: Term, model: Model) -> bool:
+    if isinstance(term, Name) and term.name in model.lets:
+        return _is_smooth(model.lets[term.name], model)
+    name = term.name if isinstance(term, Call) else term.head if isinstance(term, Op) else ""
+    is_flat = name in FLAT or isinstance(term, Chain)
+    return not is_flat and all(_is_smooth(child, model) for child in term.children)
+
+
+def _check(gap: Gap, given: Sequence[Term], context: Context) -> None:
+    event = gap.event(context.model)
+    if (checked := call("defined", event, given=given)) in context.answers:
+        return
+    apart = context.knowing(context.known)
+    apart.conditions = []
+    top = apart.joint(evidence=given, event=[event], is_probability=True)
+    if apart.tidy(top.total) != 0 and not Ratio(top, apart.joint(evidence=given) if given else None).is_negligible:
+        raise BadInput("probability.undefined", gap.operation.place, term=gap.operation, where=_where(gap))
+    context.answers[checked] = Answer(True)
+
+
+def _where(gap: Gap) -> Term:
+    """X < 0 for X^(1/2): that 1/2 is no integer goes without saying."""
+    return conjuncts(gap.condition)[0]

@@ -1,0 +1,68 @@
+"""What is sure of a variable, from the supports of the laws alone."""
+
+from sympy import S
+
+from symbayes.algebra.cases import Undecided, narrow, verdict
+from symbayes.algebra.relation import Region, compare, inside, whole
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.values import Interval, symbol
+from symbayes.errors import Error
+from symbayes.limits import tick
+from symbayes.model.compact import prepare
+from symbayes.model.graph import Graph
+from symbayes.model.scope import NeedsAnswer
+from symbayes.notation.term import Term, conjuncts
+
+
+def sure_of(key: str, graph: Graph) -> Region:
+    """Relations that hold almost surely of a variable, which may mention those that bound it."""
+    if key in graph.reductions:
+        return _of_reduction(key, graph)
+    try:
+        prepare(graph, [key])
+    except NeedsAnswer:
+        return ()
+    if not (values := graph.domain(key)):
+        return graph.support(key)
+    if any(isinstance(value, str) for value in values):
+        return ()
+    bounds = inside(symbol(key), Interval(values[0], values[-1], True, True))
+    return (*bounds, whole(symbol(key))) if all(value.is_Integer for value in values) else bounds
+
+
+def knowing_supports(term: Term, graph: Graph) -> Known:
+    """What is known, with what is sure of the variables of a ground term."""
+    return narrow(graph.scope.known, [relation for key in graph.variables(term) for relation in sure_of(key, graph)])
+
+
+def is_ruled_out(condition: Term, graph: Graph) -> bool:
+    """Whether the supports show that a condition fails, at every element if it is about a list."""
+
+    def fails(part: Term) -> bool:
+        try:
+            reduction = graph.reduction("any", part)
+            ground = graph.ground(reduction.item if reduction else part)
+            return not graph.scope.knowing(knowing_supports(ground, graph)).holds(ground)
+        except (Error, Undecided):
+            tick()
+            return False
+
+    return any(map(fails, conjuncts(condition)))
+
+
+def _of_reduction(key: str, graph: Graph) -> Region:
+    """A sum, a product or an extreme of positive items is positive, and likewise if they are at least 0 or whole."""
+    reduction = graph.reductions[key]
+    if reduction.kind not in ("sum", "prod", "min", "max", "median"):
+        return compare(symbol(key), ">=", 0), whole(symbol(key))
+    item = graph.ground(reduction.item)
+    known = knowing_supports(item, graph)
+    try:
+        value = graph.scope.knowing(known).number(item)
+    except Undecided:
+        return ()
+    low, high = (graph.scope.number(graph.ground(end)) for end in (reduction.low, reduction.high))
+    links = (">", ">=") if known.holds(compare(low, "<=", high)) else (">=",)
+    signs = [compare(symbol(key), link, S.Zero) for link in links if known.holds(compare(value, link, 0))]
+    is_whole = reduction.kind != "median" and verdict(whole(value), known)
+    return (*signs, whole(symbol(key))) if is_whole else tuple(signs)
