@@ -61,6 +61,8 @@ def main(words: Sequence[str] | None = None) -> int:
             counts[area].update(twins=trial.compared, failed=int(bool(trial.faults)))
             if trial.faults or trial.outcome in chosen.show or trial.verified in chosen.show:
                 print(f"# {'FAILED' if trial.faults else 'Shown'}, in {area}\n{trial.report}", flush=True)
+            if (done := sum(counted["questions"] for counted in counts.values())) % 100 == 0:
+                print(f"# {done} of {chosen.questions} questions\n", file=sys.stderr, flush=True)
     print(summary(counts))
     return int(any(counted["failed"] for counted in counts.values()))
 

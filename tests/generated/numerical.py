@@ -205,17 +205,28 @@ def _over_an_interval(term: Call, point: Mapping) -> mpf:
 
 def same(a, b) -> bool:
     """In a table, an entry that is 0 or false counts as absent."""
+    if isinstance(a, bool) != isinstance(b, bool) and not isinstance(a, str) and not isinstance(b, str):
+        raise NoValue  # an equation on one side, and its solution on the other
+    if isinstance(a, mpf) and isinstance(b, Law | dict):
+        return close(a, _as_law(b).at(mpf(1)))  # P(S) of a 0/1 variable may be read as P(S = 1)
     if isinstance(a, Law) or isinstance(b, Law):
         return _same_law(_as_law(a), _as_law(b))
     if isinstance(a, dict) and isinstance(b, dict):
-        return all(same(_entry(a, key), _entry(b, key)) for key in [*a, *b])
+        return all(close(_entry(a, key), _entry(b, key)) for key in [*a, *b])
     if isinstance(a, Op) or isinstance(b, Op):
         if getattr(a, "head", "") != getattr(b, "head", ""):
             raise NoValue
         return same(list(a.args), list(b.args))
+    if _are_paths(a) and _are_paths(b):
+        return sorted(a) == sorted(b)
     if isinstance(a, list) and isinstance(b, list):
         return len(a) == len(b) and all(map(same, a, b))
     return not isinstance(a, list | dict) and not isinstance(b, list | dict) and close(a, b)
+
+
+def _are_paths(value) -> bool:
+    """Whether these are tied lists of labels, which have no order among themselves."""
+    return isinstance(value, list) and all(isinstance(path, list) and isinstance(path[0], str) for path in value)
 
 
 def _entry(table: dict, key) -> mpf:

@@ -24,6 +24,7 @@ from symbayes.notation.reader import read
 from symbayes.readers.files import read_model
 from symbayes.render import render_derivation
 from symbayes.render.record import record
+from symbayes.verified import verified
 
 OUTCOMES = ("answered", "refused", "not derived", "out of time", "internal error")
 UNDEFINED = (NoValue, ArithmeticError, ValueError, IndexError)
@@ -45,7 +46,7 @@ class Trial:
     @property
     def report(self) -> str:
         """A problem file, with the findings as comments."""
-        findings = "\n".join([f"{self.outcome}: {self.said}", *self.faults])
+        findings = "\n".join([f"{self.outcome}: {self.said}" if self.said else self.outcome, *self.faults])
         return "".join(f"# {line}\n" for line in findings.splitlines()) + self.problem.text
 
 
@@ -93,6 +94,7 @@ def try_out(problem: Problem, seconds: float) -> Trial:
         trial.outcome = "internal error"
         trial.faults.append(_where(defect))
         return trial
+    _verify(model, derivation, trial, seconds)
     for make in TWINS:
         if twin := make(problem):
             fault = _against(twin, derivation, trial, seconds / 2)
@@ -104,6 +106,18 @@ def _write_out(model: Model, derivation: Derivation) -> None:
     render_derivation(derivation, "text", "en", "full", model)
     render_derivation(derivation, "latex", "ko", "brief", model)
     json.dumps(record(derivation, "en"))
+
+
+def _verify(model: Model, derivation: Derivation, trial: Trial, seconds: float) -> None:
+    trial.verified = "unknown"
+    try:
+        with suppress(limits.OutOfTime), processor_time(seconds):
+            checked = verified(model, derivation)
+            trial.verified = checked.verified
+    except Exception as defect:
+        trial.faults.append(f"In verifying: {_where(defect)}")
+    if trial.verified == "disagrees":
+        trial.faults.append(f"In verifying: {checked.error}")
 
 
 def _said(derivation: Derivation) -> str:
