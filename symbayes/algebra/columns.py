@@ -23,6 +23,7 @@ def statistics_of(expr: Expr, columns: Columns) -> dict[Expr, Expr]:
 
 def _statistic(statistic: Statistic, columns: Columns) -> Expr:
     item, length = statistic.args
+    item = item.xreplace(statistics_of(item, columns))  # the x̄ in Σ|x - x̄|
     if item in columns and isinstance(statistic, Largest | Smallest):
         numerators, denominator = _over_one_denominator(columns[item])
         return Rational((max if isinstance(statistic, Largest) else min)(numerators), denominator)

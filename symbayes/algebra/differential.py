@@ -67,6 +67,8 @@ def diff(term: Call, scope: Scope) -> Expr:
     elif point.is_Symbol and place_of(point):
         t = dummy(point.name)
         function = _of_element(body, point, t, scope, is_close=True)
+    elif point.is_Symbol and write(point) != variable:  # a let that is another name for a symbol
+        return scope.number(call("diff", body, *[write(point)] * order))
     else:
         raise BadInput("values.usage", usage="diff(f, t)")
     near = Nearby(t, point, scope.known, narrow(scope.known, _around(point, t, scope)))

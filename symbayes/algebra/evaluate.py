@@ -212,6 +212,8 @@ class Scope:
     def negated(self, value: Value, term: Term) -> Value:
         if isinstance(value, list):
             return [self.negated(item, term) for item in value]
+        if isinstance(value, Vector):
+            return self.negated(self.compared(value, "=", S.One, term), term)
         return value.negated(term) if isinstance(value, lists.Each) else not self.truth(value, term)
 
     def chain(self, term: Chain) -> Value:
@@ -299,6 +301,10 @@ class Scope:
                 if isinstance(items[-1], list):
                     limits.within("list-length", len(members) * lists.size(items[-1]))
             return items
+        if collection.low.is_infinite:
+            raise CannotDerive("derive.no-rule", question=term)
+        if self.decide(compare(collection.high + 1, "<", collection.low)):
+            return []
         index = dummy(name)
         scope = self.binding({name: index}).knowing(self.known.given(*inside(index, collection), integers=[index]))
         scope.position, scope.span = index, collection
@@ -325,7 +331,8 @@ class Scope:
             return series
         if name in lists.REDUCERS and args:
             values = self.value(args[0]) if len(args) == 1 else [self.value(arg) for arg in args]
-            return lists.reduced(name, values, self, term)
+            value = lists.reduced(name, values, self, term)
+            return operators.defined(value, term) if isinstance(values, Vector) and isinstance(value, Expr) else value
         if name == "between" and len(args) == 2:
             return Between(*map(self.number, args))
         raise unknown("values.unknown-function", name, self.callables())

@@ -55,6 +55,8 @@ def elementwise(function: Callable[..., Value], values: Sequence[Value], term: T
     if len(set(lengths)) > 1:
         raise BadInput("values.lengths-differ", term=term, lengths=[write(S.Zero + length) for length in lengths])
     if not any(isinstance(value, list) for value in values):
+        if any(isinstance(value, Expr) and statistics.elements(value) for value in values):
+            raise CannotDerive("values.symbolic-list", term=term)  # in x - x[i], one xᵢ would stand for two elements
         result = function(*(value.item if isinstance(value, Vector) else value for value in values))
         if not isinstance(result, Expr):
             raise CannotDerive("values.symbolic-list", term=term)
@@ -165,6 +167,9 @@ def _statistic(name: str, values: Vector | Each, known: Known, term: Term) -> Ex
         name, values = name.replace("count", "sum"), Vector(Equals(value, -wanted), values.length)
     if isinstance(values, Each) or name in ("count", "distinct"):
         raise CannotDerive("values.symbolic-list", term=term)
+    is_generated = statistics.elements(values.item) <= {POSITION}  # a list of data is never empty
+    if is_generated and name not in ("sum", "prod") and not known.decide(compare(values.length, ">", 0)):
+        raise BadInput("values.empty-list", term=term)
     if name == "mean":
         return statistics.total(values.item, values.length, known) / values.length
     function = {"sum": "total", "prod": "product", "max": "largest", "min": "smallest", "median": "median"}[name]

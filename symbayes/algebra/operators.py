@@ -6,16 +6,17 @@ from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
 import sympy
-from sympy import Expr, S, Symbol
+from sympy import Dummy, Expr, Symbol
 
 from symbayes.algebra.cases import decide, split
 from symbayes.algebra.functions import is_undefined
-from symbayes.algebra.relation import Piece, compare, inside
+from symbayes.algebra.relation import Piece, inside, whole
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.special import Root
 from symbayes.algebra.values import Interval, Range, dummy
 from symbayes.errors import BadInput, CannotDerive
-from symbayes.notation.term import Call, Name, Op, Term
+from symbayes.limits import OutOfTime
+from symbayes.notation.term import Call, Name, Op, Term, bound, chain, names, op
 
 if TYPE_CHECKING:
     from symbayes.algebra.evaluate import Scope
@@ -24,7 +25,12 @@ if TYPE_CHECKING:
 def local_function(
     body: Term, ranges: Sequence[Term], scope: Scope
 ) -> tuple[dict[Symbol, Interval | Range], list[Piece]]:
-    """`f, x in (0, 1), y in (0, x)` as its local variables with their ranges, and the pieces of f."""
+    """`f, x in (0, 1), y in (0, x)` as its local variables with their ranges, and the pieces of f that are not 0."""
+    supports, pieces = _pieces(body, ranges, scope)
+    return supports, [piece for piece in pieces if piece.weight != 0]
+
+
+def _pieces(body: Term, ranges: Sequence[Term], scope: Scope) -> tuple[dict[Symbol, Interval | Range], list[Piece]]:
     ends: dict[str, Term] = {}
     for part in ranges:
         match part:
@@ -39,25 +45,25 @@ def local_function(
         supports[variables[name]] = support = scope.binding(others).value(span)
         if not isinstance(support, Interval | Range):
             raise BadInput("values.expected-range", span.place, term=span)
-    region = tuple(bound for variable, support in supports.items() for bound in inside(variable, support))
+    region = tuple(end for variable, support in supports.items() for end in inside(variable, support))
     counted = frozenset(variable for variable, support in supports.items() if isinstance(support, Range))
 
-    def weight(known: Known) -> Expr:
+    def weight(known: Known) -> Expr | None:
         try:
             return scope.binding(variables).knowing(known).number(body)
         except BadInput:
             if _is_negligible(known, supports.keys() - counted):
-                return S.Zero
+                return None
             raise
 
     cases = split(weight, scope.known.given(*region, integers=counted), lambda expr: expr.has(*supports))
-    return supports, [Piece(value, region + case, counted=counted) for case, value in cases if value != 0]
+    return supports, [Piece(value, region + case, counted=counted) for case, value in cases if value is not None]
 
 
 def _is_negligible(case: Known, continuous: Collection[Symbol]) -> bool:
     """Whether a case holds a continuous variable to a point, where an integrand need have no value."""
     bounds = (relation for relation in case.relations if not relation.expr.free_symbols.isdisjoint(continuous))
-    return any(bound.op == "=" or (bound.op == ">=" and case.sign(bound.expr) == 0) for bound in bounds)
+    return any(end.op == "=" or (end.op == ">=" and case.sign(end.expr) == 0) for end in bounds)
 
 
 def total(pieces: Sequence[Piece], variables: Sequence[Symbol], scope: Scope) -> Expr:
@@ -75,24 +81,26 @@ def defined(value: Expr, term: Term) -> Expr:
 
 
 def integral(term: Call, scope: Scope) -> Expr:
-    match term.args:
-        case (body, Op("in", (name, Op(head, (low, high))))) if head != ".." and scope.decide(
-            compare(scope.number(low), ">", scope.number(high))
-        ):
-            return -integral(Call(term.name, (body, Op("in", (name, Op(head, (high, low)))))), scope)
-        case (body, _, *_):
-            supports, pieces = local_function(body, term.args[1:], scope)
-            return defined(total(pieces, list(supports), scope), term)
-    raise BadInput("values.usage", usage="integral(f, t in (a, b))")
+    """From 1 to 0 it is minus that from 0 to 1. Ends that depend on another variable only bound a region."""
+    if len(term.args) < 2:
+        raise BadInput("values.usage", usage="integral(f, t in (a, b))")
+    sign, ranges = 1, []
+    for part in term.args[1:]:
+        match part:
+            case Op("in", (name, Op("()" | "[]" | "(]" | "[)", (low, high)) as ends)):
+                others = set(bound(term)) - set(names(name))
+                if others.isdisjoint(names(ends)) and scope.holds(chain(low, ">", high)):
+                    sign, part = -sign, op("in", name, op("()", high, low))
+        ranges.append(part)
+    supports, pieces = local_function(term.args[0], ranges, scope)
+    return sign * defined(total(pieces, list(supports), scope), term)
 
 
 def series(term: Call, scope: Scope) -> Expr | None:
     """`sum(f for k in a..b)` where the range is symbolic or endless and f reads no list."""
     match term.args:
         case (Op("for", (body, name, ends)),) if isinstance(span := scope.value(ends), Range) and not span.is_finite:
-            scope = scope.knowing(
-                scope.known.given(integers=[end for end in (span.low, span.high) if end.free_symbols])
-            )
+            scope = scope.knowing(scope.known.given(integers=_whole_ends(span, scope, ends)))
             try:
                 supports, pieces = local_function(body, [Op("in", (name, ends))], scope)
             except CannotDerive as error:
@@ -103,16 +111,47 @@ def series(term: Call, scope: Scope) -> Expr | None:
     return None
 
 
+def _whole_ends(span: Range, scope: Scope, term: Term) -> list[Expr]:
+    """The n of 0..n is a whole number. That n/2 is one, or a variable that an integral runs over, has to be shown."""
+    ends = [end for end in (span.low, span.high) if end.free_symbols]
+    for end in ends:
+        counts = [name for name in end.free_symbols if not isinstance(name, Dummy)]
+        if not scope.known.given(integers=counts).is_integer(end) and not scope.decide(whole(end)):
+            raise BadInput("values.fractional-range", term=term)
+    return ends
+
+
 def root(term: Call, scope: Scope) -> Expr:
+    """The one zero in an interval. One that depends on symbols and has no closed form is kept as it is."""
+    from symbayes.algebra.solving.domain import written_domain
     from symbayes.algebra.solving.roots import roots
 
+    usage = BadInput("values.usage", usage="root(f, t in (a, b))")
     if len(term.args) != 2:
-        raise BadInput("values.usage", usage="root(f, t in (a, b))")
-    supports, pieces = local_function(term.args[0], term.args[1:], scope)
+        raise usage
+    supports, pieces = _pieces(term.args[0], term.args[1:], scope)
     ((variable, ends),) = supports.items()
-    if len(pieces) == 1 and pieces[0].weight.free_symbols - {variable}:
-        return Root(pieces[0].weight, variable, ends.low, ends.high)
-    found = [zero for piece in pieces for zero in roots(piece.weight, variable, scope.known.given(*piece.region))]
+    if isinstance(ends, Range):
+        raise usage
+    if any(piece.weight == 0 for piece in pieces):
+        raise BadInput("values.not-one-root", term=term, count=Name("inf"))
+    try:
+        found = [zero for piece in pieces for zero in roots(piece.weight, variable, scope.known.given(*piece.region))]
+    except OutOfTime:
+        raise
+    except CannotDerive:
+        if len(pieces) == 1 and pieces[0].weight.free_symbols - {variable}:
+            return Root(pieces[0].weight, variable, ends.low, ends.high)
+        raise
+
+    def is_in_domain(zero: Expr) -> bool:
+        """x²/x has become x, whose zero is none of its own."""
+        try:
+            return decide(written_domain(term.args[0], scope.binding({variable.name: zero}), {}), scope.known)
+        except BadInput:
+            return False
+
+    found = list(filter(is_in_domain, found))
     if len(found) != 1:
         raise BadInput("values.not-one-root", term=term, count=len(found))
     return found[0]

@@ -85,7 +85,8 @@ class _Instance:
         self.question, self.scope, self.model = question, scope, scope.model
         self.point: dict[Symbol, Expr] = {}
         self.settings: dict[str, Value] = {}
-        local = {name: value for name, value in scope.values.items() if name not in _unknowns(question)}
+        own = set(_unknowns(question)) - self.model.data.keys()  # one that `at` has set must be freed again
+        local = {name: value for name, value in scope.values.items() if name not in own}
         if not local:
             return
         self.relied = relied_on(question, self.model)

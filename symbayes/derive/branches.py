@@ -9,6 +9,7 @@ from itertools import pairwise
 from sympy import Abs, Expr, Max, Min, Mul, S, Symbol, ceiling, floor, log, oo
 
 from symbayes.algebra.cases import Cases, narrow, split
+from symbayes.algebra.elements import in_statistics
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write, write_region
 from symbayes.algebra.functions import is_undefined
@@ -16,7 +17,7 @@ from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.relation import Condition, Region, Relation, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.statistics import textbook
-from symbayes.algebra.values import Range, Statistic, Value, symbol
+from symbayes.algebra.values import Largest, Range, Smallest, Statistic, Value, symbol
 from symbayes.derivation import Step
 from symbayes.derive.context import Answer, Context
 from symbayes.errors import BadInput, CannotDerive, Error
@@ -77,9 +78,15 @@ def _is_thin(branch: Branch, asked: Collection[Symbol] = ()) -> bool:
     stated = branch.context.model.known.relations
     chosen = {name for relation in stated if relation.op == "=" for name in relation.expr.free_symbols}
     known = branch.context.known
-    smooth = (relation for relation in branch.region if not relation.expr.has(Max, Min, Abs))
+    smooth = (relation for relation in branch.region if not _is_extreme(relation.expr))
     equations = (r for r in smooth if r.op == "=" or (r.op == ">=" and not r.expr.has(log) and known.sign(r.expr) == 0))
     return any(relation.expr.free_symbols - chosen - known.integers - set(asked) for relation in equations)
+
+
+def _is_extreme(expr: Expr) -> bool:
+    """max(a, b) = a holds of half the values, and x[1] = max(x) of many too."""
+    is_attained = expr.has(Largest, Smallest) and any(in_statistics(expr, name) for name in expr.free_symbols)
+    return bool(is_attained or expr.has(Max, Min, Abs))
 
 
 def gather(question: Term, found: Sequence[Branch], known: Known) -> Gathered:
@@ -200,9 +207,10 @@ def _same(first: Branch, other: Branch) -> bool:
 
 def _points(relation: Relation, known: Known) -> list[dict[Symbol, Expr]]:
     """The values that a case leaves to one of its symbols, if they are few."""
+    is_equation = relation.op == "=" or (relation.op == ">=" and known.sign(relation.expr) == 0)
     for name in sorted(relation.expr.free_symbols, key=str):
         line, span = coefficients(relation.expr, name), known.bounds(name)
-        if relation.op == "=" and line and len(line) == 2 and line[1].is_Number:
+        if is_equation and line and len(line) == 2 and line[1].is_Number:
             return [{name: -line[0] / line[1]}]
         if span.low == span.high:
             return [{name: span.low}]

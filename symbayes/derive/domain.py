@@ -15,9 +15,10 @@ from symbayes.derive.context import Answer
 from symbayes.errors import BadInput, CannotDerive, Error
 from symbayes.limits import tick
 from symbayes.model.abbreviations import written_out
-from symbayes.model.scope import ModelScope
+from symbayes.model.scope import ModelScope, is_question
 from symbayes.notation.term import Call, Name, Op, Term, map_scoped, number, op
 
+NO_VALUE = ("values.undefined", "values.no-such-index", "values.fractional-range")
 SHORT = 50  # a loop of no more turns is gone through
 
 
@@ -57,11 +58,13 @@ def _try(term: Term, scope: ModelScope) -> None:
                 scope.value(term)
             case Call("gamma" | "factorial" | "B", args) if not all(_is_positive(scope.value(arg)) for arg in args):
                 scope.value(term)
-            case Call("log" | "sqrt" | "digamma" | "Phiinv" | "tan") | Op("index"):
+            case Call("log" | "sqrt" | "digamma" | "Phiinv" | "tan") | Op("index" | ".."):
+                scope.value(term)
+            case Call() if is_question(term):
                 scope.value(term)
     except (Error, Undecided) as failure:
         tick()
-        if isinstance(failure, BadInput) and failure.message.key in ("values.undefined", "values.no-such-index"):
+        if isinstance(failure, BadInput) and failure.message.key in NO_VALUE:
             raise
 
 
