@@ -60,6 +60,8 @@ class Scope:
             match term:
                 case Number(value):
                     return Rational.from_coprime_ints(value.numerator, value.denominator)
+                case Name(name, stands="constant"):
+                    return CONSTANTS[name]
                 case Name(name):
                     return self.values[name] if name in self.values else self.name(term)
                 case Op():

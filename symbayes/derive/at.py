@@ -7,42 +7,26 @@ from dataclasses import replace
 from itertools import product, takewhile
 from math import prod
 
-from sympy import Expr, Integer
+from sympy import Expr
 
 from symbayes import limits
 from symbayes.algebra.cases import decide, learnt, narrow, verdict
-from symbayes.algebra.evaluate import unknown
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Relation, settled
 from symbayes.algebra.values import Value, Vector
 from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import is_event
-from symbayes.derive.bound import FUNCTIONS_OF_PARAMETERS, subjects
+from symbayes.derive.bound import subjects
 from symbayes.derive.branches import Branch, Gathered, branches, gather
 from symbayes.derive.composed import composed
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.domain import is_in_domain
+from symbayes.derive.settings import checked, mentioned, resolved
 from symbayes.errors import BadInput, CannotDerive, Error
 from symbayes.families.family import Named
-from symbayes.model.build import bind, implied_lengths
-from symbayes.model.model import Model
-from symbayes.model.scope import ModelScope, is_list, is_question
-from symbayes.model.vocabulary import terms_of
-from symbayes.notation.statement import Find
-from symbayes.notation.term import (
-    Call,
-    Chain,
-    Name,
-    Term,
-    call,
-    chain,
-    conjuncts,
-    equation,
-    free_names,
-    op,
-    substitute,
-    walk,
-)
+from symbayes.model.build import bind
+from symbayes.model.scope import ModelScope, is_list
+from symbayes.notation.term import Chain, Name, Term, chain, equation, op, substitute
 from symbayes.wording import Message
 
 FORMULA_SECONDS = 3  # how long a formula is sought before the numbers are put in first
@@ -50,15 +34,8 @@ FORMULA_SECONDS = 3  # how long a formula is sought before the numbers are put i
 
 def answer_at(question: Term, values: Mapping[str, Value], context: Context) -> Gathered:
     model = context.model
-    stated = [term for statement in model.statements for term in terms_of(statement)]
-    for name in values.keys() - {name.name for term in (question, *stated) for name in free_names(term)}:
-        raise unknown("derive.unknown-symbol", name, sorted(model.symbols))
+    values = checked(question, values, model)
     variables = [name for name in values if name in model.random]
-    for name in variables:
-        _check_free(Name(name), values[name], question, model)
-        if is_list(name, model):
-            values = {**implied_lengths(model, [chain(Name(name), "=", write(values[name]))], values), **values}
-    values = {**_lengths(values, model), **values}
     constants = {*model.lets, *model.data}
     # As a condition, a 0/1 variable means that it is 1, so the answer in symbols is no function of it.
     is_formula = values.keys().isdisjoint(constants) and not any(is_event(Name(name), context) for name in variables)
@@ -70,17 +47,8 @@ def answer_at(question: Term, values: Mapping[str, Value], context: Context) -> 
     points = [dict(zip(swept, row, strict=True)) for row in product(*swept.values())]
     for name in (name for name, value in swept.items() if not value):
         raise BadInput("values.empty-list", term=Name(name))
-    results = [_at_point(question, {**values, **point}, formulas, context) for point in points]
+    results = [_at_point(question, resolved({**values, **point}, context.scope), formulas, context) for point in points]
     return _tabulated(question, points, results) if swept else results[0]
-
-
-def _lengths(values: Mapping[str, Value], model: Model) -> dict[str, Value]:
-    """`at x = [2, 5, 3]` says that n is 3, unless the problem has another use for n."""
-    stated = [term for statement in model.statements if not isinstance(statement, Find) for term in terms_of(statement)]
-    free = model.symbols - {name.name for term in stated for name in free_names(term)}
-    sizes = [(str(size), values[name]) for name, size in model.lists.items() if isinstance(values.get(name), list)]
-    found = {size: Integer(len(items)) for size, items in sizes if size in free}
-    return found if all(found.get(size, len(items)) == len(items) for size, items in sizes) else {}
 
 
 def _fit_their_lengths(lists: Mapping[str, Term], scope: ModelScope) -> bool:
@@ -88,27 +56,6 @@ def _fit_their_lengths(lists: Mapping[str, Term], scope: ModelScope) -> bool:
     given = {name: items for name in lists if isinstance(items := scope.model.data.get(name), list)}
     sizes = {name: scope.number(lists[name]) for name in given}
     return all(not size.is_Integer or size == len(given[name]) for name, size in sizes.items())
-
-
-def _check_free(variable: Name, value: Value, question: Term, model: Model) -> None:
-    """Only where the answer is a function of a random variable can that be given a value."""
-    if variable not in _arguments(question, model):
-        asked = next((part for part in walk(question) if is_question(part)), None)
-        asked = asked if isinstance(asked, Call) else call("P", op("..."))
-        example = replace(asked, given=(*asked.given, chain(variable, "=", write(value))))
-        raise BadInput("binding.at-random", name=variable, example=example)
-
-
-def _arguments(term: Term, model: Model) -> list[Term]:
-    """What the answer is a function of: the Y of E(X | Y), the θ of likelihood(θ | ...), names outside questions."""
-    match term:
-        case Name(name) if name in model.lets:
-            return [term, *_arguments(model.lets[name], model)]
-        case Name():
-            return [term]
-        case Call(name, args, given) if is_question(term):
-            return [*(args if name in FUNCTIONS_OF_PARAMETERS else ()), *conjuncts(*given)]
-    return [argument for part in term.children for argument in _arguments(part, model)]
 
 
 def _tabulated(question: Term, points: Sequence[Mapping[str, Value]], results: Sequence[Gathered]) -> Gathered:
@@ -147,6 +94,8 @@ def _at_point(question: Term, values: Mapping[str, Value], formulas: Sequence[Br
         for branch in formulas:
             if answer := _put_in(question, branch, fresh, variables, settings):
                 return answer
+        if any(mentioned(value, values) for value in values.values()):  # in the model, a = 2a would be put in twice
+            raise CannotDerive("derive.no-rule", question=question)
         answer = composed(question, fresh, held) if held else fresh.ask(question)
         first = Step(Message("derive.put-in-first", values=settings))
         return Answer(answer.value, [first, *answer.steps], edge=answer.edge)

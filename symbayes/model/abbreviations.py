@@ -23,7 +23,7 @@ def written_out(term: Term, model: Model, local: Collection[str] = ()) -> Term:
     def visit(part: Term, around: frozenset[str]) -> Term:
         nonlocal expansions
         if isinstance(part, Name):
-            if part.name in around or around.isdisjoint(behind(part.name, model)):
+            if part.name in around or part.stands == "constant" or around.isdisjoint(behind(part.name, model)):
                 return part
             expansions += 1
             limits.within("expansions", expansions)

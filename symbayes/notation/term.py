@@ -44,6 +44,7 @@ class Name(Term):
     quoted: bool = field(default=False, compare=False)
     element: bool = field(default=False, compare=False)
     # How it was typed: "alone", "bracketed", "beside" a factor, or "applied" to a bracket.
+    # The number π is written as a "constant", so that it stays that number in a problem with a pi of its own.
     stands: str = field(default="", compare=False)
 
 
@@ -172,7 +173,7 @@ def map_scoped(term: Term, change: Callable[[Term, list[str]], Term], new: Mappi
 def free_names(term: Term) -> list[Name]:
     """Each mention of a name that nothing in the term binds, in reading order. `loss = L` names a loss, not a value."""
     if isinstance(term, Name):
-        return [term]
+        return [] if term.stands == "constant" else [term]
     found: list[Name] = []
 
     def gather(part: Term, local: list[str]) -> Term:
@@ -191,7 +192,7 @@ def free_names(term: Term) -> list[Name]:
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Put terms in place of free names. A bound name that would capture one of theirs is respelt."""
     if isinstance(term, Name):
-        return values.get(term.name, term)
+        return term if term.stands == "constant" else values.get(term.name, term)
     if not bound(term):
         return term.map(lambda child: substitute(child, values))
     used = {name.name: values[name.name] for name in free_names(term) if name.name in values}
