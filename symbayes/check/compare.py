@@ -9,6 +9,7 @@ from itertools import product
 from sympy import Expr, Rational
 
 from symbayes import limits
+from symbayes.algebra.cases import Undecided
 from symbayes.algebra.equivalence.boundaries import across, far_out, is_on_boundary
 from symbayes.algebra.equivalence.domain import FEWEST_POINTS, Domain, Point
 from symbayes.algebra.equivalence.numbers import same_number
@@ -146,6 +147,8 @@ class Trial:
             undefined = _undefined(error)
             if true is not None:
                 self.faults.append(undefined)
+            return None
+        except Undecided:  # just on an irrational boundary, no digits can tell which side it is
             return None
         except Misfit:
             return MISFIT

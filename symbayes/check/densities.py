@@ -31,11 +31,15 @@ def density(law: Term, at: Sequence[Term]) -> tuple[Term, Term]:
             found = density(substitute(family.terms["density"], stand_ins), at)
             body, inside = (substitute(part, {f"{key}__": term for key, term in arguments.items()}) for part in found)
             return body, inside
-        case Call("pdf" | "pmf" | "kernel", (body, *ranges)) if len(ranges) == len(at):
+        case Call("pdf" | "pmf" | "kernel", (body, *ranges)) if len(ranges) == len(at) and all(map(_is_range, ranges)):
             point = {str(part.children[0]): value for part, value in zip(ranges, at, strict=True)}
             inside = substitute(joined("and", ranges), point)
             return op("if", substitute(body, point), inside, number(0)), inside
     raise CannotDerive("check.no-density", law=law)
+
+
+def _is_range(term: Term) -> bool:
+    return is_op(term, "in")
 
 
 def compare_laws(

@@ -9,27 +9,14 @@ from functools import cached_property, partial
 
 from symbayes.check.compare import compare, compare_boundaries, margins
 from symbayes.check.densities import compare_laws, density, is_law
-from symbayes.check.meaning import meant
+from symbayes.check.meaning import meant, one_item
 from symbayes.check.problem import Beliefs, Formula, Problem, is_op, is_question, is_statement, twin
 from symbayes.check.reading import EQUATIONS, LIKELIHOODS
-from symbayes.check.settings import UNNAMED, Setting
+from symbayes.check.settings import END, UNNAMED, Setting
+from symbayes.check.unsaid import unsaid
 from symbayes.check.verdict import Verdict, attempt, best
 from symbayes.errors import Error
-from symbayes.notation.term import (
-    Call,
-    Name,
-    Term,
-    call,
-    chain,
-    conjuncts,
-    joined,
-    minus,
-    names,
-    number,
-    op,
-    substitute,
-    walk,
-)
+from symbayes.notation.term import Call, Name, Term, call, chain, conjuncts, minus, names, number, op, substitute, walk
 from symbayes.wording import Message
 
 
@@ -52,6 +39,8 @@ class Link:
         if self.sign == "~":  # X ~ Binomial(n, θ) is X's distribution given θ
             variable = op("index", left, number(1)) if str(left) in problem.lengths else left
             left = left if is_question(left) else call("P", variable, given=filter(problem.is_variable, walk(right)))
+        if problem.asks(minus(left, right)):
+            left, right = one_item(left), one_item(right)
         is_whole = self.sign != "∝" and any(is_law(side) or is_op(side, "table", "list") for side in (left, right))
         if is_whole and isinstance(left, Call) and left.name == "density":
             left = replace(left, name="P")
@@ -127,7 +116,7 @@ class Link:
         if setting.region is not None and is_statement(setting.region):
             return compare_boundaries(problem, chain(left, "=", right), setting.region, conditions)
         if sign not in EQUATIONS and not (sign and setting.question == "threshold"):  # either side is some action's
-            claim, true = self.condition(left, right, setting), setting.region or Name("true")
+            claim, true = chain(left, sign, right) if sign else left, setting.region or Name("true")
             judge = partial(compare, problem, claim, true, ties=setting.question in ("", "solve"))
             return self.leaning(judge, conditions)
         if sign == "∝":
@@ -143,19 +132,12 @@ class Link:
         gap = None if found.is_right else self.gap(left, right)
         return found if gap is None else self.leaning(partial(self.is_constant, gap), conditions)
 
-    def condition(self, left: Term, right: Term, setting: Setting) -> Term:
-        """A textbook says x̄ > 0 and Σ(x - x̄)² > 0, and passes over the data that are all alike."""
-        claim = chain(left, self.sign, right) if self.sign else left
-        lists = [Name(name) for name in self.problem.free(claim) if name in self.problem.lengths]
-        if self.sign not in ("<", ">", "!=") or setting.region is not None or not lists:
-            return claim
-        alike = (chain(call("min", each), "=", call("max", each)) for each in lists)
-        return op("or", claim, op("and", chain(left, "=", right), joined("or", alike)))
-
     def concerns(self, setting: Setting, settled: set[str]) -> bool:
         """Whether a link can be a claim about this setting. ℓ'(θ) = f(θ) says what ℓ' is, and not where it is zero."""
         if setting.region is not None:
             return self.sign in ("=", "≈") if is_statement(setting.region) else self.sign not in EQUATIONS
+        if setting.question == END:
+            return bool(settled) and self.sign in EQUATIONS
         inner = self.sides[0]
         while isinstance(inner, Call) and inner.name == "diff":
             inner = inner.args[0]
@@ -165,14 +147,17 @@ class Link:
         return not setting.values or bool(settled and not is_everywhere)
 
     def leaning(self, judge: Callable[[Sequence[Term]], Verdict], conditions: Sequence[Term]) -> Verdict:
-        """A line may lean on the conditions under which the problem's questions have their answers."""
+        """The verdict under the conditions that are stated, or else with some that may go unsaid."""
         found = judge(conditions)
-        for find in self.problem.model.finds if not found.is_right and self.problem.free(self.formula.term) else ():
+        for more in self.unsaid if not found.is_right else ():
             with suppress(Error):
-                more = self.problem.answer(replace(find, at=())).conditions
                 if not set(more) <= set(conditions) and (other := judge([*conditions, *more])).is_right:
                     return other
         return found
+
+    @cached_property
+    def unsaid(self) -> list[tuple[Term, ...]]:
+        return unsaid(self.problem, self.sides, self.problem.free(self.formula.term))
 
     def moving(self, term: Term) -> list[str]:
         problem, free = self.problem, self.problem.free(term)

@@ -4,13 +4,29 @@ from dataclasses import replace
 
 from symbayes.algebra.evaluate import unknown
 from symbayes.algebra.forms.write import write
+from symbayes.algebra.lists import REDUCERS
 from symbayes.check.densities import density
-from symbayes.check.problem import Problem, is_question, is_statement
+from symbayes.check.problem import Problem, is_op, is_question, is_statement
 from symbayes.check.reading import LIKELIHOODS
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.model.scope import as_mean
 from symbayes.notation.statement import Distributed, Find
-from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, call, chain, conjuncts, joined, minus, names, op
+from symbayes.notation.term import (
+    Call,
+    Chain,
+    Name,
+    Number,
+    Op,
+    Term,
+    call,
+    chain,
+    conjuncts,
+    joined,
+    minus,
+    names,
+    number,
+    op,
+)
 
 MOST_VALUES = 30  # of a variable, for a question to be asked at each
 
@@ -33,7 +49,7 @@ def meant(term: Term, problem: Problem, pointwise: bool = False) -> Term:
             return term.map(lambda part: _capital(data, problem) if part is data else meant(part, problem))
         case Op("+", (*parts, Name("C" | "c" | "constant" as name))) if name not in known and problem.parameters:
             return meant(op("+", *parts, Name("const")), problem, pointwise)
-        case Call("P", (Chain(sides, links),), ()) if Name("Z") in sides and "Z" not in known:
+        case Call("P", (Chain(sides, links),), ()) if Name("Z") in sides and "Z" not in known and _is_range(links):
             ends = [op("neg", Name("inf")), *(sides if "<" in links[0] else sides[::-1]), Name("inf")]
             low, _, high = ends[ends.index(Name("Z")) - 1 :][:3]  # Z is standard normal
             return meant(minus(call("Phi", high), call("Phi", low)), problem)
@@ -51,6 +67,18 @@ def meant(term: Term, problem: Problem, pointwise: bool = False) -> Term:
             question = replace(term, args=args, given=_events(given, problem))
             return _at_each(question, problem, False) if name in ("E", "Var", "SD", "Cov", "Cor") else question
     return term.map(lambda child: meant(child, problem, pointwise))
+
+
+def _is_range(links: tuple[str, ...]) -> bool:
+    return set(links) <= {"<", "<="} or set(links) <= {">", ">="}
+
+
+def one_item(term: Term) -> Term:
+    """Outside a Σ, Xᵢ is any one item, and not the list: P(Xᵢ = 1) is P(X₁ = 1)."""
+    if isinstance(term, Name) and term.element:
+        return op("index", Name(term.name), number(1))
+    is_whole = is_op(term, "index") or (isinstance(term, Call) and term.name in REDUCERS)
+    return term if is_whole else term.map(one_item)
 
 
 def _capital(term: Name, problem: Problem) -> Name:
@@ -72,10 +100,13 @@ def _derivative(term: Term, problem: Problem, order: int) -> Term:
             own = args if is_named and (given or problem.evidence(args)) else problem.parameters
             if len(own) == len(args) and (data := _events(given, problem) or problem.evidence(own)):
                 found = _at_each(call(name, *own, given=data), problem, False)
+                squares = {op("^", parameter, number(2)) for parameter in own}  # ℓ(σ²) is ℓ, as a function of σ²
                 for _ in range(order):
                     found = call("diff", found, *own)
+                    found = op("/", found, op("*", number(2), *own)) if args[0] in squares else found
                 for parameter, value in zip(own, args, strict=True):
-                    found = found if parameter == value else op("at", found, parameter, meant(value, problem))
+                    if value != parameter and value not in squares:
+                        found = op("at", found, parameter, meant(value, problem))
                 return found
     raise BadInput("check.unknown-function", term=term)
 
@@ -129,6 +160,8 @@ def _event(term: Term, problem: Problem) -> Term:
             return op("not", Name(name.removesuffix("bar")))
         case Chain((Name(name), Name() as data), ("=",)) if data != _capital(data, problem) == Name(name):
             return Name(name)
+        case Name() if as_mean(term, problem.model) is not None:
+            pass
         case Name() | Number() if not problem.is_variable(term):
             if len(found := list(dict.fromkeys(_stated_by(term, problem)))) > 1:
                 raise BadInput("check.whose-value", value=term, choices=found[:4])

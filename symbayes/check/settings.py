@@ -20,9 +20,10 @@ from symbayes.check.problem import DECISIONS, Formula, Problem, is_condition, is
 from symbayes.errors import Error
 from symbayes.model.build import bind, build, implied_lengths
 from symbayes.notation.statement import Find, Loss
-from symbayes.notation.term import Call, Name, Op, Term, call, conjuncts, number, op, substitute, walk
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, conjuncts, number, op, substitute, walk
 
 MOST_ACTIONS = 4  # for every pair of them to be compared
+END = "end"  # in place of a question: where the solution of an inequality starts or stops, as at the least n
 UNNAMED = ("threshold", "quantile")  # these find a value that the problem has no letter for
 
 
@@ -136,8 +137,17 @@ def at_answer(start: Setting, wanted: Sequence[str], answer: Term) -> Iterator[S
             yield from (start.giving([name], [item]) for name, item in zip(wanted, items, strict=False))  # a profile
         case Op("list", items) if wanted[0] not in start.problem.lengths:
             yield from (start.giving(wanted, [item]) for item in items)
+        case _ if is_condition(answer):
+            yield replace(start, region=answer)
+            if start.question == "solve":
+                yield from (replace(start, question=END).giving(wanted, [end]) for end in _ends(answer, wanted))
         case _:
-            yield replace(start, region=answer) if is_condition(answer) else start.giving(wanted, [answer])
+            yield start.giving(wanted, [answer])
+
+
+def _ends(region: Term, wanted: Sequence[str]) -> list[Term]:
+    chains = (part for part in walk(region) if isinstance(part, Chain) and len(wanted) == 1)
+    return [end for part in chains if Name(wanted[0]) in part.terms for end in part.terms if end != Name(wanted[0])]
 
 
 def stationary(problem: Problem) -> Iterator[Setting]:

@@ -17,8 +17,12 @@ from symbayes.notation.term import Chain, Name, Op, Term, op
 from symbayes.notation.tokens import CLOSERS, NAMES, OPENERS, Token, tokens
 
 _LABEL = "label "  # opens the quoted name that takes the place of a term which only names a value
-_NO = re.compile(r"\b(no|not|false|dependent)\b|n't|아니|않|거짓|종속", re.IGNORECASE)
-_YES = re.compile(r"\b(yes|true|independent)\b|^\W*[예네참]|독립", re.IGNORECASE)
+_UNSURE = re.compile(r"\bor\b|(?:n't|not) know|모르", re.IGNORECASE)
+_OPENING = re.compile(r"\W*(?:(?P<yes>yes|true|예|네|참)|no|false|아니[오요]|거짓)\s*(?:[.,;:!]|$)", re.IGNORECASE)
+_CLAUSES = re.compile(r"[.,;:]|\b(?:since|because|as|so|but|and)\b|므로|때문에|지만", re.IGNORECASE)
+_PROPERTY = re.compile(r"(?P<yes>\bindependent\b|\btrue\b|독립)|\b(?:dependent|false)\b|종속|거짓", re.IGNORECASE)
+_YES = re.compile(r"\byes\b|^\W*[예네참]", re.IGNORECASE)
+_NEGATION = re.compile(r"\b(?:no|not)\b|n't|아니|아닙|아님|않", re.IGNORECASE)
 _SCRIPTS = r"(?:[_^](?:[a1]|\{\})|')*"
 _NAMING = re.compile(rf"(?:\\hat|\\bar)(?:a|\{{\}}){_SCRIPTS}|a{_SCRIPTS}(?:\(\)|\[\])?{_SCRIPTS}")
 
@@ -30,8 +34,8 @@ class Part(NamedTuple):
 
 def read_answer(text: str, kind: str, claims: Claims) -> list[list[Part]]:
     """Each honest reading of an answer to a question of this kind."""
-    if kind == "truth" and (_NO.search(text) or _YES.search(text)) and not re.search(r"\bor\b|know|모르", text):
-        text = "false" if _NO.search(text) else "true"
+    if kind == "truth" and (truth := _yes_or_no(text)) is not None:
+        text = "true" if truth else "false"
     if kind == "list" and "±" in (text := re.sub(r"\\pm\b|\+/-", "±", text)):
         text = f"{text.replace('±', '-')}, {text.replace('±', '+')}"
     if len(pieces := re.split(r",?\s(?:where|with)\s(?=\S+\s*=)", text)) == 2:
@@ -44,6 +48,22 @@ def read_answer(text: str, kind: str, claims: Claims) -> list[list[Part]]:
     if not values or HEDGES.search(words) or (values[1:] and kind not in ("list", "table")):
         raise BadInput("check.not-one-value")
     return [_parts(terms, kind) for terms in readings(", ".join(values), claims.vocabulary, partial(_labelled, kind))]
+
+
+def _yes_or_no(text: str) -> bool | None:
+    """An opening yes or no decides. Else the clause that names the property does, and not the reason beside it."""
+    if _UNSURE.search(text):
+        return None
+    if opening := _OPENING.match(text):
+        return bool(opening["yes"])
+    said = {
+        bool(found["yes"]) != bool(_NEGATION.search(clause))
+        for clause in _CLAUSES.split(text)
+        if (found := _PROPERTY.search(clause))
+    }
+    if not said:
+        said = {False} if _NEGATION.search(text) else {True} if _YES.search(text) else set()
+    return said.pop() if len(said) == 1 else None
 
 
 def _only_names(part: Sequence[Token]) -> bool:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
+from math import inf
 
 from symbayes.check.answers import Question, check_text
 from symbayes.check.claims import Claims
@@ -25,6 +26,7 @@ ABOVE = Name("the line above")
 _LINK = r"(?:[=≈∝]|\\approx|\\propto)"
 _SIGN = re.compile(r"[=≈∝<>≤≥≠~∼]|\\(?:approx|propto|sim|[lgn]eq?|[lg]t)\b")
 _LABEL = re.compile(r"\W*?(?:\\text(?:bf)?\{)?\(?([\w-]+)\)?\**\s*:[*}]*(?!=)(.*)", re.DOTALL)
+_WONDERING = re.compile(r"\b(?:whether|(?:false|not true|not the case) that)\b|[인는한]지\b", re.IGNORECASE)
 _SUPPOSING = re.compile(r"^\W*(?:if|when|where|for|case|suppose|assume|on)\b|경우|때|라면", re.IGNORECASE)
 
 
@@ -45,7 +47,8 @@ def check_work(problem: Problem, text: str) -> Report:
     for number, line in enumerate(clean(text).split("\n"), 1):
         if found := work.line(line):
             lines[number] = found
-    return Report({label: work.answer(label) for label in problem.finds}, lines)
+    answers = {label: attempt(partial(work.answer, label), inf) for label in problem.finds}
+    return Report(answers, lines)
 
 
 class Work:
@@ -79,11 +82,15 @@ class Work:
 
     def sentence(self, text: str) -> Verdict:
         stretches, words = formulas(text, self.claims.vocabulary)
+        if _WONDERING.search(text) or (words and text.rstrip().endswith("?")):
+            return Verdict("missing")
         found, before = [], self.claims.suppositions
         for at, stretch in enumerate(stretches):
-            if not self.chains or (words and (at or not re.match(rf"[\s$&]*{_LINK}", text))):  # as in "prior = 0.3"
+            if words and (at or not re.match(rf"[\s$&]*{_LINK}", text)):  # as in "prior = 0.3"
                 stretch = re.sub(rf"^{_LINK}", "", stretch)
             stretch, self.pending = self.pending * (not re.match(_LINK, stretch)) + stretch, ""
+            if not self.chains:  # there is nothing above to go on from
+                stretch = re.sub(rf"^(?:{_LINK}\s*)+", "", stretch)
             if end := re.search(rf"{_LINK}$", stretch):
                 stretch, self.pending = stretch[: end.start()], "" if words else end[0] + " "
             if re.search(r"\w", stretch) and (not words or _SIGN.search(stretch)):

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 FARTHEST = 301  # of a whole number, which may be the length of a sum
 LONG = 100  # items, enough to tell one proportion from another
 MOST_STARTS = 8
+MOST_TRADES = 6
 IN_A_CELL = 3  # points, of those that are on the same side of every corner
 NUDGE = Rational(1, 10**40)
 
@@ -60,20 +61,24 @@ def across(domain: Domain, terms: Sequence[Term], exactly: bool) -> Iterator[Poi
 
 def reach(domain: Domain, point: Point, goals: Sequence[Term] = (), keeping: Collection[str] = ()) -> Point | None:
     """A point of the domain at which the goals hold too, found by moves from this one that each leave fewer unmet."""
-    unmet = domain.unmet(point, goals)
-    while unmet:
-        if any(domain.names.intersection(names(test)).issubset(keeping) for test in unmet):
-            return None
-        best, left = point, unmet
-        for _, other in _neighbours(domain, corners(unmet), point, exactly=True, keeping=keeping):
-            if len(failed := domain.unmet(other, goals)) < len(left):
-                best, left = other, failed
-            if not left:
-                break
-        if best is point:
-            return None
-        point, unmet = best, left
-    return point
+    if not (unmet := domain.unmet(point, goals)):
+        return point
+    if any(domain.names.intersection(names(test)).issubset(keeping) for test in unmet):
+        return None
+    best, fewest = point, len(unmet)
+    trades: list[tuple[str, Point]] = []
+    for name, other in _neighbours(domain, corners(unmet), point, exactly=True, keeping=keeping):
+        if not (failed := domain.unmet(other, goals)):
+            return other
+        if len(failed) < fewest:
+            best, fewest = other, len(failed)
+        elif len(failed) == len(unmet) and failed != unmet:
+            trades.append((name, other))
+    if best is not point:
+        return reach(domain, best, goals, keeping)
+    # With p + q = 1, a move of p meets one condition and breaks another, which q must then mend.
+    mended = (reach(domain, other, goals, [name]) for name, other in trades[:MOST_TRADES] if not keeping)
+    return next((each for each in mended if each is not None), None)
 
 
 def far_out(domain: Domain, terms: Sequence[Term]) -> Iterator[Point]:

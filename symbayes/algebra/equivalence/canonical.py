@@ -21,13 +21,15 @@ from symbayes.algebra.values import POSITION, Element, Product, Statistic, Total
 
 LONGEST_RUN = 12  # of the factors that come out of a gamma, and of the items that a total is written out in
 GAMMA_SHIFT = 4
+TRANSPARENT = (Add, Mul, sympy.Pow, sympy.Function, sympy.Max, sympy.Min)  # these bind no variable
 
 
 def remainder(difference: Expr, known: Known) -> Expr:
     """What is zero wherever the difference is: its numerator, in canonical form. May ask to be split on a sign."""
     if is_zero(difference):
         return S.Zero
-    equations = [relation.expr for relation in known.relations if relation.op == "="]
+    bounds = {relation.expr for relation in known.relations if relation.op == ">="}
+    equations = [r.expr for r in known.relations if r.op == "=" or (r.op == ">=" and -r.expr in bounds)]
     difference, equations = _eliminated(_respelled(difference, known), equations)
     difference = _respelled(difference, known)
     if is_undefined(difference) or difference.has(S.Infinity, S.NegativeInfinity):
@@ -85,7 +87,7 @@ def _respelled(expr: Expr, known: Known) -> Expr:
     """One spelling for atoms that are equal: log ab is log a + log b, n! is a gamma, and Φ(-z) is 1 - Φ(z)."""
     if isinstance(expr, Total | Product):
         return _statistic(expr, known)
-    if expr.is_Atom or isinstance(expr, Statistic) or not isinstance(expr, Add | Mul | sympy.Pow | sympy.Function):
+    if isinstance(expr, Statistic) or not isinstance(expr, TRANSPARENT):
         return expr
     parts = [_respelled(part, known) for part in expr.args]
     if isinstance(expr, Add | Mul) or (expr.is_Pow and expr.exp.is_Integer):
@@ -97,7 +99,7 @@ def _respelled(expr: Expr, known: Known) -> Expr:
         case sympy.Pow():
             return multiply(split_powers([(parts[0], parts[1])], known))
         case sympy.Abs():
-            return parts[0] if known.decide(compare(parts[0], ">=", 0)) else -parts[0]
+            return _extreme([parts[0], -parts[0]], ">=", known)
         case sympy.Max() | sympy.Min():
             return _extreme(parts, ">=" if isinstance(expr, sympy.Max) else "<=", known)
         case Phi() if parts[0].could_extract_minus_sign():
@@ -120,7 +122,8 @@ def _lowest_terms(expr: Expr) -> Expr:
 def _extreme(parts: list[Expr], op: str, known: Known) -> Expr:
     best = parts[0]
     for other in parts[1:]:
-        best = best if known.decide(compare(best, op, other)) else other
+        if known.holds(compare(other, op, best)) or not known.decide(compare(best, op, other)):
+            best = other
     return best
 
 

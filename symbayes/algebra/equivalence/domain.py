@@ -69,6 +69,8 @@ class Domain:
         wanted, known = max(POINTS, len(rows)), self._knowing(r for r in self.known.relations if not _on_lists(r))
         for count in (POINTS, 8 * POINTS):
             drawn = sample(known, symbols, count, seed=count) if symbols else [{}]
+            if not drawn and any(relation.op == "=" for relation in known.relations):  # it may have no rational point
+                drawn = sample(self._knowing(r for r in known.relations if r.op != "="), symbols, count, seed=count)
             for at in range(max(count * (1 + bool(self.lengths)), len(rows)) if drawn else 0):
                 scale = 1 if count == POINTS or self.lengths else 30 ** (at % 3)  # a condition may hold only far out
                 row = drawn[at % len(drawn)].items()

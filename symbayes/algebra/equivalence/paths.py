@@ -15,6 +15,7 @@ from symbayes.algebra.numbers.balls import approximate, ball
 from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.roots import roots
+from symbayes.algebra.special import Root
 from symbayes.algebra.values import Value, symbol
 from symbayes.errors import Error
 
@@ -33,7 +34,7 @@ class Line:
     value: Expr | list[Expr]
     whole: bool
 
-    def at(self, t: Rational) -> Value:
+    def at(self, t: Expr) -> Value:
         if isinstance(self.value, list):
             moved = {item: item.xreplace({T: t}) for item in set(self.value)}
             return [moved[item] for item in self.value]
@@ -42,14 +43,15 @@ class Line:
     def stops(self, heights: Sequence[Expr], exactly: bool) -> Iterator[Value]:
         """The values on each side of where these formulas in T are zero, and `exactly` there."""
         is_list = isinstance(self.value, list)
-        zeros = sorted({zero for height in set(heights) for zero in _zeros(height, is_list)})
+        exact = {_near(zero): zero for height in dict.fromkeys(heights) for zero in _zeros(height, is_list)}
+        zeros = sorted(exact)
         del zeros[MOST_ZEROS:-MOST_ZEROS]
         if self.whole:
             places = [zero.floor() + step for zero in zeros for step in (-1, 0, 1)]
         else:
             places = [_simplest(a, b) for a, b in pairwise(zeros)]
             places += [_beside(zero, side) for zero in zeros for side in (-1, 1)]
-            places += [zero for zero in zeros if exactly and zero.q < 10**25]
+            places += [exact[zero] for zero in zeros if exactly and _can_stand_on(exact[zero], is_list)]
         for value in map(self.at, dict.fromkeys(places)):
             is_flat = is_list and len(value) > 1 and len(set(value)) == 1
             if self.whole or not is_flat:  # no textbook's formula is meant for measurements that are all alike
@@ -102,7 +104,7 @@ def _changes(first: Value, second: Value, length: int, cell: Callable[[list[Valu
 
 
 @lru_cache(1024)  # every student's answer is met by the same true one
-def _zeros(height: Expr, is_list: bool) -> list[Rational]:
+def _zeros(height: Expr, is_list: bool) -> list[Expr]:
     """Solved where that is quick. A sum of logarithms or the like, with a term for each item, is only searched."""
     if height.free_symbols != {T} or height.has(S.Infinity, S.NegativeInfinity):
         return []
@@ -114,10 +116,20 @@ def _zeros(height: Expr, is_list: bool) -> list[Rational]:
             return list(_sign_changes(height))
         else:
             zeros = roots(height, T, Known())
-        return [zero if zero.is_Rational else Rational(approximate(zero, 300)) for zero in zeros]
+        return sorted(zeros, key=_near)
     except (Error, Undecided):
         limits.tick()
         return list(_sign_changes(height))
+
+
+@lru_cache(1024)
+def _near(zero: Expr) -> Rational:
+    return zero if zero.is_Rational else Rational(approximate(zero, 300))
+
+
+def _can_stand_on(zero: Expr, is_list: bool) -> bool:
+    """Whether formulas can be worked out just there. A zero that was only searched for is not the zero itself."""
+    return bool(zero.q < 10**25) if zero.is_Rational else not is_list and not zero.has(Root)
 
 
 def _sign_changes(height: Expr) -> Iterator[Rational]:

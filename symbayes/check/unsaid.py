@@ -1,0 +1,51 @@
+"""The conditions that a line may take for granted, as a textbook's lines do."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import permutations
+
+from symbayes.check.problem import Problem, is_op
+from symbayes.errors import Error
+from symbayes.notation.term import Call, Chain, Name, Term, call, chain, number, walk
+
+
+def unsaid(problem: Problem, sides: Sequence[Term], free: Sequence[str]) -> list[tuple[Term, ...]]:
+    """Each set of conditions that may go unsaid in a link. One that states its own cases has said its ranges."""
+    if not free:
+        return []
+    tails = () if any(map(_has_cases, sides)) else tuple(each for side in sides for each in _tail_ranges(side, problem))
+    answers, varied = list(_of_answers(problem)), _varied_data(free, problem)
+    return list(dict.fromkeys([*answers, tails, *((*conditions, *varied) for conditions in answers)]))
+
+
+def _of_answers(problem: Problem) -> Iterator[tuple[Term, ...]]:
+    """The conditions under which each of the problem's questions has its answer."""
+    for find in problem.model.finds:
+        with suppress(Error):
+            yield problem.answer(replace(find, at=())).conditions
+
+
+def _varied_data(free: Sequence[str], problem: Problem) -> tuple[Term, ...]:
+    """x̄ > 0 and Σ(x - x̄)² > 0 pass over the data that are all alike."""
+    lists = [Name(name) for name in free if name in problem.lengths]
+    return tuple(chain(call("min", each), "<", call("max", each)) for each in lists)
+
+
+def _tail_ranges(term: Term, problem: Problem) -> Iterator[Term]:
+    """P(X > t) = e^(-t) is said of the t that X can take, where the probability is neither 0 nor 1."""
+    match term:
+        case Call("P", (Chain(sides, links),)) if "=" not in links:
+            with suppress(Error):
+                if _has_cases(value := problem.formula(term).term):
+                    yield chain(number(0), "<", value, "<", number(1))
+                for variable, end in permutations(sides, 2):
+                    if problem.is_variable(variable) and isinstance(end, Name) and not problem.is_variable(end):
+                        yield from problem.support(variable, end) if problem.free(end) == [end.name] else ()
+        case _:
+            for child in term.children:
+                yield from _tail_ranges(child, problem)
+
+
+def _has_cases(term: Term) -> bool:
+    return any(is_op(part, "if") for part in walk(term))
