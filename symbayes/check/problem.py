@@ -26,7 +26,7 @@ from symbayes.derive.context import Answer, Context
 from symbayes.derive.decisions.choice import average
 from symbayes.derive.decisions.losses import Problem as Decision
 from symbayes.derive.decisions.losses import Table, loss_table
-from symbayes.derive.estimation.questions import parameters as estimated
+from symbayes.derive.estimation.parameters import parameters as estimated
 from symbayes.derive.question import derive
 from symbayes.errors import CannotDerive, Error
 from symbayes.model.compact import prepare
