@@ -14,9 +14,9 @@ from symbayes.model.model import Model
 from symbayes.model.names import question_as_meant
 from symbayes.model.names.glossary import is_letter
 from symbayes.model.scope import with_whole_lists
-from symbayes.model.vocabulary import QUESTIONS, free_names, terms_of
+from symbayes.model.vocabulary import QUESTIONS, terms_of
 from symbayes.notation.statement import Find
-from symbayes.notation.term import Call, Name, Term, names, walk
+from symbayes.notation.term import Call, Name, Term, free_names, names, walk
 
 
 def derive(

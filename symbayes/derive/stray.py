@@ -11,9 +11,9 @@ from symbayes.algebra.values import Value
 from symbayes.derive.branches import Gathered
 from symbayes.errors import CannotDerive
 from symbayes.model.model import Model
-from symbayes.model.vocabulary import QUESTIONS, free_names, terms_of
+from symbayes.model.vocabulary import QUESTIONS, terms_of
 from symbayes.notation.statement import Find
-from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, conjuncts, names, walk
+from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, conjuncts, free_names, names, walk
 from symbayes.wording import Message
 
 FUNCTIONS_OF = ("likelihood", "loglikelihood", "Fisher", "EM")  # each is a function of its arguments

@@ -11,16 +11,16 @@ from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.values import Value
 from symbayes.errors import Error
 from symbayes.model import vocabulary
-from symbayes.model.checks import CHECKS
+from symbayes.model.checks import CHECKS, counts
 from symbayes.model.declarations import declared, list_lengths
 from symbayes.model.graph import Graph
 from symbayes.model.model import Model
 from symbayes.model.names import as_meant
 from symbayes.model.network import Network
 from symbayes.model.scope import ModelScope
-from symbayes.model.vocabulary import free_names, terms_of
+from symbayes.model.vocabulary import terms_of
 from symbayes.notation.statement import Find, Statement
-from symbayes.notation.term import Call, Chain, Name, Term, names, walk
+from symbayes.notation.term import Call, Chain, Name, Term, free_names, names, walk
 
 
 def build(
@@ -40,12 +40,27 @@ def _checked(statements: Sequence[Statement], data: Mapping[str, Value], network
 def including(model: Model, find: Find) -> Model:
     """The model, knowing what this question's own names mean. It is built again only if that changes something."""
     asked = {name.name for term in terms_of(find) for name in free_names(term)}
-    if find not in model.statements and not all(model.defines(name) or name in model.labels for name in asked):
+    is_new = not all(model.defines(name) or name in model.labels for name in asked)
+    sets_label = any(name in model.labels for name, _ in find.at)  # which shows it to be a symbol
+    if (is_new or sets_label) and find not in model.statements:
         model = build([*model.statements, find], model.data, model.network)
+    if _has_counts_of_others(find, model):
+        model = _checked([*_stated(model), find], model.data, model.network)
     if scalars := _scalar_here(asked & model.lists.keys(), find, model):
         lists = {name: size for name, size in model.lists.items() if name not in scalars}
         return replace(model, lists=lists, symbols=model.symbols | scalars, memo={})
     return model
+
+
+def _stated(model: Model) -> list[Statement]:
+    return [statement for statement in model.statements if not isinstance(statement, Find)]
+
+
+def _has_counts_of_others(find: Find, model: Model) -> bool:
+    """Another question's `for k in 1..x` does not make x a whole number in this one."""
+    if "counts" not in model.memo:
+        model.memo["counts"] = (counts(model.finds) & model.symbols) - counts(_stated(model))
+    return bool(model.memo["counts"] - counts([find]))
 
 
 def _scalar_here(candidates: set[str], find: Find, model: Model) -> set[str]:

@@ -1,6 +1,6 @@
 """Refusing a model that is not a probability space, and learning the ranges of its symbols on the way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -20,11 +20,24 @@ from symbayes.model.losses import check_losses
 from symbayes.model.model import Model
 from symbayes.model.plate import plate_of
 from symbayes.model.scope import ModelScope, NeedsAnswer, is_list
-from symbayes.model.vocabulary import base, free_names, targets, terms_of
-from symbayes.notation.statement import Assume, Distributed, Fact, Independent, Let
-from symbayes.notation.term import Name, Op, Term, joined, names, number, op, walk
+from symbayes.model.vocabulary import base, targets, terms_of
+from symbayes.notation.statement import Assume, Distributed, Fact, Independent, Let, Statement
+from symbayes.notation.term import (
+    Chain,
+    Name,
+    Number,
+    Op,
+    Term,
+    free_names,
+    joined,
+    names,
+    number,
+    op,
+    substitute,
+    walk,
+)
 
-CHECKED_ELEMENTS = 50  # of each line with a loop; the others are checked when a question needs them
+CHECKED_ELEMENTS = 50  # of each line with a loop, and then its last; the others are checked when a question needs them
 
 
 def _narrowed(model: Model, region: Region, error: BadInput) -> Model:
@@ -50,14 +63,43 @@ def _assumptions(model: Model) -> Model:
     return model
 
 
+def counts(statements: Iterable[Statement]) -> set[str]:
+    """The n of each `for k in 1..n`."""
+    found = set()
+    for part in (part for statement in statements for term in terms_of(statement) for part in walk(term)):
+        match part:
+            case Op("for", (_, _, Op("..", (Number(1), Name(name))))):
+                found.add(name)
+    return found
+
+
+def _indices(model: Model) -> Model:
+    """Which elements a line defines is settled before anything is drawn."""
+    for name, lines in model.clauses.items():
+        ends = {end for line in lines if line.loop for end in names(line.loop[1])}
+        for line in lines:
+            for target in targets(line):
+                if base(target) == name and not isinstance(target, Name):
+                    with located(target.place or line.place):
+                        _check_index(target, line, ends, model)
+    return model
+
+
+def _check_index(element: Term, line: Distributed, ends: set[str], model: Model) -> None:
+    """X[n + 1] may follow a loop that ends at n, but X[i] alone has lost its loop."""
+    index = substitute(element.children[1], {line.loop[0]: INDEX} if line.loop else {})
+    if Graph(ModelScope.of(model)).is_random(index) or any(isinstance(part, Chain) for part in walk(index)):
+        raise BadInput("model.random-index", term=element)
+    if not line.loop and (loose := sorted(model.symbols.intersection(names(index)) - ends)):
+        raise BadInput("model.no-loop", term=element, index=Name(loose[0]))
+
+
 def _lengths(model: Model) -> Model:
     """A length is a whole number, at least 1, and so is the n of any `for k in 1..n`."""
     sizes: list[tuple[Term, Term]]
     sizes = [(Name(name), size) for name, size in (dict(model.lists) | list_lengths(model)).items()]
-    for part in (part for statement in model.statements for term in terms_of(statement) for part in walk(term)):
-        match part:
-            case Op("for", (_, _, Op("..", (low, Name(name))) as span)) if low == number(1) and name in model.symbols:
-                sizes.append((span, Name(name)))
+    for end in map(Name, sorted(counts(model.statements) & model.symbols)):
+        sizes.append((op("..", number(1), end), end))
     for subject, term in sizes:
         if not Graph(ModelScope.of(model)).is_random(term):
             with located(term.place):
@@ -77,6 +119,8 @@ def _facts(model: Model) -> Model:
     givens = []
     for statement, fact in statements:
         if isinstance(fact, Fact) and isinstance(statement, Fact):
+            if statement.probability.options:
+                raise BadInput("reader.fact-form", statement.place)
             with located(fact.value.place or fact.place):
                 if Graph(ModelScope.of(model)).is_random(fact.value):
                     raise BadInput("model.random-fact", term=fact.value)
@@ -118,7 +162,11 @@ def _examples(name: str, line: Distributed, graph: Graph) -> Iterator[str]:
     if isinstance(span, Range):
         is_alike = index not in names(line.law, *([line.case] if line.case else []))
         count = 1 if is_alike or not span.is_finite else min(int(span.high - span.low + 1), CHECKED_ELEMENTS)
-        span = [span.low + at for at in range(count)] if span.high != span.low - 1 else []
+        is_chain = any(is_list(other, graph.model) for other in names(line.law, *([line.case] if line.case else [])))
+        last = [span.high] if count == CHECKED_ELEMENTS and not is_chain else []
+        span = [*(span.low + at for at in range(count)), *last] if span.high != span.low - 1 else []
+    elif not isinstance(span, list | tuple | dict):
+        raise BadInput("values.expected-range", line.loop[1].place, term=op("in", Name(index), line.loop[1]))
     before = len(graph.requirements)
     for at in span:
         key = graph.element(name, scope.binding({index: at}).value(target.children[1])).name
@@ -140,4 +188,4 @@ def _constants(model: Model) -> Model:
     return model
 
 
-CHECKS = (_assumptions, _lengths, _facts, _laws, _constants, check_losses)
+CHECKS = (_assumptions, _indices, _lengths, _facts, _laws, _constants, check_losses)

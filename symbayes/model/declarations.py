@@ -12,9 +12,9 @@ from symbayes.model.ground import derived_lengths
 from symbayes.model.model import Model
 from symbayes.model.network import Network
 from symbayes.model.scope import is_list, length, with_whole_lists
-from symbayes.model.vocabulary import QUESTIONS, base, free_names, targets, terms_of
+from symbayes.model.vocabulary import QUESTIONS, base, targets, terms_of
 from symbayes.notation.statement import Assume, Distributed, Fact, Independent, Let, Statement
-from symbayes.notation.term import Call, Name, Term, names, op, substitute, walk
+from symbayes.notation.term import Call, Name, Term, free_names, names, op, substitute, walk
 
 
 def declared(statements: tuple[Statement, ...], data: Mapping[str, Value], network: Network) -> Model:

@@ -17,6 +17,8 @@ from symbayes.families.family import Named
 from symbayes.families.law import Finite, Law
 from symbayes.model.graph import Graph, Node, Row
 
+TRIED = 8  # values of the random variables in a parameter that must be whole
+
 
 def illegal(law: Law, relation: Relation, place: Place | None) -> BadInput:
     if isinstance(law, Named) and (condition := dict(reversed(law.explained)).get(relation)):
@@ -60,8 +62,10 @@ def ranges(graph: Graph, node: Node, row: Row[Law], known: Known) -> Region:
 
 def _always(relation: Relation, random: set[Symbol], known: Known, graph: Graph) -> Region | None:
     """What makes a relation hold at every value of the random variables in it; None if it is seen to fail."""
-    if whole_value(relation) is not None:
-        return () if all(map(known.is_integer, random)) else None
+    if (value := whole_value(relation)) is not None:
+        points = sample(known, random, TRIED) if value.free_symbols <= random else []
+        is_fractional = any(value.xreplace(point).is_integer is False for point in points)  # as X/2 is
+        return () if all(map(known.is_integer, random)) and not is_fractional else None
     fixed, moving = relation.expr.as_independent(*random, as_Add=False)
     if fixed.free_symbols and (sign := known.sign(moving)):  # 1/(k τ) > 0, where τ > 0
         return unsettled((Relation(sign * fixed, relation.op),), known)

@@ -6,8 +6,10 @@ from symbayes.algebra.functions import FUNCTIONS
 from symbayes.algebra.lists import REDUCERS
 from symbayes.errors import BadInput
 from symbayes.model.model import Model
+from symbayes.notation.spellings import FAMILIES
 from symbayes.notation.statement import Assume, Distributed, Fact, Find, Independent, Let, Loss, Statement
-from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, minus, names, number, op, walk
+from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, bound, minus, names, number, op, walk
+from symbayes.notation.term import free_names as free_names
 
 QUESTIONS = (
     *("P", "density", "update", "odds", "independent", "E", "Var", "SD", "Cov", "Cor", "quantile"),
@@ -36,19 +38,6 @@ def terms_of(statement: Statement) -> list[Term]:
         case Find(question, _, at):
             return [question, *(value for _, value in at)]
     return []
-
-
-def free_names(term: Term) -> Iterator[Name]:
-    if isinstance(term, Name):
-        yield term
-    local = bound(term)
-    for child in term.children if not isinstance(term, Call) else (*term.args, *term.given, *_settings(term)):
-        yield from (name for name in free_names(child) if name.name not in local)
-
-
-def _settings(term: Call) -> list[Term]:
-    """The values of options, less `loss = L`, which names a loss."""
-    return [value for option, value in term.options if option != "loss"]
 
 
 def targets(statement: Distributed) -> list[Term]:
@@ -89,11 +78,17 @@ def labels(statements: Sequence[Statement], parts: Sequence[Term], defined: Coll
     """Keys, members of sets and actions, unless arithmetic or an assumption makes them symbols."""
     keys = [s.action for s in statements if isinstance(s, Loss) and not set(names(s.action)) & set(names(s.cost))]
     numeric = [term for s in statements if isinstance(s, Assume) for term in walk(op("list", *s.conditions))]
-    quoted = []
+    numeric += [Name(name) for s in statements if isinstance(s, Find) for name, _ in s.at]
+    quoted, asked_of_numbers = [], set()  # in `X in {a, b}`, where X is a number, so are a and b
+    numbers = numeric_names(statements)
     for part in parts:
         match part:
             case Op(":", (key, _)):
                 keys.append(key)
+            case Op("in", (item, Op("set", _))) if is_numeric(item, numbers):
+                asked_of_numbers.add(id(part.args[1]))
+            case Op("set") if id(part) in asked_of_numbers:
+                pass
             case Op("set", members) | Call("Choice" | "Draw", (Op("list", members), *_)):
                 keys += members
             case Op(head, operands) if head in (*ARITHMETIC, ".."):
@@ -114,13 +109,47 @@ def labels(statements: Sequence[Statement], parts: Sequence[Term], defined: Coll
     }
 
 
+def numeric_names(statements: Sequence[Statement]) -> set[str]:
+    """The variables and lets whose definitions show that their values are numbers."""
+    definitions: dict[str, list[Term]] = {}
+    for statement in statements:
+        if isinstance(statement, Let):
+            definitions[statement.name] = [statement.value]
+        if isinstance(statement, Distributed):
+            for target in targets(statement):
+                definitions.setdefault(base(target), []).extend(listed_values(statement.law) or [statement.law])
+    found: set[str] = set()
+    while new := {name for name, terms in definitions.items() if all(is_numeric(term, found) for term in terms)}:
+        found |= new
+        definitions = {name: terms for name, terms in definitions.items() if name not in new}
+    return found
+
+
+def is_numeric(term: Term, numbers: Collection[str]) -> bool:
+    """Whether a term, or each value of a law, is plainly a number, given these names of numbers."""
+    match term:
+        case Name(name):
+            return name in numbers
+        case Op("index" | "+", (first, *_)):  # a set, too, has a difference
+            return is_numeric(first, numbers)
+        case Op("if", (then, _, otherwise)):
+            return is_numeric(then, numbers) and is_numeric(otherwise, numbers)
+        case Op(head):
+            return head in (*ARITHMETIC, "..")
+        case Call("Choice" | "Weights" | "Draw", (first, *_)):
+            return is_numeric(first, numbers)
+        case Call(name):
+            return name in FUNCTIONS or name in FAMILIES or name in ("pdf", "pmf", "cdf", "kernel", "sum", "count")
+    return isinstance(term, Number)
+
+
 def _beside_formulas(statements: Sequence[Statement], defined: Collection[str], local: Collection[str]) -> set[str]:
     """The bare values of a variable that also takes a formula in symbols: the w of {w: 1/2, -c: 1/2} is a number."""
     lets = {s.name: s.value for s in statements if isinstance(s, Let)}
     assumed = {name for s in statements if isinstance(s, Assume) for name in names(*s.conditions)}
     values: dict[str, list[Term]] = {}
     for line in (s for s in statements if isinstance(s, Distributed)):
-        for key in _keys(lets.get(line.law.name, line.law) if isinstance(line.law, Name) else line.law):
+        for key in listed_values(lets.get(line.law.name, line.law) if isinstance(line.law, Name) else line.law):
             components = key.args if isinstance(key, Op) and key.head == "tuple" else [key]
             for target, value in zip(targets(line), components, strict=False):
                 values.setdefault(base(target), []).append(value)
@@ -136,7 +165,7 @@ def _beside_formulas(statements: Sequence[Statement], defined: Collection[str], 
     return {value.name for some in numeric for value in some if isinstance(value, Name)}
 
 
-def _keys(law: Term) -> list[Term]:
+def listed_values(law: Term) -> list[Term]:
     """The values that a finite law lists."""
     match law:
         case Op("table", entries):
@@ -144,9 +173,9 @@ def _keys(law: Term) -> list[Term]:
         case Op("set" | "list", members):
             return list(members)
         case Op("if", (then, _, otherwise)):
-            return [*_keys(then), *_keys(otherwise)]
+            return [*listed_values(then), *listed_values(otherwise)]
         case Call("Choice" | "Weights" | "Draw", (first, *_)):
-            return _keys(first)
+            return listed_values(first)
     return []
 
 

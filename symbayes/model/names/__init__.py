@@ -10,6 +10,7 @@ from symbayes.errors import located
 from symbayes.model.model import Model
 from symbayes.model.names.conditions import check_conditions, with_complements
 from symbayes.model.names.glossary import Glossary
+from symbayes.model.names.labels import check_labels
 from symbayes.model.names.misspelling import check_spelling
 from symbayes.model.names.runs import Runs
 from symbayes.model.names.words import check_words
@@ -51,4 +52,5 @@ def _check(statement: Statement, glossary: Glossary) -> None:
     with located(statement.place):
         check_words(statement, glossary)
         check_conditions(statement, glossary)
+        check_labels(statement, glossary)
         check_spelling(statement, glossary)

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from symbayes.errors import BadInput
 from symbayes.model.names.glossary import Glossary, complemented
+from symbayes.model.names.kinds import Kinds
 from symbayes.model.vocabulary import ARITHMETIC, QUESTIONS
 from symbayes.notation.statement import Let, Statement, changed
-from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, chain, names, number, op, walk
+from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, chain, conjuncts, names, op, walk
 
-TRUTHS = (Name("true"), Name("false"))
 OF_EVENTS = ("P", "odds", "update", "independent", "all", "any", "count")
 
 
@@ -30,73 +30,11 @@ def _children(term: Term, is_condition: bool) -> Iterator[tuple[Term, bool]]:
     return ((child, id(child) in places) for child in term.children)
 
 
-class _Kinds:
-    """What a term is, as far as the statements' form shows."""
-
-    def __init__(self, glossary: Glossary) -> None:
-        self.glossary = glossary
-        self.found: dict[tuple[str, bool], bool] = {}
-
-    def is_event(self, term: Term) -> bool:
-        return self._is(term, or_binary=False)
-
-    def is_binary(self, term: Term) -> bool:
-        """Whether it is an event or a 0/1 variable, and so can stand as a condition."""
-        return not isinstance(term, Number) and self._is(term, or_binary=True)
-
-    def _is(self, term: Term, or_binary: bool) -> bool:
-        if isinstance(term, Name) and term.name in self.glossary.defined:
-            if (key := (term.name, or_binary)) not in self.found:
-                self.found[key] = False  # a definition may go round in a circle
-                self.found[key] = self._is_defined_as(term.name, or_binary)
-            return self.found[key]
-        if (inner := complemented(term)) and self._is(inner, or_binary=False):
-            return True
-        match term:
-            case Chain() | Op("and" | "or" | "not" | "in") | Call("all" | "any"):
-                return True
-            case Name(name) if name in self.glossary.events:
-                return True
-            case Op("*", factors):
-                return all(self._is(complemented(factor) or factor, or_binary) for factor in factors)
-            case Op("index" | "for", (first, *_)):
-                return self._is(first, or_binary)
-        return or_binary and self._has_binary_values(term)
-
-    def _is_defined_as(self, name: str, or_binary: bool) -> bool:
-        glossary = self.glossary
-        if name in glossary.lets:
-            value = glossary.lets[name]
-            return not isinstance(value, Number) and self._is(complemented(value) or value, or_binary)
-        if name in glossary.laws:
-            return or_binary and all(self._is(law, or_binary) for law in glossary.laws[name])
-        return or_binary and name in glossary.network.variables
-
-    def _has_binary_values(self, term: Term) -> bool:
-        """Of a number, a law, or what a law chooses from."""
-        match term:
-            case Call("Bernoulli"):
-                return True
-            case Call("Binomial", (trials, *_)):
-                return trials == number(1)
-            case Op("if", (then, _, otherwise)):
-                parts: tuple[Term, ...] = (then, otherwise)
-            case Op("+", (Number(1), Op("neg", parts))):
-                pass
-            case Op(":", (key, _)):
-                parts = (key,)
-            case Op("table" | "set" | "tuple" | "..", parts) | Call("Choice" | "Weights" | "max" | "min", parts):
-                pass
-            case _:
-                return term in (number(0), number(1), *TRUTHS)
-        return all(self._is(part, or_binary=True) for part in parts)
-
-
 def with_complements(statement: Statement, glossary: Glossary) -> Statement:
     """The statement with its events joined by `not` and `and`, however a book would have joined them."""
     if next(glossary.names_in(statement), None) is None:
         return statement
-    kinds = _Kinds(glossary)
+    kinds = Kinds(glossary)
 
     def meant(term: Term, is_condition: bool) -> Term:
         term = _in_words(term, is_condition, kinds) or term
@@ -113,7 +51,7 @@ def _may_be_complement(value: Term, glossary: Glossary) -> bool:
     return complemented(value) is not None and numbers.isdisjoint(names(*value.children[1:]))
 
 
-def _in_words(term: Term, is_condition: bool, kinds: _Kinds) -> Term | None:
+def _in_words(term: Term, is_condition: bool, kinds: Kinds) -> Term | None:
     """A^c, A' and Ā are `not A`, AB is `A and B`, and A - B is `A and not B`. A 0/1 variable is also a number."""
     glossary = kinds.glossary
     if inner := complemented(term):
@@ -132,12 +70,15 @@ def _in_words(term: Term, is_condition: bool, kinds: _Kinds) -> Term | None:
 
 
 def check_conditions(statement: Statement, glossary: Glossary) -> None:
-    kinds = _Kinds(glossary)
+    kinds = Kinds(glossary)
     symbols = {name for name in glossary.names_in(statement) if glossary.is_new(name)}
 
     def checked(term: Term, is_condition: bool) -> Term:
         if is_condition and _is_number(term):
             raise BadInput("names.bare-number", term.place, term=term)
+        for operand in _tested(term):
+            if kinds.has_many_values(operand):
+                raise BadInput("model.not-a-condition", operand.place, name=operand)
         match term:
             case Op("or", alternatives) | Call(_, _, alternatives):
                 _check_alternatives(alternatives, glossary, is_choice=isinstance(term, Op))
@@ -150,7 +91,19 @@ def check_conditions(statement: Statement, glossary: Glossary) -> None:
     changed(statement, lambda term: checked(term, False), lambda term: checked(term, True))
 
 
-def _check_power(power: Op, is_condition: bool, kinds: _Kinds, is_deliberate: bool) -> None:
+def _tested(term: Term) -> tuple[Term, ...]:
+    """The parts that can only be conditions. In P(X and Y), and after `|`, a variable may stand for itself."""
+    match term:
+        case Op("or" | "not", parts) | Call("all" | "any" | "count", parts):
+            return parts
+        case Op("if", (_, test, _)):
+            return conjuncts(test)
+        case Call("P", args) if any(isinstance(part, Chain) for part in conjuncts(*args)):
+            return conjuncts(*args)
+    return ()
+
+
+def _check_power(power: Op, is_condition: bool, kinds: Kinds, is_deliberate: bool) -> None:
     """An event to a symbolic power would be the event itself. As a number, an indicator has its moments."""
     event = power.args[0]
     if is_condition:

@@ -10,10 +10,10 @@ from symbayes.algebra.evaluate import CONSTANTS
 from symbayes.algebra.values import Value
 from symbayes.model import vocabulary
 from symbayes.model.network import Network
-from symbayes.model.vocabulary import base, free_names, targets, terms_of
+from symbayes.model.vocabulary import base, targets, terms_of
 from symbayes.notation.spellings import GREEK
 from symbayes.notation.statement import Assume, Distributed, Fact, Find, Independent, Let, Statement
-from symbayes.notation.term import Call, Name, Op, Term, walk
+from symbayes.notation.term import Call, Name, Op, Term, free_names, walk
 
 _LETTER = re.compile(rf"({'|'.join(GREEK)}|[^\W\d_])(bar|hat)?\d*(_\w+)?")
 _COMPLEMENTS = (Name("c"), Name("C"))
@@ -77,6 +77,10 @@ class Glossary:
         parts = [part for statement in self.statements for term in terms_of(statement) for part in walk(term)]
         states = {state for variable in self.network.variables.values() for state in variable.states}
         return vocabulary.labels(self.statements, parts, self.defined) | {s for s in states if isinstance(s, str)}
+
+    @cached_property
+    def numbers(self) -> set[str]:
+        return vocabulary.numeric_names(self.stated)
 
     @cached_property
     def given_values(self) -> set[str]:

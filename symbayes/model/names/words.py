@@ -8,11 +8,11 @@ from symbayes.model.names.glossary import Glossary, is_letter
 from symbayes.model.names.runs import subscripted
 from symbayes.model.vocabulary import terms_of
 from symbayes.notation.grammar import unknown_function
-from symbayes.notation.spellings import UNBRACKETED
 from symbayes.notation.statement import Statement
 from symbayes.notation.term import Call, Name, Number, Op, Term, op, walk
 
 UNSIGNED = ("beside", "applied")
+FUNCTION_WORDS = ("exp", "log", "ln", "sqrt", "abs", "sin", "cos", "tan", "atan")  # min and mean may name parameters
 
 
 def check_words(statement: Statement, glossary: Glossary) -> None:
@@ -23,6 +23,8 @@ def check_words(statement: Statement, glossary: Glossary) -> None:
         elif not is_letter(name.name) and name.stands and glossary.is_new(name):
             if name.stands == "beside" and not _is_used(name, glossary):
                 raise BadInput("names.unknown-word", name.place, name=name)
+            if name.name in FUNCTION_WORDS and name.name not in glossary.deliberate:
+                raise BadInput("names.function-as-symbol", name.place, name=name.name)
             if (meant := _hidden_variable(name.name, glossary)) and not _is_own_name(name, glossary):
                 raise BadInput("names.hidden-variable", name.place, name=name, meant=meant)
 
@@ -62,7 +64,7 @@ def _products(*statements: Statement) -> Iterator[tuple[Term, ...]]:
 
 def _hidden_variable(word: str, glossary: Glossary) -> Term | None:
     """What aX and logX are likely to mean. As new symbols, they would make a constant of what is random."""
-    for prefix in (word[0], *sorted(UNBRACKETED), "sqrt"):
+    for prefix in (word[0], *FUNCTION_WORDS):
         variable = word.removeprefix(prefix)
         if variable != word and is_letter(variable) and variable in glossary.random:
             if prefix != word[0]:

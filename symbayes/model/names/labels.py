@@ -1,0 +1,40 @@
+"""A label is never equal to a number, so to compare them is a mistake, and not an event of probability 0."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from symbayes.errors import BadInput
+from symbayes.model.names.glossary import Glossary
+from symbayes.model.vocabulary import is_numeric, listed_values, terms_of
+from symbayes.notation.statement import Statement
+from symbayes.notation.term import Chain, Name, Number, Op, Term, walk
+
+
+def check_labels(statement: Statement, glossary: Glossary) -> None:
+    for subject, value in _compared(statement):
+        name = subject.args[0] if isinstance(subject, Op) and subject.head == "index" else subject
+        if _is_label(value, glossary) and is_numeric(subject, glossary.numbers):
+            raise BadInput("names.label-for-number", value.place, label=value, subject=subject)
+        if isinstance(value, Number) and isinstance(name, Name):
+            values = [listed_values(law) for law in glossary.laws.get(name.name, ())]
+            if values and all(some and all(_is_label(one, glossary) for one in some) for some in values):
+                choices = list(dict.fromkeys(label for some in values for label in some))
+                raise BadInput("model.unknown-label", value.place, variable=subject, name=value, choices=choices)
+
+
+def _compared(statement: Statement) -> Iterator[tuple[Term, Term]]:
+    """Each term with what it is said to equal, either way round."""
+    for part in (part for term in terms_of(statement) for part in walk(term)):
+        match part:
+            case Chain(terms, links) if set(links) <= {"=", "!="}:
+                for left, right in pairwise(terms):
+                    yield from ((left, right), (right, left))
+            case Op("in", (item, Op("set", members))):
+                yield from ((item, member) for member in members)
+
+
+def _is_label(term: Term, glossary: Glossary) -> bool:
+    """Those that stand for numbers are left out: true, false, and a network's "1"."""
+    if not isinstance(term, Name) or term.name.lower() in ("true", "false") or term.name.isdecimal():
+        return False
+    return term.name not in glossary.defined and term.name in glossary.labels

@@ -1,0 +1,42 @@
+"""Statements that make no probability space get a clear error, and one question does not change another."""
+
+from fractions import Fraction
+
+import pytest
+
+import symbayes as sb
+
+
+@pytest.mark.parametrize(
+    ("problem", "said"),
+    [
+        ("X[i] ~ Poisson(2)", "for i in 1..n"),
+        ("X[1] ~ Normal(0, 1)\nX[t] ~ Normal(X[t - 1], 1)", "for t in 1..n"),
+        ("K ~ Choice(1..2)\nX[K] ~ Poisson(2)", "must be a fixed number"),
+        ("X[a = 1] ~ Poisson(2)", "must be a fixed number"),
+        ("X[i] ~ Poisson(2) for i in n", "a list, a set or a table is needed"),
+        ("X[i] ~ Poisson(2) for i in 5", "a list, a set or a table is needed"),
+        ("X[i] ~ Bernoulli(i/80) for i in 1..100", "Bernoulli(5/4) is not a distribution"),
+        ("N ~ Poisson(3)\nX ~ Binomial(N/2, 1/2)", "is not a distribution"),
+        ("P(A; level = 2) = 1/2", "a given fact"),
+        ("X ~ pdf(1, [])", "its range"),
+    ],
+)
+def test_a_malformed_statement_is_explained(problem, said):
+    with pytest.raises(sb.BadInput) as caught:
+        sb.Space(problem)
+    assert said in str(caught.value) and caught.value.message.text("ko")
+
+
+def test_an_element_may_follow_a_loop():
+    space = sb.Space("X[i] ~ Poisson(2) for i in 1..n\nX[n + 1] ~ Poisson(5)")
+    assert space.find("E(X[n + 1])").value == 5
+
+
+def test_a_whole_multiple_of_a_count_is_a_count():
+    assert sb.Space("N ~ Poisson(3)\nX ~ Binomial(2N + 1, 1/2)").find("E(X)").value == Fraction(7, 2)
+
+
+def test_the_loop_of_one_question_does_not_bound_a_symbol_in_another():
+    space = sb.Space("U ~ Uniform(0, 4)\nfind P(U < x) at x = 1/2\nfind sum(k for k in 1..x) at x = 4")
+    assert [result.value for result in space.solve()] == [Fraction(1, 8), 10]
