@@ -9,7 +9,8 @@ from symbayes.derive.branches import Gathered, branches, gather
 from symbayes.derive.context import Context, Override
 from symbayes.derive.stray import check_names
 from symbayes.errors import BadInput, Error, located
-from symbayes.model.build import bind, implied_lengths, including
+from symbayes.model.abbreviations import written_out
+from symbayes.model.build import bind, explained, implied_lengths, including
 from symbayes.model.model import Model
 from symbayes.model.names import question_as_meant
 from symbayes.model.names.glossary import is_letter
@@ -25,7 +26,7 @@ def derive(
     """A failure is an outcome too: it is returned, with its error."""
     label = find.label or label
     try:
-        with limits.deadline(seconds), located(find.question.place or find.place):
+        with limits.deadline(seconds), located(find.question.place or find.place), explained():
             find = question_as_meant(find, model)
             model = including(model, find)
             found = _answer(model, find, override)
@@ -39,8 +40,10 @@ def derive(
 
 
 def _answer(model: Model, find: Find, override: Override | None) -> Gathered:
-    question, context = with_whole_lists(find.question, model), Context(model, model.known, override)
-    _check_not_random(question, model)
+    question = with_whole_lists(written_out(find.question, model), model)
+    context = Context(model, model.known, override)
+    for term in (question, *(value for _, value in find.at)):
+        _check_not_random(term, model)
     _check_known(find, model)
     values = {name: context.scope.value(term) for name, term in find.at}
     lengths = implied_lengths(model, [question], values)

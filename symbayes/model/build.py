@@ -1,15 +1,16 @@
 """Building a model, and building it again for a question's own names or values."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from sympy import Integer
 
 from symbayes.algebra.cases import Undecided
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.values import Value
-from symbayes.errors import Error
+from symbayes.errors import CannotDerive, Error
 from symbayes.model import vocabulary
 from symbayes.model.checks import CHECKS, counts
 from symbayes.model.declarations import declared, list_lengths
@@ -17,7 +18,7 @@ from symbayes.model.graph import Graph
 from symbayes.model.model import Model
 from symbayes.model.names import as_meant
 from symbayes.model.network import Network
-from symbayes.model.scope import ModelScope
+from symbayes.model.scope import ModelScope, NeedsAnswer
 from symbayes.model.vocabulary import terms_of
 from symbayes.notation.statement import Find, Statement
 from symbayes.notation.term import Call, Chain, Name, Term, free_names, names, walk
@@ -32,9 +33,21 @@ def build(
 
 def _checked(statements: Sequence[Statement], data: Mapping[str, Value], network: Network) -> Model:
     model = declared(tuple(statements), data, network)
-    for check in CHECKS:
-        model = check(model)
+    with explained():
+        for check in CHECKS:
+            model = check(model)
     return model
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Where nothing can split into cases or answer a question, the call for either becomes an error."""
+    try:
+        yield
+    except Undecided as undecided:
+        raise CannotDerive("model.undecided", condition=write(undecided.relation)) from None
+    except NeedsAnswer:
+        raise CannotDerive("model.needs-answer") from None
 
 
 def including(model: Model, find: Find) -> Model:

@@ -8,13 +8,14 @@ from symbayes.algebra.evaluate import CONSTANTS
 from symbayes.algebra.values import Value
 from symbayes.errors import BadInput, located
 from symbayes.model import vocabulary
+from symbayes.model.abbreviations import with_lets_written_out, written_out
 from symbayes.model.ground import derived_lengths
 from symbayes.model.model import Model
 from symbayes.model.network import Network
 from symbayes.model.scope import is_list, length, with_whole_lists
 from symbayes.model.vocabulary import QUESTIONS, base, targets, terms_of
 from symbayes.notation.statement import Assume, Distributed, Fact, Independent, Let, Statement
-from symbayes.notation.term import Call, Name, Term, free_names, names, op, substitute, walk
+from symbayes.notation.term import Call, Name, Op, Term, free_names, names, op, substitute, walk
 
 
 def declared(statements: tuple[Statement, ...], data: Mapping[str, Value], network: Network) -> Model:
@@ -39,7 +40,8 @@ def declared(statements: tuple[Statement, ...], data: Mapping[str, Value], netwo
         random |= {name} if any(part.name in random for part in free_names(_without_questions(value))) else set()
     model = Model(statements, clauses, lets, data, network, named, frozenset(random), frozenset(asking))
     model = _with_undefined(model)
-    return replace(model, lets={name: with_whole_lists(value, model) for name, value in lets.items()})
+    model = replace(model, lets={name: with_whole_lists(value, model) for name, value in lets.items()})
+    return with_lets_written_out(model)
 
 
 def _with_undefined(model: Model) -> Model:
@@ -50,11 +52,19 @@ def _with_undefined(model: Model) -> Model:
     labels = vocabulary.labels(model.statements, parts, defined) | ({"reject"} - defined)
     labels |= {state for state in states if isinstance(state, str)}
     undefined = {name.name for term in terms for name in free_names(term)} - defined - labels
-    lists = vocabulary.symbolic_lists(parts, list_lengths(model), undefined)
+    lists = vocabulary.symbolic_lists(_under_loops(terms, model) or parts, list_lengths(model), undefined)
     means = {f"{name}bar" for name in (*lists, *defined)}
     symbols = undefined - set(lists) - means - (set(CONSTANTS) - _assumed_constants(model.statements))
     symbols |= {name for size in lists.values() for name in names(size)} - defined
     return replace(model, labels=frozenset(labels), lists=lists, symbols=frozenset(symbols))
+
+
+def _under_loops(terms: Sequence[Term], model: Model) -> list[Term]:
+    """The parts of the terms with lets written out, if that may matter: the loop over `let m = x[i]` sizes x."""
+    if not any(isinstance(part, Op) and part.head == "index" for let in model.lets.values() for part in walk(let)):
+        return []
+    unfinished = replace(model, memo={})
+    return [part for term in terms for part in walk(written_out(term, unfinished))]
 
 
 def _assumed_constants(statements: Sequence[Statement]) -> set[str]:

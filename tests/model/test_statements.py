@@ -33,6 +33,26 @@ def test_an_element_may_follow_a_loop():
     assert space.find("E(X[n + 1])").value == 5
 
 
+@pytest.mark.parametrize(
+    ("problem", "question", "said"),
+    [
+        ("P(A) = a if a < 1 else 1", "P(A)", "whether a < 1"),
+        ("U ~ Uniform(0, 1)", "P(U < p) at p = a if a > 0 else 1", "whether a > 0"),
+        ("U ~ Uniform(0, 1)", "P(U < p) at p = U", "U is random"),
+    ],
+)
+def test_a_value_that_is_not_settled_is_explained(problem, question, said):
+    with pytest.raises(sb.Error) as caught:
+        sb.Space(problem).find(question)
+    assert said in str(caught.value)
+
+
+def test_a_loop_reaches_its_index_inside_a_let():
+    space = sb.Space("let m = a + x[i]\nY[i] ~ Normal(m, 1) for i in 1..N")
+    assert space.find("MLE(a | Y = y) at x = [1, 2], y = [4, 9]").value == 5
+    assert str(space.model.lists["x"]) == "N"
+
+
 def test_a_whole_multiple_of_a_count_is_a_count():
     assert sb.Space("N ~ Poisson(3)\nX ~ Binomial(2N + 1, 1/2)").find("E(X)").value == Fraction(7, 2)
 
