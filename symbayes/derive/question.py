@@ -62,7 +62,12 @@ def _answer(model: Model, find: Find, override: Override | None) -> Gathered:
 def _check_known(find: Find, model: Model) -> None:
     """P(Z > 0) and Cov(X, Z), where the problem has no Z, are slips of the pen, and so is `find variance`."""
     question = find.question
-    if isinstance(question, Name) and not find.at and _is_unheard_of([question], model):
+    if (
+        isinstance(question, Name)
+        and not is_letter(question.name)
+        and not find.at
+        and _is_unheard_of([question], model)
+    ):
         raise unknown("derive.unknown-symbol", question.name, sorted({*model.symbols, *model.lets} - {question.name}))
     for subject in _subjects(question):
         mentioned = [name for term in subject for name in free_names(term)]
