@@ -33,7 +33,7 @@ def stretches(objective: Objective, span: Interval, search: Search) -> list[tupl
     return [
         (replace(objective, terms=tuple(terms)), part)
         for region, terms in cases
-        for part in apart.spans((*bounds(span, t), *region))
+        for part in apart.spans((*bounds(span, t), *region), is_part=True)
     ]
 
 

@@ -38,26 +38,28 @@ def maximise(
     kind: Kind = "function",
 ) -> Answer:
     """The best place within the pieces, and within what the context knows of the variables."""
+    for t in (t for at, t in enumerate(variables) if t in variables[:at]):
+        raise BadInput("estimation.named-twice", variable=write(t))
     free = [t for t in variables if not any(t in piece.point for piece in pieces)]
     _check_not_length(pieces, free)
     ranges = tuple(relation for relation in context.known.relations if relation.expr.has(*free))
     counted = {t for t in free if context.known.is_integer(t) or any(t in piece.counted for piece in pieces)}
     known = without(context.known, free)
     cells = list(_cells(pieces, free, known.given(*ranges, integers=counted)))
-    peaks: list[Peak] = []
+    peaks: list[list[Peak]] = []  # of each cell
     steps: list[Step] = []
     for cell in cells:
         objective = Objective(name, kind, -1 if least else 1, cell.weight, Add.make_args(cell.weight), place=cell.point)
         if not free:
-            peaks.append(Peak(objective, variables[0], cell.point[variables[0]]))
+            peaks.append([Peak(objective, variables[0], cell.point[variables[0]])])
             continue
         search, region = Search(context, known, free[0], free[1:], counted, len(cells) == 1), (*ranges, *cell.region)
-        peaks += (found := profiled(_with_logs(objective, region, search), region, search))
+        peaks.append(found := profiled(_with_logs(objective, region, search), region, search))
         if len(cells) > 1:
             where = [chain(write(t), "=", write(v)) for t, v in cell.point.items()]
             search.steps = on_piece([*where, *write_region(cell.region, free[0])], found, search)
         steps += search.steps * bool(found)
-    if not peaks:
+    if not any(peaks):
         raise BadInput("estimation.no-range", variable=[write(t) for t in variables])
     context = context.knowing(known.given(*(r for r in context.known.relations if r not in ranges)))
     best = _highest(unpassed(peaks, context.known), variables, context, steps)

@@ -81,13 +81,14 @@ def _inside(function: Term, given: Sequence[Term], context: Context) -> list[Sym
             if not isinstance(found.value, Expr):
                 raise BadInput("values.usage", usage=USAGE)
             symbols |= found.value.free_symbols
-    inside = [t for t in sorted(symbols, key=str) if t.name not in names(*given)]
-    whole_lists = [Name(t.name) for t in inside if isinstance(t, Element) and t.name in context.model.lists]
-    inside = [t for t in inside if not isinstance(t, Element)]
-    inside += [t for name in whole_lists for t in items(context.scope.value(name), name)]
+    inside = [t for t in sorted(symbols, key=str) if stem(t) not in names(*given)]
     own = in_laws(context.model).union(t.name for tie in ties(context.model) for t in tie.expr.free_symbols)
     inside = [t for t in inside if stem(t) in own] or inside
-    return [t for t in inside if not context.known.is_integer(t)] or inside
+    inside = [t for t in inside if not context.known.is_integer(t)] or inside
+    # Beside a and b, the t of a + b t[1] is a covariate.
+    inside = [t for t in inside if stem(t) not in context.model.lists] or inside
+    groups = (items(context.scope.value(Name(t.name)), function) if isinstance(t, Element) else [t] for t in inside)
+    return [t for group in groups for t in group]
 
 
 def estimated(subjects: Sequence[Term], given: Sequence[Term], context: Context) -> list[Term]:

@@ -95,14 +95,16 @@ class Search:
             kept.append(factor**power if side is None else S(side) ** abs(power))
         return Mul(*kept)
 
-    def spans(self, region: Region) -> list[Interval]:
-        """Where t may lie."""
+    def spans(self, region: Region, is_part: bool = False) -> list[Interval]:
+        """Where t may lie. That there is room for it bounds the others, unless the region `is_part` of its range."""
         ends: dict[int, list[End]] = {1: [], -1: []}
         curved = []
         for relation in region:
             line = None if elements(relation.expr) else coefficients(relation.expr, self.t)
             side = self.known.sign(line[1]) if line and len(line) == 2 else None
-            if line and side and relation.op == "=" and self.others:  # a constraint, which the others inherit
+            if (
+                line and side and relation.op == "=" and self.others and not is_part
+            ):  # a constraint, which the others inherit
                 self.known = self.known.given(*(r.at({self.t: -line[0] / line[1]}) for r in region if r != relation))
                 return [point(-line[0] / line[1])]
             if line and side and ">" in relation.op:
@@ -113,7 +115,7 @@ class Search:
         span = Interval(low, high, low_closed, high_closed)
         if not low.is_infinite and not high.is_infinite:
             gap = compare(high, ">=" if low_closed and high_closed else ">", low)
-            if gap.expr.has(*self.others):
+            if gap.expr.has(*self.others) and not is_part:
                 self.known = self.known.given(gap)  # it bounds the variables to come
             elif not self.suppose(gap.expr, gap.op):
                 return []

@@ -10,6 +10,7 @@ from symbayes.algebra.cases import Undecided
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.relation import Region, Relation, compare
+from symbayes.algebra.values import Interval
 from symbayes.derive.estimation.kinks import has_kinks
 from symbayes.derive.estimation.objective import Objective, Peak, written_sum
 from symbayes.derive.estimation.search import Search, without
@@ -33,10 +34,14 @@ def profiled(objective: Objective, region: Region, search: Search) -> list[Peak]
         return t in search.counted, not is_bounded, coefficients(total, t) is None and not has_kinks(objective, t)
 
     # If no order will do, the others are kept off their own bounds, where the function is a limit of its values inside.
-    for is_open, t in product((False, True), sorted(variables, key=difficulty)):
+    # An integer's bound stays, since no values inside come near to it.
+    closed = [r for r in region if r.op == ">=" and not r.expr.has(*search.counted)]
+    choices = dict.fromkeys([(), tuple(r for r in closed if r.expr in variables), tuple(closed)])
+    for left_out, t in product(choices, sorted(variables, key=difficulty)):
         others = [other for other in variables if other != t]
         own, rest = (tuple(r for r in region if r.expr.has(t) is wanted) for wanted in (True, False))
-        rest = tuple(Relation(r.expr, ">") if is_open and r.op == ">=" else r for r in rest)
+        is_open = any(relation in left_out for relation in rest)
+        rest = tuple(Relation(r.expr, ">") if r in left_out else r for r in rest)
         trial = replace(search.context, conditions=[])
         inner = replace(search, context=trial, known=search.known.given(*rest), t=t, others=others, steps=[])
         try:
@@ -52,11 +57,24 @@ def profiled(objective: Objective, region: Region, search: Search) -> list[Peak]
             search.context.conditions += trial.conditions
             search.steps += inner.steps
             found = _onward(peaks[0], inner, search) if peaks and peaks[0].is_inside else peaks
-            if not is_open or all(peak.is_inside for peak in found):
+            if not is_open or not any(map(_reaches_bound, found)):
                 return found
             break
+    if (
+        objective.kind == "function"
+        or search.counted
+        or any(len(r.expr.free_symbols & {*variables}) > 1 for r in region)
+    ):
+        raise CannotDerive("estimation.not-together", variables=list(map(write, variables)), extreme=objective.extreme)
     equations = [chain(write(search.context.tidy(total.diff(t))), "=", write(0)) for t in variables]
     raise CannotDerive("estimation.unsolved", equation=equations, extreme=objective.extreme)
+
+
+def _reaches_bound(peak: Peak) -> bool:
+    """Whether the best values come right up to a bound that was left out, on which there may be more of them."""
+    spans = [value for value in peak.settled.place.values() if isinstance(value, Interval)]
+    ends = [end for span in spans for end in ((span.low, span.low_closed), (span.high, span.high_closed))]
+    return not peak.is_inside or any(not is_closed and not end.is_infinite for end, is_closed in ends)
 
 
 def _onward(peak: Peak, inner: Search, search: Search) -> list[Peak]:

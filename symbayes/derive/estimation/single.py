@@ -40,15 +40,15 @@ def along(objective: Objective, region: Region, search: Search) -> list[Peak]:
         parts = [part for span in spans for part in stretches(objective, span, search)]
     if len(parts) == 1:
         return _on_span(*parts[0], search)
-    peaks = []
+    groups = []
     for part, span in parts:
         own = replace(search, is_alone=False, steps=[])
-        peaks += (found := _on_span(part, span, own))
+        groups.append(found := _on_span(part, span, own))
         is_inner = (
             bool(found) and span.low != span.high and all(peak.value not in (span.low, span.high) for peak in found)
         )
         search.steps += on_piece([search.written(Interval(span.low, span.high) if is_inner else span)], found, own)
-    return unpassed(peaks, search.known)
+    return unpassed(groups, search.known)
 
 
 def _check_smooth(total: Expr, spans: Sequence[Interval], search: Search) -> None:
@@ -95,8 +95,12 @@ def _on_integers(objective: Objective, spans: list[Interval], search: Search) ->
     return peaks
 
 
-def unpassed(peaks: list[Peak], known: Known) -> list[Peak]:
-    """An end of one piece is no peak where the next goes on from the same height and gets better, or holds that end."""
+def unpassed(groups: Sequence[Sequence[Peak]], known: Known) -> list[Peak]:
+    """An end of one piece is no peak where the next goes on from the same height and gets better, or holds that end.
+
+    Each group is the peaks of one piece.
+    """
+    peaks = [peak for group in groups for peak in group]
 
     def is_passed(peak: Peak, side: int, other: Peak) -> bool:
         span = other.span
@@ -114,4 +118,8 @@ def unpassed(peaks: list[Peak], known: Known) -> list[Peak]:
     def sides(peak: Peak) -> list[int]:
         return [1, -1] if peak.span and peak.span.low == peak.span.high else [peak.side] * bool(peak.side)
 
-    return [peak for peak in peaks if not any(is_passed(peak, side, other) for side in sides(peak) for other in peaks)]
+    def is_kept(peak: Peak, own: Sequence[Peak]) -> bool:
+        others = (other for group in groups if group is not own for other in group)
+        return not sides(peak) or not any(is_passed(peak, side, other) for other in others for side in sides(peak))
+
+    return [peak for group in groups for peak in group if is_kept(peak, group)]
