@@ -120,7 +120,14 @@ class Approach:
         power = lead.power + (1 if self.to.is_infinite else -1)
         if lead.coefficient == 0 or self._falls(Growth(S.One, lead.exponent, power, lead.logs + 1)):
             return S.Zero
-        return infinite(lead.coefficient, self.known)
+        return self._infinite(lead.coefficient)
+
+    def _infinite(self, coefficient: Expr) -> Expr:
+        """Where it is 0, the case must say which factor is: that may be the top of a sum whose other terms remain."""
+        value = infinite(coefficient, self.known)
+        if value == 0 and all(is_nonzero(part.as_base_exp()[0], self.known) for part in Mul.make_args(coefficient)):
+            return S.NaN
+        return value
 
     def _falls(self, growth: Growth) -> bool:
         if growth.exponent == 0 and growth.logs.is_nonnegative:  # two cases, where the trend has three
@@ -142,7 +149,7 @@ class Approach:
         lead = self._leading(expr)
         trend = self._trend(lead) if lead.coefficient != 0 else -1
         if trend > 0:
-            return infinite(lead.coefficient, self.known)
+            return self._infinite(lead.coefficient)
         return lead.coefficient if trend == 0 else S.Zero
 
     def _termwise(self, expr: Expr) -> Expr | None:

@@ -86,8 +86,10 @@ def _confirmed(
 
 def _signed(x: Symbol, known: Known) -> Dummy:
     signs = {"positive": Relation(x, ">"), "negative": Relation(-x, ">"), "nonnegative": Relation(x, ">=")}
-    facts = {fact: known.holds(relation) for fact, relation in signs.items()} | {"integer": known.is_integer(x)}
-    return Dummy(x.name, real=True, **{fact: True for fact, holds in facts.items() if holds})
+    facts = [fact for fact, relation in signs.items() if known.holds(relation)][:1]
+    if known.is_integer(x):
+        facts.append("integer")
+    return Dummy(x.name, real=True, **dict.fromkeys(facts, True))
 
 
 def _check(

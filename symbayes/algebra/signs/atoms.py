@@ -108,7 +108,7 @@ def _power(atom: Expr, prover: Prover) -> Iterator[Claim]:
             for end in prover.numeric_ends(base):
                 if end > 0:
                     yield atom - end**exponent, signset.of_product([prover.signs(base - end), prover.signs(exponent)])
-        elif base.is_Rational:
+        elif base.is_Rational and base > 0:
             for end in prover.numeric_ends(exponent):
                 if abs(end) < 1000:
                     yield atom - base**end, signset.of_product([growth, prover.signs(exponent - end)])
