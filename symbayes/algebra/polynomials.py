@@ -117,6 +117,8 @@ class Ring:
                         self._scan(base)
                     elif not part.is_Rational:
                         self._atoms.add(part)
+                        if _is_root(part):
+                            self._scan(part.base)
         for root in filter(_is_root, list(self._atoms)):
             if root.base.is_Symbol and root.base in self._atoms:
                 self._atoms.remove(root.base)

@@ -15,6 +15,7 @@ from symbayes.algebra.values import Interval, symbol
 from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import arguments, evidence, probability_of
 from symbayes.derive.context import Answer, Context, impossible
+from symbayes.derive.search import least_reaching
 from symbayes.derive.solve import by_cases, rounded, solutions
 from symbayes.derive.unseen import unused
 from symbayes.errors import BadInput, CannotDerive
@@ -59,10 +60,22 @@ def _least(variable: Term, given: Sequence[Term], level: Term, q: Name, context:
         with suppress(CannotDerive):
             if found := _by_integral(law, reached, level, q, context):
                 return Answer(found.value, [opening, context.step(distribution), *found.steps], found.term)
+    is_numeric = context.scope.number(level).is_number and all(piece.symbols <= {x} for piece in pieces)
+    if is_counted and is_numeric and not _is_short(reached, context):
+        found = least_reaching(reached, context.scope.number(level), q, context)
+        return Answer(found.value, [opening, *found.steps])
     groups, working = solutions(condition, t, context)
     if not (spans := [span for spans in groups.values() for span in spans]):
         raise BadInput("solve.no-solution", symbols=q, condition=condition)
     return Answer(context.tidy((rounded(spans, context.known) if is_counted else spans)[0].low), [opening, *working])
+
+
+def _is_short(reached: Call, context: Context) -> bool:
+    """Whether the distribution function has a formula that is worth solving."""
+    try:
+        return bool(count_ops(context.value(reached)) <= LONGEST)
+    except CannotDerive:
+        return False
 
 
 def _by_table(distribution: Call, reached: Call, level: Term, q: Name, context: Context) -> Answer | None:
@@ -86,9 +99,8 @@ def _by_integral(law: Named, reached: Call, level: Term, q: Name, context: Conte
     (piece, *others), density = law.pieces(symbol(u.name)), law.formula("density", at=u)
     if others or not density or not all(value.is_number for value in (*law.parameters, height)):
         return None
-    with suppress(CannotDerive):
-        if count_ops(context.value(reached)) <= LONGEST:
-            return None
+    if _is_short(reached, context):
+        return None
     (root,) = roots(Integral(piece.weight, (symbol(u.name), law.support.low, t)) - height, t, context.known)
     area = call("integral", density, op("in", u, write(Interval(law.support.low, t))))
     term = call("root", minus(area, level), op("in", q, write(Interval(*root.args[2:])))) if root.func is Root else None

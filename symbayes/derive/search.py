@@ -9,6 +9,7 @@ from sympy import Expr, Integer, S, Symbol, default_sort_key, oo
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import ascending
 from symbayes.algebra.numbers.balls import decimal
+from symbayes.algebra.relation import compare
 from symbayes.algebra.solving.intervals import LINE, integers, join, member, point, restrict
 from symbayes.algebra.values import Interval
 from symbayes.derivation import Grid, Step
@@ -72,6 +73,22 @@ def cut_off(condition: Term, c: Symbol, context: Context) -> Found | None:
     change = _first(lambda k: k >= len(cells) or context.scope.holds(at(member(cells[k]))) == rises, 0)
     near = {x.low: context.ask(at(x.low, side)) for x in cells[max(change - 2, 0) : change + 2] if x.low == x.high}
     return join(cells[change:] if rises else cells[:change]), [_either_side(name, side, near)]
+
+
+def least_reaching(side: Term, level: Expr, q: Name, context: Context) -> Answer:
+    """The least integer q at which a distribution function reaches a level."""
+
+    def at(value: int) -> Answer:
+        return context.ask(substitute(side, {q.name: number(value)}))
+
+    def reaches(value: int) -> bool:
+        return context.known.decide(compare(at(value).value, ">=", level))
+
+    low = 0
+    while reaches(low):
+        low = 2 * low - 1
+    least = _first(reaches, low)
+    return Answer(Integer(least), [_either_side(q, side, {Integer(value): at(value) for value in (least - 1, least)})])
 
 
 def _moving(condition: Term, n: Symbol, context: Context) -> tuple[Term, bool] | None:

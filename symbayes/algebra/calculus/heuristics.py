@@ -8,7 +8,7 @@ from typing import Any
 
 import mpmath
 import sympy
-from sympy import Dummy, Expr, Function, S, Symbol, oo, sqrt
+from sympy import Dummy, Expr, S, Symbol, oo, sqrt
 from sympy.functions.elementary.hyperbolic import HyperbolicFunction, InverseHyperbolicFunction
 
 from symbayes.algebra.calculus.growth import Approach, Unclear
@@ -25,7 +25,7 @@ SECONDS = 4.0
 NUMERIC_SECONDS = 1.0  # for an integral of numbers, which is a good answer as it stands
 POINTS = 4
 FUNCTIONS = {"exp", "log", "Abs", "floor", "ceiling", "factorial", "binomial", "gamma", "beta", "Phi", "Phiinv"}
-FUNCTIONS |= {"sin", "cos", "tan", "atan"}
+FUNCTIONS |= {"sin", "cos", "tan", "atan", "Add", "Mul", "Pow"}
 
 Point = dict[Symbol, Expr]
 
@@ -98,9 +98,9 @@ def _check(
     """Runs in the worker, since quadrature too may take for ever."""
     problem = problem.replace(Phi, lambda z: Phi(z).rewrite(sympy.erf))
     value = _in_our_functions(heuristic(*problem))
-    if value.has(sympy.Integral, sympy.Sum, sympy.Limit, sympy.AccumBounds, S.ImaginaryUnit, S.NaN, S.Catalan):
+    if value.has(S.ImaginaryUnit, S.NaN, S.ComplexInfinity, S.Catalan):
         return None
-    if any(type(function).__name__ not in FUNCTIONS for function in value.atoms(Function)):
+    if any(part.args and type(part).__name__ not in FUNCTIONS for part in sympy.preorder_traversal(value)):
         return None
     with mpmath.workdps(30):
         for point in points:

@@ -97,6 +97,8 @@ def _expression(expr: Expr) -> Term:
         return _product(Mul.make_args(expr))
     if expr.is_Float:
         return Number(Fraction(str(expr)), str(expr))
+    if expr in (S.Pi, S.Exp1):  # even where the problem has a pi or an e of its own
+        return Name(_CONSTANTS[expr], stands="constant")
     return Name(_CONSTANTS[expr]) if expr in _CONSTANTS else _function(expr)
 
 

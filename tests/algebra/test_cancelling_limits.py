@@ -1,0 +1,44 @@
+"""Limits and integrals in which the largest terms cancel, against values far along and against quadrature."""
+
+import mpmath
+import pytest
+import sympy
+from sympy import S, binomial, factorial, log, oo, sqrt
+
+import symbayes as sb
+from symbayes.algebra.calculus.growth import Approach
+from symbayes.algebra.calculus.integrals import integrate
+from symbayes.algebra.signs.known import Known
+from symbayes.algebra.values import symbol
+
+t = symbol("t")
+
+
+@pytest.mark.parametrize(
+    "expr",
+    [
+        binomial(3 * t, t) ** (1 / t),
+        sqrt(t) * binomial(4 * t, 2 * t) / 16**t,
+        log(factorial(3 * t) / factorial(t) ** 3) / t,
+        (log(5 * t) - log(t)) * (t + 1) / t,
+        t * log(3 * t + 2) - t * log(3 * t),
+        (t + 1) * log(2 * t) / t - log(t),
+    ],
+    ids=str,
+)
+def test_a_constant_between_logs_is_kept(expr):
+    with mpmath.workdps(80):
+        expected = sympy.lambdify(t, expr, "mpmath")(mpmath.mpf(10) ** 20)
+    assert float(Approach(t, oo, -1, Known()).limit(expr)) == pytest.approx(float(expected))
+
+
+@pytest.mark.parametrize("weight", [t * log(6 - 3 * t), log(10 - 5 * t) ** 2, log(4 - t**2), log(1 - t / 2)], ids=str)
+def test_the_log_of_a_distance_keeps_its_multiplier(weight):
+    expected = mpmath.quad(sympy.lambdify(t, weight, "mpmath"), [0, 2])
+    assert float(integrate(weight, t, S.Zero, S(2), Known()).value) == pytest.approx(float(expected))
+
+
+def test_a_vanishing_top_term_leaves_the_others():
+    space = sb.Space("assume a >= 0")
+    assert space.find("limit((a*n + 16)^(1/4), n -> inf)", a=0).value == 2
+    assert space.find("limit(n*log(a + 1/n), n -> inf)", a=1).value == 1
