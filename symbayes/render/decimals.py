@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from sympy import Expr, Rational
 
+from symbayes.algebra.cases import Undecided
 from symbayes.algebra.evaluate import Scope
 from symbayes.algebra.numbers.balls import decimal
 from symbayes.algebra.signs.known import Known
@@ -45,7 +46,7 @@ def with_decimal(term: Term, value: Value = None) -> Term:
 
 
 def _constant(term: Term) -> Value:
-    with suppress(Error):
+    with suppress(Error, Undecided):
         if not any(isinstance(part, Chain) for part in walk(term)):
             return Scope(Known(), {}).value(term)
     return None

@@ -82,4 +82,4 @@ def test_vain_attempts_share_their_time():
 
 def test_a_quantile_of_a_count_with_no_short_formula():
     space = sb.Space("X ~ NegativeBinomial(6, 1/4)")
-    assert space.find("quantile(X; level = 0.8)").value == stats.nbinom.ppf(0.8, 6, 0.25)
+    assert space.find("quantile(X; level = 0.8)").value == int(stats.nbinom.ppf(0.8, 6, 0.25))

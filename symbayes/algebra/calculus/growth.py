@@ -274,7 +274,7 @@ class Approach:
 
     def _exp(self, exponent: Expr) -> Growth:
         lead = self._leading(exponent)
-        if lead.coefficient == 0 or self._falls(lead):
+        if lead.coefficient == 0 or self._falls(lead) or self._is_nil(lead.coefficient):
             return Growth(S.One)
         if self._trend(lead) == 0:
             return Growth(exp(lead.coefficient))

@@ -12,6 +12,7 @@ from symbayes.algebra.forms.gammas import arguments
 from symbayes.algebra.forms.products import merge_bases, multiply, powers
 from symbayes.algebra.forms.size import GAMMAS, shortest
 from symbayes.algebra.numbers.exact import LONGEST, Held, digits, factorial_digits, gamma, released, worked_out
+from symbayes.algebra.polynomials import primes
 
 MOST_TRIED = 100_000  # digits that are worked out in the hope of a short result
 
@@ -38,7 +39,14 @@ def _cancelled(expr: Expr) -> Expr:
 
 
 def _product(product: Expr) -> Expr:
-    return _gammas_in_pairs(released(multiply(merge_bases(powers(product)))))
+    """With the powers of each base merged, or of each prime if that is shorter."""
+    parts = powers(product)
+    by_primes = [
+        (prime, times * exponent)
+        for base, exponent in parts
+        for prime, times in (primes(base) if base.is_Rational and exponent.has(Held) else [(base, 1)])
+    ]
+    return _gammas_in_pairs(shortest(released(multiply(merge_bases(each))) for each in (parts, by_primes)))
 
 
 def _one_term(total: Expr) -> Expr:
