@@ -11,6 +11,7 @@ from symbayes.derive.context import Answer, Context
 from symbayes.derive.discrete.structure import CONTINUOUS
 from symbayes.derive.posterior.structure import lineage, mentioned
 from symbayes.derive.ratio import Ratio
+from symbayes.derive.stretches import check_elements
 from symbayes.errors import BadInput
 from symbayes.model.bounds import is_ruled_out
 from symbayes.model.graph import Graph
@@ -25,6 +26,7 @@ FLAT = {"if", "mod", "floor", "ceil", "abs", "min", "max", "count", "distinct", 
 def check_defined(question: Call, context: Context) -> None:
     """A rule that never answers: it refuses the question, or leaves it to the others."""
     model = context.model
+    check_elements(question, context)
     for gap, given in _gaps(question, model):
         parts = conjuncts(gap.condition)
         if any(_is_null(part, model) for part in parts):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import sympy
 from sympy import Expr, S, Symbol
@@ -25,7 +24,7 @@ from symbayes.algebra.statistics import textbook
 from symbayes.algebra.values import Interval, Range, Value
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.families.law import LISTED, Law
-from symbayes.notation.term import Call, Term, call, op
+from symbayes.notation.term import Call, Term, call, chain, op
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,7 +69,7 @@ class Density(Law):
         regions = [tuple(r for r in part.region if r not in bounds) for part in self.parts]
         if all(any(~end in other for other in regions) for region in regions for end in region):
             # The segments lie end to end, so each needs only its upper end.
-            before = [set(chain(*regions[:at])) for at in range(len(regions))]
+            before = [set().union(*regions[:at]) for at in range(len(regions))]
             regions = [tuple(r for r in own if ~r not in passed) for own, passed in zip(regions, before, strict=True)]
         cases = [(region, textbook(part.weight, Known())) for region, part in zip(regions, self.parts, strict=True)]
         body = Cases(tuple(cases) if not regions[-1] else (*cases, ((), S.Zero)))
@@ -130,6 +129,11 @@ def never_negative(part: Piece, supports: Mapping[Symbol, Interval | Range], kno
             return ()
         if integers(negative, known) if part.counted else negative:
             raise BadInput("families.negative-density", term=term, where=write(negative[0]))
+        return ()
+    if len(supports) > 1 and part.weight.free_symbols <= supports.keys():
+        for point in sample(within.given(compare(part.weight, "<", 0)), supports, 1):
+            where = [chain(write(t), "=", write(value)) for t, value in point.items()]
+            raise BadInput("families.negative-at", term=term, where=where)
         return ()
     constant, rest = part.weight.as_independent(*supports, as_Add=False)
     if within.holds(compare(rest, ">=", 0)):

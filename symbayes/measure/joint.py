@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sympy import Add, Expr, S, Symbol
 
 from symbayes.algebra.calculus.iterated import Record
-from symbayes.algebra.cases import unsettled
+from symbayes.algebra.cases import narrow, unsettled
 from symbayes.algebra.relation import Piece, Region
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Value, check_defined, symbol
@@ -97,6 +97,7 @@ def joint(
     order, pieces = lowest_order(found, [symbol(key) for key in query.kept if key not in finite])
     for piece in pieces:
         check_defined(piece.weight)
+    pieces = [_plainly_infinite(piece, known) for piece in pieces]
     kept = (*map(symbol, query.kept), *query.parameters)
     working = query.steps, eliminator.eliminations, eliminator.record
     return Measure(kept, pieces, order, known, confined, graph, factors, *working, is_mixed=len(pieces) < len(found))
@@ -170,6 +171,19 @@ class Restriction:
             needed = [key for key in node.keys if len(node.keys) == 1 or key in roots or _is_used(key, factors)]
             factors += [law_factor(graph, node, needed)] if needed else []
         return keys, factors[::-1]
+
+
+def _plainly_infinite(piece: Piece, known: Known) -> Piece:
+    """An infinite sum times a positive mass is just infinite."""
+    if not piece.weight.has(S.Infinity, S.NegativeInfinity):
+        return piece
+
+    def plain(term: Expr) -> Expr:
+        end, rest = term.as_coeff_Mul()
+        sign = narrow(known, piece.region).sign(rest) if end.is_infinite else None
+        return sign * end if sign else term
+
+    return replace(piece, weight=Add(*map(plain, Add.make_args(piece.weight))))
 
 
 def _is_used(key: str, factors: Sequence[Factor]) -> bool:

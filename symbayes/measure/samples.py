@@ -15,10 +15,10 @@ from symbayes.algebra.evaluate import membership
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import power
-from symbayes.algebra.relation import Piece, Relation, compare, settled, whole
+from symbayes.algebra.relation import Piece, Region, Relation, compare, inside, settled, whole
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.special import Equals
-from symbayes.algebra.values import POSITION, Element, Range, Statistic, Total, Value, Vector, element
+from symbayes.algebra.values import POSITION, Element, Interval, Range, Statistic, Total, Value, Vector, element
 from symbayes.errors import BadInput, Error
 from symbayes.families.law import Law
 from symbayes.measure.joint import Measure
@@ -232,17 +232,26 @@ def _by_counts(rest: Rest, data: Data, scope: ModelScope) -> Sample:
         counts = {row: S(times) for row, times in Counter(zip(*data.values(), strict=True)).items()}
     else:
         counts = _symbolic_counts(rest, data)
-    weight, order, unseen = S.One, 0, list[Relation]()
+    weight, order, possible = S.One, 0, list[Value]()
     for values, times in counts.items():
         event = [chain(variable, "=", write(value)) for variable, value in zip(data, values, strict=True)]
-        each = rest.each(scope, event=event)
-        if each.total == 0:
-            unseen.append(compare(times, "=", 0))
-            continue
-        weight, order = weight * power(each.total, times), order + (each.order and each.order * int(times))
+        if (each := rest.each(scope, event=event)).total != 0:
+            weight, order = weight * power(each.total, times), order + (each.order and each.order * int(times))
+            possible.append(values)
     tallies = [r for times in counts.values() for r in (compare(times, ">=", 0), whole(times))]
-    region = settled([*unseen, *tallies, compare(Add(*counts.values()), "=", rest.size(scope))])
-    return Sample([Piece(weight, region, order=order)] if weight != 0 and region is not None else [])
+    region = settled([*_only(possible, counts, data), *tallies, compare(Add(*counts.values()), "=", rest.size(scope))])
+    return Sample([Piece(weight, region, order=order)] if region is not None else [])
+
+
+def _only(possible: Sequence[tuple[Value, ...]], counts: Mapping[tuple[Value, ...], Expr], data: Data) -> Region:
+    """That the data hold no value but the possible ones. Symbolic data are said to lie between the outermost."""
+    seen = next(iter(data.values()))
+    others = [values for values in counts if values not in possible]
+    if not isinstance(seen, Vector) or not possible:
+        return tuple(compare(counts[values], "=", 0) for values in others)
+    (low,), (high,) = min(possible), max(possible)
+    gaps = (compare(counts[k,], "=", 0) for (k,) in others if low < k < high)
+    return (*inside(seen.item, Interval(low, high, True, True)), *gaps)
 
 
 def _symbolic_counts(rest: Rest, data: Data) -> dict[tuple[Value, ...], Expr]:

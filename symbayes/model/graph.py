@@ -101,7 +101,11 @@ class Graph(Grounding):
         if index is not None and lines[0].target == Name(name):
             return self._component(key, name, index)
         covering = [(line, {}) for line in lines] if index is None else self._covering(name, index)
-        keys = [self.ground(substitute(target, covering[0][1])) for target in targets(covering[0][0])]
+        own = [substitute(target, covering[0][1]) for target in targets(covering[0][0])]
+        if index is not None and not covering[0][0].loop:  # X[n + 1] may be asked for as X[4]
+            (position,) = (target.children[1] for target in own if base(target) == name)
+            own = [target.map(lambda part: write(index) if part == position else part) for target in own]
+        keys = [self.ground(target) for target in own]
         node = self._with_cases({part.name: at for at, part in enumerate(keys) if isinstance(part, Name)}, covering)
         earlier = [self.elements[parent][1] for parent in node.parents if self.elements.get(parent, ("",))[0] == name]
         if any(not at.is_number and not at.has(POSITION) for at in earlier):  # a chain, at a symbolic time
@@ -136,7 +140,9 @@ class Graph(Grounding):
         for line in self.model.clauses[name]:
             (position,) = (target.children[1] for target in targets(line) if base(target) == name)
             if not line.loop:
-                candidates += [(line, {}, ())] if self.scope.number(position) == index else []
+                same = None if index.has(POSITION) else settled([compare(self.scope.number(position), "=", index)])
+                if same is not None and (same := unsettled(same, self.scope.known)) is not None:
+                    candidates.append((line, {}, same))
                 continue
             at = self._loop_index(line.loop[0], position, index)
             region = () if at == POSITION else settled(membership(at, self.scope.value(line.loop[1])))

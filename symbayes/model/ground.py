@@ -20,7 +20,22 @@ from symbayes.errors import BadInput, CannotDerive, located
 from symbayes.model.model import Model
 from symbayes.model.scope import ModelScope, as_mean, is_list, length
 from symbayes.model.vocabulary import QUESTIONS, outcomes
-from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, call, minus, names, number, op, substitute, walk
+from symbayes.notation.term import (
+    Call,
+    Chain,
+    Name,
+    Op,
+    Term,
+    bound,
+    call,
+    minus,
+    names,
+    number,
+    op,
+    renamed,
+    substitute,
+    walk,
+)
 
 INDEX = Name("#")  # the position in a reduction's item; no problem can spell it
 
@@ -67,6 +82,8 @@ class Grounding:
     def ground(self, term: Term) -> Term:
         if not self.is_random(term):
             return term
+        if bound(term) and not is_random_outside_questions(term, self.model):
+            return self.ground(write(self.scope.value(term)))  # the variable may be one of the model's own symbols
         match term:
             case Name(name):
                 return self._name(term, name)
@@ -138,7 +155,7 @@ class Grounding:
 
     def _binding(self, term: Term) -> Term:
         """A density, an integral or a long sum. Nothing random in it may move with its own variable."""
-        term = _renamed(term, {name: Name(f"{name}_") for name in bound(term) if self.is_random(Name(name))})
+        term = renamed(term, [name for name in bound(term) if self.is_random(Name(name))])
         asked = [part for part in walk(term) if isinstance(part, Call) and part.name in QUESTIONS]
         ground = term if set(bound(term)) & set(names(*asked)) else term.map(self.ground)
         if set(bound(term)) & set(names(*asked, *map(self.terms.__getitem__, self.variables(ground)))):
@@ -233,6 +250,13 @@ def is_random(term: Term, model: Model) -> bool:
     return is_question or any(is_random(child, model) for child in term.children)
 
 
+def is_random_outside_questions(term: Term, model: Model) -> bool:
+    if isinstance(term, Name):
+        return is_random(term, model) and term.name not in model.asking - model.random
+    is_question = isinstance(term, Call) and term.name in QUESTIONS
+    return not is_question and any(is_random_outside_questions(child, model) for child in term.children)
+
+
 def span_of(term: Term, model: Model) -> tuple[Term, Term] | None:
     """The first and last index of the first random list that the term works through, if there is one."""
     match term:
@@ -271,7 +295,3 @@ def bare_conditions(term: Term) -> list[Name]:
 def _is_label(term: Term, grounding: Grounding) -> bool:
     """A quoted name that is a label here, though a variable has that name too."""
     return isinstance(term, Name) and term.quoted and term.name in grounding.model.labels
-
-
-def _renamed(term: Term, new: dict[str, Name]) -> Term:
-    return new.get(term.name, term) if isinstance(term, Name) else term.map(lambda part: _renamed(part, new))

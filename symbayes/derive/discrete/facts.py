@@ -20,7 +20,7 @@ from symbayes.derive.discrete.query import Query, Rule
 from symbayes.derive.discrete.structure import negation
 from symbayes.derive.terms import complement
 from symbayes.errors import BadInput
-from symbayes.model.events import formula
+from symbayes.model.events import Formula, formula
 from symbayes.model.facts import Facts
 from symbayes.model.outcomes import Event, Solution
 from symbayes.notation.term import Call, Name, Op, Term, call, chain, conjuncts, equation, joined, names, number, op
@@ -45,14 +45,18 @@ def given_fact(query: Query) -> Answer | None:
         return None
     query, facts = found
     event, given = formula(joined("and", query.event)), set(map(formula, query.given))
+
+    def plain(condition: Term) -> Formula:
+        return formula(joined("and", map(query.graph.plain, conjuncts(condition))))
+
     alike = [fact for fact in facts.givens if set(map(formula, conjuncts(*fact.given))) == given]
     for fact in alike:
-        if formula(fact.event) == event:
+        if plain(fact.event) == event:
             value = fact.value.xreplace(facts.solved)
             term = fact.statement.value if value == fact.value and not names(fact.statement.value) else write(value)
             return Answer(value, [Step(Message("discrete.given"), [equation(query.term, term)])], term)
     for fact in alike:
-        if formula(op("not", fact.event)) == event:
+        if plain(op("not", fact.event)) == event:
             opposite = probability_of(*conjuncts(fact.event), given=query.given)
             return query.by(Message("discrete.complement"), complement(opposite))
     return None

@@ -14,20 +14,21 @@ from symbayes.algebra.relation import Region
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import symbol
 from symbayes.derivation import Step
-from symbayes.derive.asked import evidence, is_event
+from symbayes.derive.asked import components, evidence, is_event
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.moments.laws import own_law
 from symbayes.derive.moments.moment import Moment, is_finite, possible, shown, squared
 from symbayes.derive.moments.quantity import Quantities
 from symbayes.derive.terms import FEW, replaced
 from symbayes.derive.unseen import Unseen
-from symbayes.errors import BadInput
+from symbayes.errors import BadInput, CannotDerive
 from symbayes.model.bounds import sure_of
 from symbayes.model.declarations import list_lengths
 from symbayes.model.vocabulary import outcomes
 from symbayes.notation.term import Call, Name, Term, call, chain, conjuncts, equation, joined, op
 from symbayes.wording import Message
 
+MOST_ELEMENTS = 4  # of a list that is given element by element; a longer one is given by its statistics
 DEEPEST = 24  # ancestors; a longer chain is the core's work
 
 
@@ -110,8 +111,11 @@ def as_function(question: Call, context: Context, binary: Sequence[Term] = ()) -
         return None
     m = Moment(replace(question, given=tuple(term for term in evidence(question) if term not in variables)), context)
     m.require_possible()
-    if not list_lengths(context.model).keys().isdisjoint(map(str, variables)):
+    lengths = list_lengths(context.model)
+    sizes = [context.scope.number(lengths[str(variable)]) for variable in variables if str(variable) in lengths]
+    if any(not size.is_Integer or size > MOST_ELEMENTS for size in sizes):
         return _formula(m, variables, {})
+    variables = components(variables, context)
     keys = [m.graph.define(m.graph.ground(variable)).name for variable in variables]
     named = dict(zip(variables, keys, strict=True))
     domains = [m.graph.domain(key) or () for key in keys] if m.prepared(keys) else []
@@ -171,6 +175,8 @@ def _formula(m: Moment, variables: Sequence[Term], named: Mapping[Term, str]) ->
     support = (relation.at(forth) for key in keys for relation in _support(m, key, keys))
     found = split(attempt, narrow(m.context.known, support), lambda expr: expr.has(*back))
     answers = [(tuple(relation.at(back) for relation in region), answer) for region, answer in found if answer]
+    if not answers:
+        raise CannotDerive("derive.no-rule", question=m.question)
     cases = tuple((region, answer.value.xreplace(back)) for region, answer in answers)
     value = cases[0][1] if len({value for _, value in cases}) == 1 else Cases(cases)
     steps = [step for _, answer in answers for step in answer.steps]

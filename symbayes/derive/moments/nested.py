@@ -9,7 +9,7 @@ from symbayes.derive.context import Answer, Context
 from symbayes.derive.moments.conditioning import as_function
 from symbayes.derive.moments.moment import Moment, shown
 from symbayes.derive.terms import is_variable
-from symbayes.model.model import Model
+from symbayes.model.ground import is_random_outside_questions
 from symbayes.model.vocabulary import QUESTIONS
 from symbayes.notation.term import Call, Name, Term, bound, conjuncts, equation, op
 from symbayes.wording import Message
@@ -67,7 +67,7 @@ def inner_questions(question: Call, context: Context) -> Answer | None:
     that is random, as in P(Y > E(Y | sick)).
     """
     model, steps = context.model, dict[Term, Sequence[Step]]()
-    is_bound = question.name not in MOMENTS and _is_random_outside_questions(op("list", *question.args), model)
+    is_bound = question.name not in MOMENTS and is_random_outside_questions(op("list", *question.args), model)
 
     def answered(term: Term) -> Term:
         if isinstance(term, Name) and term.name in model.asking:
@@ -87,10 +87,3 @@ def inner_questions(question: Call, context: Context) -> Answer | None:
     inner = [step for some in steps.values() for step in some]
     last = Step(Message("derive.substitute"), [equation(question, plain)])
     return Answer(answer.value, [*inner, last, *answer.steps])
-
-
-def _is_random_outside_questions(term: Term, model: Model) -> bool:
-    if isinstance(term, Name):
-        return term.name in model.random
-    is_question = isinstance(term, Call) and term.name in QUESTIONS
-    return not is_question and any(_is_random_outside_questions(child, model) for child in term.children)

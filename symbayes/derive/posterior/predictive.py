@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from sympy import Expr, S, Symbol
 
 from symbayes.algebra.calculus.iterated import Record, sum_out
 from symbayes.algebra.cases import decide
 from symbayes.algebra.relation import Piece, compare
-from symbayes.algebra.values import Interval, symbol
+from symbayes.algebra.values import POSITION, Interval, symbol
 from symbayes.derivation import Step
 from symbayes.derive.asked import components, evidence, probability_of
 from symbayes.derive.context import Answer, Context
@@ -72,11 +73,22 @@ def _are_apart(asked: Sequence[Term], given: Sequence[Term], lists: Sequence[str
     """Whether the question and the evidence are about different elements of these lists, which are plates."""
     graph, model = Graph(context.scope), context.model
 
-    def stretches(terms: Sequence[Term]) -> list[tuple[Expr, Expr]]:
-        keys = graph.variables(*map(graph.condition, terms))
-        ends = [(each.low, each.high) for key in keys if (each := graph.reductions.get(key))]
-        single = [(at, at) for key in keys for name, at in [graph.elements.get(key, ("", 0))] if name in lists]
-        return [*single, *((graph.scope.number(low), graph.scope.number(high)) for low, high in ends)]
+    def stretches(keys: Sequence[str], span: tuple[Expr, Expr] | None = None) -> Iterator[tuple[Expr, Expr]]:
+        """The first and last index of each run of elements that is read, within a reduction over `span` if any."""
+        for key in keys:
+            if each := graph.reductions.get(key):
+                ends = graph.ground(op("..", each.low, each.high))
+                yield from stretches(graph.variables(ends))
+                low, high = (graph.scope.number(end) for end in ends.children)
+                yield from stretches(graph.variables(graph.ground(each.item)), (low, high))
+            elif key in graph.elements and graph.elements[key][0] in lists:
+                at = graph.elements[key][1]
+                if not at.has(POSITION):
+                    yield at, at
+                elif span and not (at - POSITION).has(POSITION):
+                    yield at.xreplace({POSITION: span[0]}), at.xreplace({POSITION: span[1]})
+                else:
+                    yield S.One, S.Infinity
 
     def is_plate(name: str) -> bool:
         own = [mentioned([line.law, line.case or line.law], model) for line in model.clauses[name] if line.loop]
@@ -86,7 +98,7 @@ def _are_apart(asked: Sequence[Term], given: Sequence[Term], lists: Sequence[str
         return False
     if any(isinstance(part, Op) and part.head == "for" for term in (*asked, *given) for part in walk(term)):
         return False
-    pairs = [(a, b) for a in stretches(asked) for b in stretches(given)]
+    pairs = product(*(stretches(graph.variables(*map(graph.condition, terms))) for terms in (asked, given)))
     return all(any(context.known.holds(compare(x[1], "<", y[0])) for x, y in (pair, pair[::-1])) for pair in pairs)
 
 
