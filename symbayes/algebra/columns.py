@@ -10,6 +10,7 @@ from sympy import Expr, Integer, Mul, Rational
 
 from symbayes import limits
 from symbayes.algebra.functions import in_pairs, power
+from symbayes.algebra.numbers.exact import substituted
 from symbayes.algebra.values import Element, Largest, Median, Product, Smallest, Statistic, Total, symbol
 
 Columns = Mapping[Element, Sequence[Expr]]
@@ -23,7 +24,7 @@ def statistics_of(expr: Expr, columns: Columns) -> dict[Expr, Expr]:
 
 def _statistic(statistic: Statistic, columns: Columns) -> Expr:
     item, length = statistic.args
-    item = item.xreplace(statistics_of(item, columns))  # the x̄ in Σ|x - x̄|
+    item = substituted(item, statistics_of(item, columns))  # the x̄ in Σ|x - x̄|
     if item in columns and isinstance(statistic, Largest | Smallest):
         numerators, denominator = _over_one_denominator(columns[item])
         return Rational((max if isinstance(statistic, Largest) else min)(numerators), denominator)
@@ -40,7 +41,7 @@ def _statistic(statistic: Statistic, columns: Columns) -> Expr:
     lists = (columns.get(x) or [symbol(f"{x.name}[{at + 1}]") for at in range(int(length))] for x in letters)
     for row, times in Counter(zip(*lists, strict=True)).items():
         limits.tick()
-        counts[item.xreplace(dict(zip(letters, row, strict=True)))] += times
+        counts[substituted(item, dict(zip(letters, row, strict=True)))] += times
     return _reduce(statistic, counts)
 
 

@@ -43,7 +43,7 @@ def limit(term: Call, scope: Scope) -> Expr:
     near = Nearby(t, point, scope.known, narrow(scope.known, _carried_over(facts(scope.assumed), outer, t)))
     if not near.sides:  # the symbol of that name lies elsewhere, so its range is not this variable's
         near = Nearby(t, point, scope.known, scope.known)
-    formulas = _on_each_side(near, function)
+    formulas = _on_each_side(near, function, term)
     ends = _distinct([defined(near.limit(formula, side), term) for formula, side in formulas], scope.known)
     if len(ends) == 1:
         return ends[0]
@@ -69,6 +69,8 @@ def diff(term: Call, scope: Scope) -> Expr:
         function = _of_element(body, point, t, scope, is_close=True)
     elif point.is_Symbol and write(point) != variable:  # a let that is another name for a symbol
         return scope.number(call("diff", body, *[write(point)] * order))
+    elif isinstance(variable, Op) and variable.head == "index":  # an element of data that are numbers
+        raise CannotDerive("derive.no-rule", question=term)
     else:
         raise BadInput("values.usage", usage="diff(f, t)")
     near = Nearby(t, point, scope.known, narrow(scope.known, _around(point, t, scope)))
@@ -109,9 +111,9 @@ def _inside_a_case(near: Nearby, function: Function, order: int, term: Call) -> 
 
 def _where_cases_meet(near: Nearby, function: Function, order: int, value: Expr, term: Call, scope: Scope) -> Expr:
     """The function must be continuous there, and each derivative must have one limit from both sides."""
-    variable, formulas = term.args[-1], _on_each_side(near, function)
+    variable, formulas = term.args[-1], _on_each_side(near, function, term)
     where = chain(variable, "=", write(near.to))
-    series = {formula: near.derivatives(formula, order) for formula, _ in formulas}
+    series = {formula: near.derivatives(_finite(formula, term), order) for formula, _ in formulas}
 
     def end(formula: Expr, side: int, taken: int) -> Expr:
         found = series[formula]
@@ -123,14 +125,13 @@ def _where_cases_meet(near: Nearby, function: Function, order: int, value: Expr,
         if len(ends) > 1:
             key = "binding.kink" if taken else "binding.jump"
             raise BadInput(key, term=term, where=where, values=[write(end) for end in ends])
-    for formula, found in series.items():
-        if found and len(series) == 1:
-            expansion = chain(write(formula), "≈", _polynomial(found, near))
-            scope.remark(Message("binding.taylor", where=where, order=order), expansion)
-        else:
-            slope = write(tidy(_slope(formula, near, order, term), near.known))
-            approach = call("limit", slope, op("->", variable, write(near.to)))
-            scope.remark(Message("binding.slope-is-limit", where=where), chain(approach, "=", write(ends[0])))
+    if len(series) == 1 and (found := series[formulas[0][0]]):
+        expansion = chain(write(formulas[0][0]), "≈", _polynomial(found, near))
+        scope.remark(Message("binding.taylor", where=where, order=order), [expansion])
+    else:
+        slopes = (write(tidy(_slope(formula, near, order, term), near.known)) for formula in series)
+        lines = [chain(call("limit", slope, op("->", *where.terms)), "=", write(ends[0])) for slope in slopes]
+        scope.remark(Message("binding.slope-is-limit", where=where), lines)
     return ends[0]
 
 
@@ -160,17 +161,17 @@ def _finite(value: Expr, term: Term) -> Expr:
     return defined(value, term)
 
 
-def _on_each_side(near: Nearby, function: Function) -> list[tuple[Expr, int]]:
+def _on_each_side(near: Nearby, function: Function, term: Term) -> list[tuple[Expr, int]]:
     """The formulas close to the point, each with its side. A side on which the function has no value is left out."""
     formulas: list[tuple[Expr, int]] = []
     errors = []
     for side in near.sides:
         try:
-            formulas += [(formula, side) for formula in near.formulas(function, side)]
+            formulas += [(formula, side) for formula in near.formulas(function, side) if near.is_real(formula, side)]
         except BadInput as error:
             errors.append(error)
     if not formulas:
-        raise errors[0] if errors else CannotDerive("binding.boundary")
+        raise errors[0] if errors else BadInput("values.undefined", term=term)
     return formulas
 
 

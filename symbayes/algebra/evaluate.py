@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import reduce
@@ -18,6 +18,7 @@ from symbayes.algebra import lists
 from symbayes.algebra.cases import decide, split
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import ARGUMENTS, FUNCTIONS, digits, is_undefined, power
+from symbayes.algebra.numbers.exact import worked_out
 from symbayes.algebra.relation import Region, compare, inside, settled, whole
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Between, Interval, Range, Set, Statistic, Value, Vector, dummy, symbol
@@ -31,7 +32,7 @@ ARITHMETIC: dict[str, Callable[..., Expr]] = {
     "*": lambda *factors: reduce(operator.mul, factors),
     "neg": operator.neg,
     "/": operator.truediv,
-    "mod": lambda a, b: S.NaN if b == 0 else sympy.Mod(a, b),
+    "mod": lambda a, b: S.NaN if b == 0 else sympy.Mod(worked_out(a), worked_out(b)),
 }
 
 
@@ -290,7 +291,7 @@ class Scope:
         """Whether the name can vary, though it may have a value at present."""
         return term.name in self.values or term.name not in CONSTANTS
 
-    def remark(self, reason: Message, line: Term) -> None:
+    def remark(self, reason: Message, lines: Sequence[Term]) -> None:
         """An operator says how it went about its work. Only a scope that writes steps has a use for that."""
 
     def generate(self, term: Op) -> Value:

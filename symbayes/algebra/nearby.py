@@ -10,10 +10,12 @@ from symbayes.algebra import taylor
 from symbayes.algebra.calculus import heuristics
 from symbayes.algebra.cases import Undecided, decide, split
 from symbayes.algebra.forms.tidy import tidy
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.relation import Region, Relation, compare, put, whole, whole_value
 from symbayes.algebra.signs.known import Known
+from symbayes.algebra.solving.domain import domain
 from symbayes.algebra.statistics import elements
 from symbayes.errors import BadInput, CannotDerive
 
@@ -41,6 +43,10 @@ class Nearby:
         if self.to.is_infinite:
             return [BELOW if self.to is S.Infinity else ABOVE]
         return [side for side in (ABOVE, BELOW) if not any(self._fails(r, side) for r in self.allowed.relations)]
+
+    def is_real(self, formula: Expr, side: int) -> bool:
+        """False if the formula is seen to have no value on this side, as √t has none below 0."""
+        return not any(self._fails(relation, side) for relation in domain(formula, self.t, self.allowed))
 
     def _fails(self, relation: Relation, side: int) -> bool:
         if relation.op == "=" or not relation.expr.has(self.t):
@@ -75,6 +81,10 @@ class Nearby:
             value = value.xreplace({part: S.Zero for part in value.atoms(Integral) if _is_empty(part)})
             if not is_undefined(value):
                 return value
+        if any(part.has(self.t) for part in formula.atoms(Integral)):  # SymPy would take long, and not be confirmed
+            raise CannotDerive(
+                "calculus.no-limit", expression=write(formula), variable=write(self.t), to=write(self.to)
+            )
         return heuristics.limit(formula, self.t, self.to, self.known, side)
 
     def derivatives(self, formula: Expr, order: int) -> list[Expr] | None:
@@ -90,7 +100,7 @@ class Nearby:
             if (holds := far.holds(relation)) is not None:
                 return holds
         expr = self._smooth(relation.expr, side)
-        sign = None if self._corners(expr) else self._sign(expr, side)
+        sign = None if self._corners(expr) else self._sign(expr, side, is_equation=">" not in relation.op)
         if sign is None:
             self.is_boundary = True
             return None
@@ -103,27 +113,31 @@ class Nearby:
         self.is_boundary |= decide([whole(put(value, {self.t: self.to}))], self.known)
         return False
 
-    def _sign(self, expr: Expr, side: int) -> int | None:
+    def _sign(self, expr: Expr, side: int, is_equation: bool) -> int | None:
         """The sign that the expression keeps close to the point. If it tends to 0, its reciprocal tells."""
         expr = put(expr, self._solved)
         end = S.NaN if self.to.is_infinite else put(expr, {self.t: self.to})
         if is_undefined(end):
             self.is_boundary = True
             end = self._attempted_limit(expr, side)
-        if not is_undefined(end) and not self._is_nonzero(end):
-            self.is_boundary = True
-            self._solve(tidy(end, Known()))
-            expr = put(expr, self._solved)
-            if expr == 0:
-                return 0
-            end = self._attempted_limit(1 / expr, side)
-        if is_undefined(end):
-            return None
-        is_positive = end is S.Infinity if end.is_infinite else self.known.decide(compare(end, ">", 0))
-        return 1 if is_positive else -1
+        if (sign := self._sign_of(end, is_equation)) != 0:
+            return sign
+        self.is_boundary = True
+        self._solve(tidy(end, Known()))
+        expr = put(expr, self._solved)
+        return 0 if expr == 0 else self._sign_of(self._attempted_limit(1 / expr, side), is_equation)
 
-    def _is_nonzero(self, value: Expr) -> bool:
-        return bool(value.is_infinite) or self.known.decide(compare(value, "!=", 0))
+    def _sign_of(self, value: Expr, is_equation: bool) -> int | None:
+        """For an equation it matters only whether the sign is 0, so the cases are not split further."""
+        if is_undefined(value):
+            return None
+        if value.is_infinite:
+            return 1 if value is S.Infinity else -1
+        if is_equation:
+            return int(self.known.decide(compare(value, "!=", 0)))
+        if self.known.decide(compare(value, ">", 0)):
+            return 1
+        return -1 if self.known.decide(compare(value, "<", 0)) else 0
 
     def _attempted_limit(self, expr: Expr, side: int) -> Expr:
         try:

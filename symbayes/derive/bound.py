@@ -30,7 +30,6 @@ from symbayes.notation.term import (
     Call,
     Name,
     Term,
-    bound,
     chain,
     conjuncts,
     free_names,
@@ -210,11 +209,3 @@ def _check_ranges(point: Point, model: Model, known: Known, question: Term) -> N
 def _condition(fact: Relation) -> Term:
     value = whole_value(fact)
     return write(fact) if value is None else op("in", write(value), write(Range(-oo, oo)))
-
-
-def check_not_settled(term: Term, model: Model) -> None:
-    """After `let p = 1/2`, an integral over p of what only relies on p is either a constant or a mistake."""
-    for name in bound(term):
-        body = term.children[0]
-        if name in model.lets.keys() - model.random and name not in names(body) and name in relied_on(body, model):
-            raise BadInput("binding.settled", name=Name(name), term=term)

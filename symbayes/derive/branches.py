@@ -163,16 +163,22 @@ def _simplest(relation: Relation, known: Known) -> Relation:
 
 
 def _outside(region: Region, known: Known) -> Condition:
-    """Not all of these hold. For a <= b and b <= a, that is a != b."""
-    if len(region) == 2 and region[0].op == region[1].op == ">=" and known.sign(region[0].expr + region[1].expr) == 0:
+    """Not all of these hold. Where they pin a to b, that is a != b."""
+    if _is_pinned(region, known):
         return Condition(((Relation(region[0].expr, "!="),),))
     return Condition(tuple((~relation,) for relation in region))
 
 
+def _is_pinned(region: Region, known: Known) -> bool:
+    """Whether the region is a <= b and b <= a."""
+    is_pair = len(region) == 2 and region[0].op == region[1].op == ">="
+    return is_pair and known.sign(region[0].expr + region[1].expr) == 0
+
+
 def _case(key: str, question: Term, branch: Branch, known: Known) -> Step:
-    condition = joined("and", write_region(known.essential(branch.region)))
-    line = lambda: [equation(question, branch.term)]  # noqa: E731
-    return Step(Message(key, condition=condition), line, branch.answer.steps)
+    region = known.essential(branch.region)
+    condition = joined("and", write_region((Relation(region[0].expr, "="),) if _is_pinned(region, known) else region))
+    return Step(Message(key, condition=condition), lambda: [equation(question, branch.term)], branch.answer.steps)
 
 
 def _merged(found: list[Branch]) -> list[Branch]:

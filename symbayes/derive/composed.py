@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from sympy import Dummy
 
@@ -13,7 +13,7 @@ from symbayes import limits
 from symbayes.algebra.cases import learnt
 from symbayes.algebra.values import Value
 from symbayes.derivation import Step
-from symbayes.derive.bound import Asked, ask_under_binders, check_not_settled
+from symbayes.derive.bound import Asked, ask_under_binders
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.terms import FEW
 from symbayes.model.abbreviations import written_out
@@ -80,8 +80,7 @@ class _Asking(ModelScope):
     remarks: list[Step] = field(default_factory=list)
 
     def over_a_variable(self, term: T, work: Callable[[T], Value]) -> Value:
-        check_not_settled(term, self.model)
-        return work(cast(T, written_out(term, self.model, self.values)))
+        return work(self.unabbreviated(term)[0])
 
     def let(self, name: str) -> Value:
         """A question in a let may depend on a bound name through the model, so it is asked here."""
@@ -97,5 +96,5 @@ class _Asking(ModelScope):
             found.append(asked)
         return value
 
-    def remark(self, reason: Message, line: Term) -> None:
-        self.remarks.append(Step(reason, [line]))
+    def remark(self, reason: Message, lines: Sequence[Term]) -> None:
+        self.remarks.append(Step(reason, lines))

@@ -10,10 +10,11 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from symbayes import limits
+from symbayes.errors import BadInput
 from symbayes.model.model import Model
 from symbayes.model.vocabulary import terms_of
 from symbayes.notation.statement import Distributed, Fact, Loss, Statement
-from symbayes.notation.term import Call, Name, Term, bound, free_names, map_scoped, renamed
+from symbayes.notation.term import Call, Name, Term, bound, free_names, map_scoped, names, renamed
 
 
 def written_out(term: Term, model: Model, local: Collection[str] = ()) -> Term:
@@ -99,3 +100,11 @@ def relied_on(term: Term, model: Model) -> set[str]:
 def _mentioned(statements: Collection[Statement], model: Model) -> set[str]:
     terms = (written_out(term, model) for statement in statements for term in terms_of(statement))
     return {name.name for term in terms for name in free_names(term)}
+
+
+def check_not_settled(term: Term, model: Model) -> None:
+    """After `let p = 1/2`, an integral over p of what only relies on p is either a constant or a mistake."""
+    for name in bound(term):
+        body = term.children[0]
+        if name in model.lets.keys() - model.random and name not in names(body) and name in relied_on(body, model):
+            raise BadInput("binding.settled", name=Name(name), term=term)

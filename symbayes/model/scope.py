@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from sympy import Expr, Integer, preorder_traversal
 
@@ -18,7 +18,7 @@ from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Value, Vector, element, symbol
 from symbayes.errors import BadInput
 from symbayes.families.reading import LAWS, read_law
-from symbayes.model.abbreviations import written_out
+from symbayes.model.abbreviations import check_not_settled, written_out
 from symbayes.model.model import Model
 from symbayes.model.vocabulary import QUESTIONS, base, targets, vector_law
 from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, call, names, substitute, walk
@@ -94,9 +94,20 @@ class ModelScope(Scope):
 
     def over_a_variable(self, term: T, work: Callable[[T], Value]) -> Value:
         """An integral, a loop or the like. One that holds a question is itself asked, to be answered case by case."""
-        if self.model.asking.isdisjoint(names(term)) and not any(map(is_question, walk(term))):
-            return work(cast(T, written_out(term, self.model)))
-        return self.answer(term)
+        whole, asks = self.unabbreviated(term)
+        return self.answer(term) if asks else work(whole)
+
+    def unabbreviated(self, term: T) -> tuple[T, bool]:
+        """The term with the lets that it binds in written out, and whether it holds a question.
+
+        An inner loop comes here on each turn of the outer one. The memo holds the term too, so its id is never reused.
+        """
+        model, key = self.model, ("unabbreviated", id(term))
+        if key not in model.memo:
+            check_not_settled(term, model)
+            asks = any(map(is_question, walk(term))) or not model.asking.isdisjoint(names(term))
+            model.memo[key] = term, written_out(term, model), asks
+        return model.memo[key][1:]
 
     def _call(self, term: Call) -> Value:
         if term.name in LAWS:
