@@ -21,12 +21,12 @@ from symbayes.derive.branches import Branch, Gathered, branches, gather
 from symbayes.derive.composed import composed
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.domain import is_in_domain
-from symbayes.derive.settings import checked, mentioned, resolved
+from symbayes.derive.settings import checked, list_names, mentioned, resolved
 from symbayes.errors import BadInput, CannotDerive, Error
 from symbayes.families.family import Named
 from symbayes.model.build import bind
-from symbayes.model.scope import ModelScope, is_list
-from symbayes.notation.term import Chain, Name, Term, chain, equation, op, substitute
+from symbayes.model.scope import ModelScope
+from symbayes.notation.term import Chain, Name, Term, chain, equation, names, op, substitute
 from symbayes.wording import Message
 
 FORMULA_SECONDS = 3  # how long a formula is sought before the numbers are put in first
@@ -41,7 +41,7 @@ def answer_at(question: Term, values: Mapping[str, Value], context: Context) -> 
     is_formula = values.keys().isdisjoint(constants) and not any(is_event(Name(name), context) for name in variables)
     formulas = _formulas(question, context) if is_formula else []
     lists = {name: value for name, value in values.items() if isinstance(value, list)}
-    takes_a_list = {*model.lists, *constants, *(name for name in variables if is_list(name, model))}
+    takes_a_list = {*constants, *list_names(question, model)}
     swept = {name: value for name, value in lists.items() if name not in takes_a_list}
     limits.within("cases", prod(map(len, swept.values())))
     points = [dict(zip(swept, row, strict=True)) for row in product(*swept.values())]
@@ -117,6 +117,8 @@ def _put_in(
     """The branch's formula at the values, if all that it took for granted holds there."""
     scope, taken = context.scope.binding(variables), learnt(branch.context.known, branch.context.model.known)
     formula = branch.context.written(branch.answer)
+    if not variables.keys() <= set(names(formula)):  # risk(C | X) is an average over X, and no function of it
+        return None
     try:
         region = _relations(branch.region, scope)
         granted = _relations([r for r in taken if r not in branch.region], scope)

@@ -28,6 +28,7 @@ from symbayes.model.model import Model
 from symbayes.model.scope import ModelScope
 from symbayes.notation.term import (
     Call,
+    Chain,
     Name,
     Term,
     chain,
@@ -84,6 +85,7 @@ class _Instance:
         self.question, self.scope, self.model = question, scope, scope.model
         self.point: dict[Symbol, Expr] = {}
         self.settings: dict[str, Value] = {}
+        self.label: str | None = None  # the likelihood of labels is a table, and this is the entry that is wanted
         own = set(_unknowns(question)) - self.model.data.keys()  # one that `at` has set must be freed again
         local = {name: value for name, value in scope.values.items() if name not in own}
         if not local:
@@ -97,9 +99,13 @@ class _Instance:
             elif name in mentioned or self._is_parameter(name):
                 terms[name] = self._stand_in(name, value)
         self.question = substitute(self.question, terms)
+        if self.label:
+            self.question = op("index", self.question, write(self.label))
 
     def _is_parameter(self, name: str) -> bool:
         """Whether the answer relies on a symbol of that name. `at` may have given the symbol a value."""
+        if isinstance(self.scope.values[name], list):
+            return name in self.model.lists and name in self.relied
         is_symbol = name in self.model.symbols or isinstance(self.model.data.get(name), Expr)
         return is_symbol and name in self.relied
 
@@ -141,20 +147,22 @@ class _Instance:
         def read(part: Term) -> Term:
             mentioned = {other.name for other in free_names(part)}
             others = (mentioned & self.model.random) - {name}
-            if part == chain(variable, "=", variable):
-                return chain(variable, "=", its_value())
+            if isinstance(part, Chain) and part.terms == (variable, variable):  # P(X <= X) is meant as P(X <= x)
+                return replace(part, terms=(variable, its_value()))
             if name not in mentioned or not others or variable in given:
                 return part
             if any(name in relied_on(Name(other), self.model) for other in others):
                 raise BadInput("binding.random-and-bound", name=variable, question=question)
             return substitute(part, {name: its_value()})
 
-        if name in subjects(question, self.model):
-            self._kept(name, value)
-            return
         given = conjuncts(*question.given)
-        evidence = [read(chain(variable, "=", variable) if part == variable else part) for part in given]
-        self.question = replace(question, args=tuple(map(read, question.args)), given=tuple(evidence))
+        if name in subjects(question, self.model) and isinstance(value, str) and question.args == (variable,):
+            self.label = value
+        elif name in subjects(question, self.model):
+            self._kept(name, value)
+        else:
+            evidence = [read(chain(variable, "=", variable) if part == variable else part) for part in given]
+            self.question = replace(question, args=tuple(map(read, question.args)), given=tuple(evidence))
 
 
 def _unknowns(question: Term) -> list[str]:

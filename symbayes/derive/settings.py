@@ -9,15 +9,16 @@ from sympy import Integer
 
 from symbayes.algebra.evaluate import unknown
 from symbayes.algebra.forms.write import write
+from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.values import Value
 from symbayes.derive.bound import FUNCTIONS_OF_PARAMETERS
 from symbayes.errors import BadInput
 from symbayes.model.build import implied_lengths
 from symbayes.model.model import Model
 from symbayes.model.scope import ModelScope, is_list, is_question
-from symbayes.model.vocabulary import terms_of
+from symbayes.model.vocabulary import COLLECTIONS, terms_of
 from symbayes.notation.statement import Find
-from symbayes.notation.term import Call, Name, Term, call, chain, conjuncts, free_names, op, walk
+from symbayes.notation.term import Call, Name, Op, Term, call, chain, conjuncts, free_names, op, walk
 
 
 def checked(question: Term, values: Mapping[str, Value], model: Model) -> dict[str, Value]:
@@ -31,6 +32,18 @@ def checked(question: Term, values: Mapping[str, Value], model: Model) -> dict[s
         if is_list(name, model):
             lengths |= implied_lengths(model, [chain(Name(name), "=", write(values[name]))], values)
     return {**lengths, **values}
+
+
+def list_names(question: Term, model: Model) -> set[str]:
+    """The names for which a list is one value. In sum(x*y) both are, since a sum of one number is never meant."""
+    found = {*model.lists, *(name for name in model.clauses if is_list(name, model))}
+    for part in walk(op("list", question, *model.lets.values())):
+        if isinstance(part, Call) and part.name in REDUCERS and len(part.args) == 1:
+            inside = {name.name for name in free_names(part)}
+            is_plain = not any(isinstance(inner, Op) and inner.head in COLLECTIONS for inner in walk(part))
+            if is_plain and inside <= model.symbols:
+                found |= inside
+    return found
 
 
 def resolved(values: Mapping[str, Value], scope: ModelScope) -> dict[str, Value]:

@@ -34,6 +34,7 @@ FACTS = "P(A) = a; P(B | A) = 1/3; P(B | not A) = 1/5"
         ("let g = u^2", "g + integral(g, u in (0, u)) at u = 3", 18),
         ("let j = 5; let c = j*u", "sum(j*integral(c, u in (0, 2)) for j in 1..2)", 30),
         ("let d = [2, 3, 7]; let m = mean(d)", "sum((d - m)^2 for d in d)", 14),
+        ("let m = i^2; Y[i] ~ Poisson(m) for i in 1..3", "Var(sum(Y))", 14),
         ("", "sum(sum(j for j in 1..j) for j in 1..4)", 20),
         ("Y ~ Exponential(1); let g = exp(-u*Y)", "integral(E(g), u in (0, 1))", area(lambda u: 1 / (1 + u), 0, 1)),
     ],
@@ -68,6 +69,7 @@ def test_a_variable_runs_over_the_models_symbol(text, question, expected):
         ("integral(P(Y = 5), q in (0, 1))", stats.betabinom.pmf(5, 5, 3, 2)),
         ("integral(P(Y = 2 | q), q in (0, 1))", area(lambda q: comb(5, 2) * q**2 * (1 - q) ** 3, 0, 1)),
         ("integral(likelihood(q | Y = 2), q in (0, 1/2))", area(lambda q: stats.binom.pmf(2, 5, q), 0, 1 / 2)),
+        ("integral(P(q <= q), q in (0, 1))", area(stats.beta(3, 2).cdf, 0, 1)),
         ("integral((q - E(q))^2*density(q = q), q in (0, 1))", stats.beta.var(3, 2)),
     ],
 )
