@@ -18,7 +18,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))  # this folder is a packag
 from generated.areas import AREAS
 from generated.problem import Problem
 from generated.strategies import seeded_problem
-from generated.trial import OUTCOMES, try_out
+from generated.trial import OUTCOMES, Trial, try_out
 
 COLUMNS = ("questions", *OUTCOMES, "agrees", "unknown", "disagrees", "twins", "failed")
 
@@ -30,6 +30,15 @@ def distinct_problems(areas: Sequence[str], seed: int) -> Iterator[tuple[str, Pr
         if problem.text not in seen:
             seen.add(problem.text)
             yield area, problem
+
+
+def trials(problems: Sequence[Problem], seconds: float, jobs: int) -> Iterator[Trial]:
+    work = partial(try_out, seconds=seconds)
+    if jobs == 1:
+        yield from map(work, problems)
+    else:
+        with ProcessPoolExecutor(jobs) as pool:
+            yield from pool.map(work, problems)
 
 
 def summary(counts: Mapping[str, Counter]) -> str:
@@ -55,14 +64,13 @@ def main(words: Sequence[str] | None = None) -> int:
     chosen = options(words)
     areas, problems = zip(*islice(distinct_problems(chosen.area, chosen.seed), chosen.questions), strict=True)
     counts: dict[str, Counter] = defaultdict(Counter)
-    with ProcessPoolExecutor(chosen.jobs) as pool:
-        for area, trial in zip(areas, pool.map(partial(try_out, seconds=chosen.seconds), problems), strict=True):
-            counts[area].update(["questions", trial.outcome, trial.verified])
-            counts[area].update(twins=trial.compared, failed=int(bool(trial.faults)))
-            if trial.faults or trial.outcome in chosen.show or trial.verified in chosen.show:
-                print(f"# {'FAILED' if trial.faults else 'Shown'}, in {area}\n{trial.report}", flush=True)
-            if (done := sum(counted["questions"] for counted in counts.values())) % 100 == 0:
-                print(f"# {done} of {chosen.questions} questions\n", file=sys.stderr, flush=True)
+    for done, (area, trial) in enumerate(zip(areas, trials(problems, chosen.seconds, chosen.jobs), strict=True), 1):
+        counts[area].update(["questions", trial.outcome, trial.verified])
+        counts[area].update(twins=trial.compared, failed=int(bool(trial.faults)))
+        if trial.faults or trial.outcome in chosen.show or trial.verified in chosen.show:
+            print(f"# {'FAILED' if trial.faults else 'Shown'}, in {area}\n{trial.report}", flush=True)
+        if done % 100 == 0:
+            print(f"# {done} of {chosen.questions} questions\n", file=sys.stderr, flush=True)
     print(summary(counts))
     return int(any(counted["failed"] for counted in counts.values()))
 

@@ -27,6 +27,7 @@ from symbayes.render.record import record
 from symbayes.verified import verified
 
 OUTCOMES = ("answered", "refused", "not derived", "out of time", "internal error")
+GRACE = 2.0  # seconds past the deadline; long enough that no first import is cut short
 UNDEFINED = (NoValue, ArithmeticError, ValueError, IndexError)
 
 
@@ -58,12 +59,12 @@ def processor_time(seconds: float) -> Iterator[None]:
         raise Overrun
 
     handler = signal.signal(signal.SIGVTALRM, interrupt)
-    signal.setitimer(signal.ITIMER_VIRTUAL, 2 * seconds)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds + GRACE)
     try:
         with patch.object(limits, "time", SimpleNamespace(monotonic=time.process_time)), limits.deadline(seconds):
             yield
     except Overrun:
-        raise limits.OutOfTime("limits.out-of-time", seconds=f"{2 * seconds:g}") from None
+        raise limits.OutOfTime("limits.out-of-time", seconds=f"{seconds:g}") from None
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, handler)
