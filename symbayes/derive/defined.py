@@ -17,7 +17,8 @@ from symbayes.model.bounds import is_ruled_out
 from symbayes.model.graph import Graph
 from symbayes.model.model import Model
 from symbayes.model.partial import Gap, gaps, is_condition, law_gaps
-from symbayes.notation.term import Call, Chain, Name, Op, Term, call, conjuncts, joined, op
+from symbayes.model.plate import plate_of
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, conjuncts, joined, op, substitute
 
 # What may be constant on a stretch, and so give one value a positive probability.
 FLAT = {"if", "mod", "floor", "ceil", "abs", "min", "max", "count", "distinct", "all", "any", "cdf"}
@@ -27,7 +28,7 @@ def check_defined(question: Call, context: Context) -> None:
     """A rule that never answers: it refuses the question, or leaves it to the others."""
     model = context.model
     check_elements(question, context)
-    for gap, given in _gaps(question, model):
+    for gap, given in _gaps(question, context):
         parts = conjuncts(gap.condition)
         if any(_is_null(part, model) for part in parts):
             continue
@@ -36,13 +37,15 @@ def check_defined(question: Call, context: Context) -> None:
             _check(gap, [term for term in given if is_event(term, context)], context)
 
 
-def _gaps(question: Call, model: Model) -> Iterator[tuple[Gap, Sequence[Term]]]:
+def _gaps(question: Call, context: Context) -> Iterator[tuple[Gap, Sequence[Term]]]:
     """Each gap, with the evidence that may rule it out: none that itself needs the operation's value."""
-    given = evidence(question)
+    given, model = evidence(question), context.model
     if any(law_gaps(name, model) for name in model.clauses):
         for name in reversed(lineage(mentioned([*question.args, *given], model), model)):
             for gap in law_gaps(name, model):
-                yield gap, [term for term in given if name not in lineage(mentioned([term], model), model)]
+                if not _is_null(gap.condition, model):
+                    causes = [term for term in given if name not in lineage(mentioned([term], model), model)]
+                    yield _first_step(gap, context), causes
     found = [gaps(term, model) for term in given]
     for at, own in enumerate(found):
         for gap in own:
@@ -51,6 +54,18 @@ def _gaps(question: Call, model: Model) -> Iterator[tuple[Gap, Sequence[Term]]]:
     for term in [joined("and", question.args)] if is_one_event else question.args:
         for gap in gaps(term, model):
             yield gap, given
+
+
+def _first_step(gap: Gap, context: Context) -> Gap:
+    """A law that reads a chain is checked at its first step. The later ones are, as each is worked out."""
+    match gap.loops:
+        case ((Name(index) as position, Op("..", (first, _)) as ends),):
+            graph = Graph(context.scope)
+            reduction = graph.reduction("any", op("for", gap.condition, position, ends))
+            if reduction and not plate_of(reduction, graph):
+                condition, *guards = (substitute(term, {index: first}) for term in (gap.condition, *gap.guards))
+                return Gap(gap.operation, condition, tuple(guards))
+    return gap
 
 
 def _is_outside_support(gap: Gap, context: Context) -> bool:

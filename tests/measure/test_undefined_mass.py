@@ -63,3 +63,14 @@ def test_a_symbol_that_decides_it_becomes_a_condition():
 def test_a_label_among_numbers_is_refused(question):
     with pytest.raises(BadInput, match="label"):
         sb.Space("U ~ Uniform(0, 1)\nX ~ {none: 1/2, U: 1/2}").find(question)
+
+
+def test_a_chain_of_any_length_may_divide_by_its_state():
+    problem = "W[1] ~ Bernoulli(1/2)\nW[t] ~ Bernoulli(1/(2 + W[t - 1])) for t in 2..n"
+    assert float(sb.Space(problem).find("P(W[2] = 1)").value) == pytest.approx((1 / 2 + 1 / 3) / 2)
+
+
+def test_the_mean_of_one_over_a_sample_variance():
+    problem = "X[i] ~ Normal(0, 1) for i in 1..n\nlet V = sum((X - mean(X))^2)/(n - 1)"
+    value = sb.Space(problem).find("E(1/V) at n = 8").value
+    assert float(value) == pytest.approx(stats.chi2(7).expect(lambda q: 7 / q))

@@ -17,6 +17,7 @@ from symbayes.derive.terms import is_variable
 from symbayes.derive.unseen import unused
 from symbayes.errors import BadInput
 from symbayes.measure.evidence import observe
+from symbayes.model.bounds import is_ruled_out
 from symbayes.model.compact import prepare
 from symbayes.model.graph import Graph
 from symbayes.model.ground import INDEX, Reduction
@@ -52,6 +53,8 @@ class Quantities:
                 values = [self.polynomial(part, local) for part in parts]
                 if head == "^" and values[0] == 0 and self._varies(parts[1], local):
                     return self._atom(term)  # 0^X is 1 or 0, by the value of X
+                if head == "/" and not local and any(part.has(*self.sums) for part in values[1].atoms(Add)):
+                    values[1] = self._atom(parts[1])  # multiplied out, Σ(X - X̄)² would lose its known law
                 return scope.apply(ARITHMETIC.get(head, scope.power), values, term)
             case Name(name) if name in graph.model.lets:
                 found = self.polynomial(graph.model.lets[name])
@@ -198,10 +201,17 @@ class Quantities:
                 return True
             if total := self.sums.get(inner):
                 return self.is_alike(total) and self.is_nonnegative(total.at(total.low))
-            keys = self.graph.variables(ground := self.graph.ground(chain(write(factor), ">=", number(0))))
-            return self.prepared(keys) and all(
-                row.result for row in self.graph.tabulate(keys, lambda at: at.holds(ground), self.graph.known(keys))
-            )
+            term = write(factor)
+            if isinstance(term, Call) and term.name == "max" and number(0) in term.args:
+                return True
+            keys = self.graph.variables(ground := self.graph.ground(chain(term, ">=", number(0))))
+            if not self.prepared(keys):
+                return is_ruled_out(chain(term, "<", number(0)), self.graph)
+            try:
+                rows = self.graph.tabulate(keys, lambda at: at.holds(ground), self.graph.known(keys))
+            except BadInput:  # it has no value somewhere, which the evidence may rule out
+                return False
+            return all(row.result for row in rows)
 
         return all(map(holds, Mul.make_args(self.polynomial(term))))
 
