@@ -17,7 +17,7 @@ from symbayes.model.names.glossary import is_letter
 from symbayes.model.scope import with_whole_lists
 from symbayes.model.vocabulary import QUESTIONS, terms_of
 from symbayes.notation.statement import Find
-from symbayes.notation.term import Call, Name, Term, free_names, names, walk
+from symbayes.notation.term import Call, Name, Term, conjuncts, free_names, names, walk
 
 
 def derive(
@@ -79,6 +79,8 @@ def _check_known(find: Find, model: Model) -> None:
 def _subjects(question: Term) -> Iterator[Sequence[Term]]:
     """What the question takes to be random. Cov(X, c) is about a constant, as its small letter shows."""
     for part in walk(question):
+        if isinstance(part, Call):
+            yield from ([piece] for piece in conjuncts(*part.given) if isinstance(piece, Name))
         match part:
             case Call("P" | "density" | "E" | "Var" | "SD" | "quantile", args):
                 yield args

@@ -4,6 +4,7 @@ Rewriting never fails. The checks come after it, so that a fault in a question c
 """
 
 from collections.abc import Mapping, Sequence
+from typing import cast
 
 from symbayes.algebra.values import Value
 from symbayes.errors import located
@@ -18,34 +19,32 @@ from symbayes.model.network import Network
 from symbayes.notation.statement import Find, Statement
 
 
-def as_meant(statements: Sequence[Statement], data: Mapping[str, Value], network: Network) -> list[Statement]:
+def as_meant(statements: Sequence[Statement], data: Mapping[str, Value], network: Network) -> Sequence[Statement]:
     """The statements with runs of letters split and complements written out, once they pass the checks."""
-    glossary = Glossary(statements, data, network)
-    runs = Runs(glossary)
-    apart = [runs.split(statement) for statement in statements]
-    if apart != list(statements):
-        glossary = Glossary(apart, data, network)
-    meant = [with_complements(statement, glossary) for statement in apart]
-    if meant != apart:
-        glossary = Glossary(meant, data, network)
+    glossary = _rewritten(Glossary(statements, data, network), start=0)
     for statement in glossary.stated:
         _check(statement, glossary)
-    return meant
+    return glossary.statements
 
 
 def question_as_meant(find: Find, model: Model) -> Find:
     """The same for a question, which need not be one of the model's own."""
-    glossary = _glossary(find, model)
-    meant = with_complements(Runs(glossary).split(find), glossary)
-    assert isinstance(meant, Find)
-    _check(meant, glossary)
-    return meant
-
-
-def _glossary(find: Find, model: Model) -> Glossary:
     if "glossary" not in model.memo:
         model.memo["glossary"] = Glossary(model.statements, model.data, model.network)
-    return model.memo["glossary"].asking(find)
+    glossary = model.memo["glossary"]
+    if not any(find is statement for statement in glossary.statements):
+        others = [statement for statement in glossary.statements if statement != find]
+        glossary = _rewritten(glossary.revised([*others, find]), start=len(others))
+        find = cast(Find, glossary.statements[-1])
+    _check(find, glossary)
+    return find
+
+
+def _rewritten(glossary: Glossary, start: int) -> Glossary:
+    """Runs come apart first, since the complement in AB^c is of B alone."""
+    settled, runs = glossary.statements[:start], Runs(glossary)
+    glossary = glossary.revised([*settled, *map(runs.split, glossary.statements[start:])])
+    return glossary.revised([*settled, *(with_complements(one, glossary) for one in glossary.statements[start:])])
 
 
 def _check(statement: Statement, glossary: Glossary) -> None:

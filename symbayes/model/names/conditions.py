@@ -32,9 +32,9 @@ def _children(term: Term, is_condition: bool) -> Iterator[tuple[Term, bool]]:
 
 def with_complements(statement: Statement, glossary: Glossary) -> Statement:
     """The statement with its events joined by `not` and `and`, however a book would have joined them."""
-    if next(glossary.names_in(statement), None) is None:
-        return statement
     kinds = Kinds(glossary)
+    if not any(_in_words(part, True, kinds) for part in glossary.parts_in(statement)):
+        return statement
 
     def meant(term: Term, is_condition: bool) -> Term:
         term = _in_words(term, is_condition, kinds) or term
@@ -84,8 +84,9 @@ def check_conditions(statement: Statement, glossary: Glossary) -> None:
                 _check_alternatives(alternatives, glossary, is_choice=isinstance(term, Op))
             case Op("^", (_, exponent)) if unknown := symbols.intersection(map(Name, names(exponent))):
                 _check_power(term, is_condition, kinds, all(name.name in glossary.deliberate for name in unknown))
-        for child in _children(term, is_condition):
-            checked(*child)
+        for child, stands_as_condition in _children(term, is_condition):
+            if stands_as_condition or child.children:
+                checked(child, stands_as_condition)
         return term
 
     changed(statement, lambda term: checked(term, False), lambda term: checked(term, True))

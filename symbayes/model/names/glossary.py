@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from operator import is_
+from typing import NamedTuple
 
 from symbayes.algebra.evaluate import CONSTANTS
 from symbayes.algebra.values import Value
@@ -13,7 +15,7 @@ from symbayes.model.network import Network
 from symbayes.model.vocabulary import base, targets, terms_of
 from symbayes.notation.spellings import GREEK
 from symbayes.notation.statement import Assume, Distributed, Fact, Find, Independent, Let, Statement
-from symbayes.notation.term import Call, Name, Op, Term, free_names, walk
+from symbayes.notation.term import Call, Name, Number, Op, Term, free_names, walk
 
 _LETTER = re.compile(rf"({'|'.join(GREEK)}|[^\W\d_])(bar|hat)?\d*(_\w+)?")
 _COMPLEMENTS = (Name("c"), Name("C"))
@@ -36,8 +38,27 @@ def complemented(term: Term) -> Term | None:
     return None
 
 
+class _Contents(NamedTuple):
+    """A statement may hold a long list of data, so it is gone through once, and its numbers are left out."""
+
+    names: list[Name]
+    parts: list[Term]
+
+
+def _contents(statement: Statement) -> _Contents:
+    terms = terms_of(statement)
+    parts = [part for term in terms for part in walk(term) if not isinstance(part, Number)]
+    return _Contents([name for term in terms for name in free_names(term)], parts)
+
+
 class Glossary:
-    def __init__(self, statements: Sequence[Statement], data: Mapping[str, Value], network: Network) -> None:
+    def __init__(
+        self,
+        statements: Sequence[Statement],
+        data: Mapping[str, Value],
+        network: Network,
+        seen: Mapping[int, _Contents] | None = None,
+    ) -> None:
         self.statements, self.data, self.network = statements, data, network
         self.stated = [statement for statement in statements if not isinstance(statement, Find)]
         self.lets = {statement.name: statement.value for statement in self.stated if isinstance(statement, Let)}
@@ -49,23 +70,21 @@ class Glossary:
                 self.lists.update([] if isinstance(target, Name) else [base(target)])
         self.variables = {*self.laws, *network.variables}
         self.defined = {*self.variables, *self.lets, *data}
-        self._names: dict[int, tuple[Statement, list[Name]]] = {}
+        seen = seen or {}
+        self._contents = {id(statement): seen.get(id(statement)) or _contents(statement) for statement in statements}
 
-    def asking(self, find: Find) -> Glossary:
-        """The glossary of the problem with this question in it."""
-        if any(find is statement for statement in self.statements):
+    def revised(self, statements: Sequence[Statement]) -> Glossary:
+        """The glossary of the problem with some statements added or rewritten."""
+        if len(statements) == len(self.statements) and all(map(is_, statements, self.statements)):
             return self
-        glossary = Glossary([*self.statements, find], self.data, self.network)
-        glossary._names = dict(self._names)
-        return glossary
+        return Glossary(statements, self.data, self.network, self._contents)
 
     def names_in(self, *statements: Statement) -> Iterator[Name]:
-        """Each place where a name is free. A statement may hold a long list of data, so it is gone through once."""
-        for statement in statements:
-            if id(statement) not in self._names:
-                found = [name for term in terms_of(statement) for name in free_names(term)]
-                self._names[id(statement)] = statement, found
-            yield from self._names[id(statement)][1]
+        """Each place where a name is free."""
+        return (name for statement in statements for name in self._contents[id(statement)].names)
+
+    def parts_in(self, *statements: Statement) -> Iterator[Term]:
+        return (part for statement in statements for part in self._contents[id(statement)].parts)
 
     def is_new(self, name: Name) -> bool:
         """Whether the name has no meaning but the one that its use gives it."""
@@ -74,9 +93,14 @@ class Glossary:
 
     @cached_property
     def labels(self) -> set[str]:
-        parts = [part for statement in self.statements for term in terms_of(statement) for part in walk(term)]
+        parts = list(self.parts_in(*self.statements))
         states = {state for variable in self.network.variables.values() for state in variable.states}
         return vocabulary.labels(self.statements, parts, self.defined) | {s for s in states if isinstance(s, str)}
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """The names that a new one may be a slip for: those that are defined, and the Greek letters in use."""
+        return sorted(self.defined | {name.name for name in self.names_in(*self.stated) if name.name in GREEK})
 
     @cached_property
     def numbers(self) -> set[str]:

@@ -5,13 +5,16 @@ from itertools import pairwise
 
 from symbayes.errors import BadInput
 from symbayes.model.names.glossary import Glossary
-from symbayes.model.vocabulary import is_numeric, listed_values, terms_of
-from symbayes.notation.statement import Statement
-from symbayes.notation.term import Chain, Name, Number, Op, Term, walk
+from symbayes.model.names.kinds import Kinds
+from symbayes.model.vocabulary import is_numeric, listed_values
+from symbayes.notation.statement import Distributed, Statement
+from symbayes.notation.term import Chain, Name, Number, Op, Term
 
 
 def check_labels(statement: Statement, glossary: Glossary) -> None:
-    for subject, value in _compared(statement):
+    if isinstance(statement, Distributed):
+        _check_keys(listed_values(statement.law), glossary)
+    for subject, value in _compared(statement, glossary):
         name = subject.args[0] if isinstance(subject, Op) and subject.head == "index" else subject
         if _is_label(value, glossary) and is_numeric(subject, glossary.numbers):
             raise BadInput("names.label-for-number", value.place, label=value, subject=subject)
@@ -22,9 +25,17 @@ def check_labels(statement: Statement, glossary: Glossary) -> None:
                 raise BadInput("model.unknown-label", value.place, variable=subject, name=value, choices=choices)
 
 
-def _compared(statement: Statement) -> Iterator[tuple[Term, Term]]:
+def _check_keys(keys: list[Term], glossary: Glossary) -> None:
+    """In {rain: 0.9, sun: 0.1}, where rain is also a 0/1 variable, the key would be 0 or 1."""
+    if any(_is_label(key, glossary) for key in keys):
+        for key in keys:
+            if isinstance(key, Name) and key.name in glossary.laws and Kinds(glossary).is_binary(key):
+                raise BadInput("names.variable-as-label", key.place, name=key)
+
+
+def _compared(statement: Statement, glossary: Glossary) -> Iterator[tuple[Term, Term]]:
     """Each term with what it is said to equal, either way round."""
-    for part in (part for term in terms_of(statement) for part in walk(term)):
+    for part in glossary.parts_in(statement):
         match part:
             case Chain(terms, links) if set(links) <= {"=", "!="}:
                 for left, right in pairwise(terms):

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from symbayes.errors import BadInput
 from symbayes.model.names.glossary import Glossary, is_letter
-from symbayes.model.vocabulary import base, targets, terms_of
-from symbayes.notation.spellings import GREEK
+from symbayes.model.vocabulary import base, targets
 from symbayes.notation.statement import Distributed, Fact, Find, Independent, Let, Loss, Statement
-from symbayes.notation.term import Chain, Name, names, walk
+from symbayes.notation.term import Chain, Name, names
 
 SHORTEST = 4  # shorter names are often one letter apart on purpose
 _SUBSCRIPT = re.compile(r"(?<=[a-z])[A-Z]$|_.*|\d+")
@@ -34,14 +34,21 @@ def _in_other_case(event: str, glossary: Glossary) -> str | None:
 
 
 def _near(name: str, glossary: Glossary) -> Iterator[str]:
-    """The defined names, and the Greek letters in use, that this may be a slip for. sigmax is no slip for sigma."""
-    greek = {other.name for other in glossary.names_in(*glossary.stated) if other.name in GREEK}
-    for other in sorted(glossary.defined | {letter for letter in greek if not name.startswith(letter)}):
-        if len(other) >= SHORTEST and _is_slip(name, other):
+    """The names that this may be a slip for. Where sigma is a mere symbol, sigmax is another."""
+    for other in glossary.spellings:
+        is_alike = abs(len(other) - len(name)) <= 1 and _is_slip(_letters(name), _letters(other))
+        if is_alike and (other in glossary.defined or not name.startswith(other)):
             yield other
 
 
+def _letters(name: str) -> str:
+    """A Korean syllable is two or three letters."""
+    return normalize("NFD", name)
+
+
 def _is_slip(name: str, other: str) -> bool:
+    if len(other) < SHORTEST:
+        return False
     if name.casefold() == other.casefold():
         return True
     return _is_one_apart(name, other) and _SUBSCRIPT.sub("", name) != _SUBSCRIPT.sub("", other)
@@ -68,7 +75,7 @@ def _is_meant_apart(name: str, near: str, glossary: Glossary) -> bool:
             case Loss(_, action, _, _) if name in names(action):
                 return True
             case Find() | Let():
-                compared = (part for term in terms_of(statement) for part in walk(term) if isinstance(part, Chain))
+                compared = (part for part in glossary.parts_in(statement) if isinstance(part, Chain))
                 if any(Name(name) in part.terms and near in names(*part.terms) for part in compared):
                     return True
     return False

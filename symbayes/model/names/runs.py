@@ -1,18 +1,19 @@
 """A run of letters that nothing defines, such as np, XY or cx^2, is the product of the names in it."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Set
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from symbayes.model.names.glossary import Glossary, is_letter
-from symbayes.model.vocabulary import base, targets, terms_of
+from symbayes.model.vocabulary import base, targets
+from symbayes.notation.spellings import GREEK
 from symbayes.notation.statement import Assume, Distributed, Fact, Find, Statement, changed
-from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, number, walk
+from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, map_scoped, number, op
 
 LONGEST = 16
 DENSITIES = ("pdf", "pmf", "cdf", "kernel", "integral")
-_ELEMENT = re.compile(r"([A-Z])_?([1-9][0-9]*)")
+_ELEMENT = re.compile(r"([A-Z])_?([1-9][0-9]*|[a-z](?![a-z]))")
 
 
 class Runs:
@@ -22,31 +23,56 @@ class Runs:
         self.glossary = glossary
 
     def split(self, statement: Statement) -> Statement:
-        runs = {name.name for name in self.glossary.names_in(statement) if self.is_run(name)}
-        if not runs or not (runs := runs - self.whole):
+        runs = self.runs_in(statement)
+        if self.unsplit(statement) == runs:
             return statement
-        return _Splitter(statement, self.glossary, runs).result()
+        return self.splitter(statement, runs - self.own_names).split(statement)
+
+    def runs_in(self, statement: Statement) -> set[str]:
+        return {name.name for name in self.glossary.names_in(statement) if self.is_run(name)}
 
     def is_run(self, name: Name) -> bool:
         first = _ELEMENT.match(name.name)  # X_1X_2 looks like one letter with a long subscript
         has_element = first is not None and first[1] in self.glossary.lists
         return (has_element or not is_letter(name.name)) and self.glossary.is_new(name)
 
+    def unsplit(self, statement: Statement) -> set[str]:
+        """The runs that do not split somewhere in this statement."""
+        if not (runs := self.runs_in(statement)):
+            return set()
+        splitter = self.splitter(statement, runs)
+        splitter.split(statement)
+        return splitter.failed
+
     @cached_property
-    def whole(self) -> set[str]:
-        glossary = self.glossary
-        found = set(glossary.given_values)
-        for statement in glossary.statements:
-            if runs := {name.name for name in glossary.names_in(statement) if self.is_run(name)}:
-                splitter = _Splitter(statement, glossary, runs)
-                splitter.result()
-                found |= splitter.failed | subscripted(statement, glossary)
+    def own_names(self) -> set[str]:
+        found = set(self.glossary.given_values)
+        for statement in self.glossary.statements:
+            found |= self.unsplit(statement) | subscripted(statement, self.glossary)
         return found
+
+    def splitter(self, statement: Statement, runs: set[str]) -> "_Splitter":
+        """A question's own letters do not change what a statement means."""
+        return _Splitter(self.glossary, runs, self.all_letters if isinstance(statement, Find) else self.stated_letters)
+
+    @cached_property
+    def stated_letters(self) -> set[str]:
+        return self.letters(self.glossary.stated)
+
+    @cached_property
+    def all_letters(self) -> set[str]:
+        return self.letters(self.glossary.statements)
+
+    def letters(self, statements: Sequence[Statement]) -> set[str]:
+        glossary = self.glossary
+        mentioned = {name.name for name in glossary.names_in(*statements) if not self.is_run(name)} - glossary.labels
+        means = {f"{name}bar" for name in glossary.lists}
+        return set(filter(is_letter, {*mentioned, *means, *glossary.defined, *glossary.given_values, *glossary.events}))
 
 
 def subscripted(statement: Statement, glossary: Glossary) -> set[str]:
     """Names such as pA, whose last letter is a variable that cannot be a factor here, and so is a subscript."""
-    parts = [part for term in terms_of(statement) for part in walk(term)]
+    parts = list(glossary.parts_in(statement))
     match statement:
         case Assume() | Fact():
             subscripts = set(glossary.random)
@@ -62,70 +88,73 @@ def subscripted(statement: Statement, glossary: Glossary) -> set[str]:
     return {name.name for name in found if name.name.endswith(tuple(subscripts))}
 
 
-def _fixed_by(tests: list[Term | None], glossary: Glossary) -> Iterator[str]:
+def _fixed_by(tests: Sequence[Term | None], glossary: Glossary) -> Iterator[str]:
+    """The variables whose value these conditions settle."""
     for test in tests:
         match test:
             case Name(name) | Chain((Name(name), _), ("=",)) if name in glossary.random:
                 yield name
             case Op("and" | "not", parts):
-                yield from _fixed_by(list(parts), glossary)
+                yield from _fixed_by(parts, glossary)
 
 
-def _element(text: str, glossary: Glossary) -> Term | None:
-    """X1 and X_1 are X[1], where X is a list of random variables."""
-    parts = _ELEMENT.fullmatch(text)
-    if not parts or parts[1] not in glossary.lists or text in glossary.defined:
-        return None
-    return Op("index", (Name(parts[1]), number(int(parts[2]))))
-
-
+@dataclass
 class _Splitter:
-    def __init__(self, statement: Statement, glossary: Glossary, runs: Set[str]) -> None:
-        self.statement, self.glossary, self.runs = statement, glossary, runs
-        self.failed: set[str] = set()
-        # A question's own letters do not change what a statement means.
-        seen = glossary.statements if isinstance(statement, Find) else glossary.stated
-        mentioned = {name.name for name in glossary.names_in(*seen)} - glossary.labels - runs
-        self.known = set(filter(is_letter, {*mentioned, *glossary.defined, *glossary.given_values, *glossary.events}))
+    """Splits these `runs` into these `letters`, and notes those for which it `failed`."""
 
-    def result(self) -> Statement:
-        loop = self.statement.loop if isinstance(self.statement, Distributed) else None
+    glossary: Glossary
+    runs: set[str]
+    letters: set[str]
+    failed: set[str] = field(default_factory=set)
 
-        def split(term: Term) -> Term:
+    def split(self, statement: Statement) -> Statement:
+        loop = statement.loop if isinstance(statement, Distributed) else None
+
+        def change(term: Term) -> Term:
             return self.term(term, {loop[0]} if loop else set(), set())
 
-        return changed(self.statement, split, split)
+        return changed(statement, change, change)
 
     def term(self, term: Term, local: set[str], variables: set[str]) -> Term:
         """`local` are the bound names, and `variables` those of them that a density runs over."""
-        if variables_here := bound(term):
-            local = local | set(variables_here)
-            variables = variables | set(variables_here if isinstance(term, Call) and term.name in DENSITIES else ())
+        if bound(term):
+            is_density = isinstance(term, Call) and term.name in DENSITIES
+            return map_scoped(
+                term, lambda part, own: self.term(part, local.union(own), variables.union(own if is_density else ()))
+            )
         run = _leading(term)
-        if isinstance(run, Name) and run.name in self.runs - local:
-            *first, last = self.factors(run, local, variables, is_raised=run is not term)
-            whole = _with_leading(term, last, lambda part: self.term(part, local, variables))
-            return Op("*", (*first, whole), place=term.place) if first else whole
-        return _flat(term, term.map(lambda part: self.term(part, local, variables)))
+        if not isinstance(run, Name) or not self.is_run(run, local):
+            if isinstance(run, Op) and run.head == "index" and self.is_run(run.args[0], local):
+                self.failed.add(str(run.args[0]))  # a term does not tell aX[1]^2 from (aX[1])^2
+            return _flat(term, term.map(lambda part: self.term(part, local, variables)))
+        *first, last = self.factors(run, local, variables, is_raised=run is not term)
+        if run is not term:
+            letter = last
+            last = term.map(lambda part: letter if part is run else self.term(part, local, variables))
+        return Op("*", (*first, last), place=term.place) if first else last
+
+    def is_run(self, term: Term, local: set[str]) -> bool:
+        return isinstance(term, Name) and term.name in self.runs and term.name not in local
 
     def factors(self, run: Name, local: set[str], variables: set[str], is_raised: bool) -> list[Term]:
-        pieces = self.pieces(run.name, self.known | local, variables, is_raised) if run.stands else None
+        """A name that was never typed, such as one from Python, is no run. (XY)^2 squares one factor."""
+        letters = self.letters | local
+        pieces = self.pieces(run.name, letters, variables, is_raised) if run.stands else None
         if pieces is None:
             self.failed.add(run.name)
             return [run]
-        found = [
-            replace(_element(piece, self.glossary) or Name(piece, stands="beside"), place=run.place) for piece in pieces
-        ]
-        return [Op("*", tuple(found), place=run.place)] if run.stands == "bracketed" and found[1:] else found
+        terms = (self.element(piece, letters) or Name(piece, stands="beside") for piece in pieces)
+        found = [replace(term, place=run.place) for term in terms]
+        return [Op("*", tuple(found), place=run.place)] if run.stands == "bracketed" and len(found) > 1 else found
 
-    def pieces(self, run: str, known: set[str], variables: set[str], is_raised: bool) -> list[str] | None:
-        constants = {"pi", "e"} if is_raised else {"pi"}  # xe^(-x)
-        for pieces in self.partitions(run, known | constants) if len(run) <= LONGEST else ():
-            new = [piece for piece in pieces if piece not in known | constants and not _element(piece, self.glossary)]
-            if "e" in pieces[:-1] and "e" not in known:
-                continue
-            if new and (new != pieces[:1] or new == ["d"] or variables.isdisjoint(pieces)):
-                continue  # only a density may bring one new constant, at the front, and dx is none
+    def pieces(self, run: str, letters: set[str], variables: set[str], is_raised: bool) -> list[str] | None:
+        known = letters | ({"pi", "e"} if is_raised else {"pi"})
+        for pieces in self.partitions(run, known) if len(run) <= LONGEST else ():
+            if len(set(pieces)) < len(pieces) or ("e" in pieces[:-1] and "e" not in letters):
+                continue  # nobody writes HH for a square, and the constant is only the e of xe^(-x)
+            is_new = pieces[0] not in known and not self.element(pieces[0], known)
+            if is_new and (variables.isdisjoint(pieces) or pieces[0] in ("d", *GREEK)):
+                continue  # only a density may bring a new constant; dx and mux bring none
             if len({piece in self.glossary.events for piece in pieces}) == 1:
                 return pieces
         return None
@@ -136,20 +165,25 @@ class _Splitter:
             yield []
         for end in range(len(run), 0, -1):
             piece = run[:end]
-            if piece in known or _element(piece, self.glossary) or (is_start and is_letter(piece)):
+            if piece in known or self.element(piece, known) or (is_start and is_letter(piece)):
                 yield from ([piece, *rest] for rest in self.partitions(run[end:], known, False))
+
+    def element(self, text: str, letters: Collection[str]) -> Term | None:
+        """X1 is X[1] and X_n is X[n], where X is a list of random variables."""
+        parts = _ELEMENT.fullmatch(text)
+        if not parts or parts[1] not in self.glossary.lists or text in self.glossary.defined:
+            return None
+        if parts[2].isdigit():
+            return op("index", Name(parts[1]), number(int(parts[2])))
+        return op("index", Name(parts[1]), Name(parts[2])) if parts[2] in letters else None
 
 
 def _leading(term: Term) -> Term:
-    """What a power, an index or a prime is written on: the XY of XY[1]^2."""
-    return _leading(term.args[0]) if isinstance(term, Op) and term.head in ("^", "index", "prime") else term
-
-
-def _with_leading(term: Term, leading: Term, change: Callable[[Term], Term]) -> Term:
-    if not isinstance(term, Op):
-        return leading
-    first, *rest = term.args
-    return replace(term, args=(_with_leading(first, leading, change), *map(change, rest)))
+    """What a power, an index, a prime or a factorial is written on. In a split run, that is the last letter alone."""
+    match term:
+        case Op("^" | "index" | "prime", (first, *_)) | Call("factorial", (first,)):
+            return first
+    return term
 
 
 def _flat(before: Term, after: Term) -> Term:

@@ -6,10 +6,9 @@ from itertools import pairwise
 from symbayes.errors import BadInput
 from symbayes.model.names.glossary import Glossary, is_letter
 from symbayes.model.names.runs import subscripted
-from symbayes.model.vocabulary import terms_of
 from symbayes.notation.grammar import unknown_function
 from symbayes.notation.statement import Statement
-from symbayes.notation.term import Call, Name, Number, Op, Term, op, walk
+from symbayes.notation.term import Call, Name, Number, Op, Term, op
 
 UNSIGNED = ("beside", "applied")
 FUNCTION_WORDS = ("exp", "log", "ln", "sqrt", "abs", "sin", "cos", "tan", "atan")  # min and mean may name parameters
@@ -18,7 +17,7 @@ FUNCTION_WORDS = ("exp", "log", "ln", "sqrt", "abs", "sin", "cos", "tan", "atan"
 def check_words(statement: Statement, glossary: Glossary) -> None:
     for name in glossary.names_in(statement):
         if name.stands == "applied" and not _is_used(name, glossary) and glossary.is_new(name):
-            if not is_letter(name.name) or name in _called(statement):
+            if not is_letter(name.name) or name in _called(glossary.parts_in(statement)):
                 raise unknown_function(name.name, name.place)
         elif not is_letter(name.name) and name.stands and glossary.is_new(name):
             if name.stands == "beside" and not _is_used(name, glossary):
@@ -43,22 +42,21 @@ def _is_used(word: Name, glossary: Glossary) -> bool:
 
 def _phrases(glossary: Glossary) -> Iterator[list[Name]]:
     """Products of several new words, as `largest value of p` is. To repeat one does not make it mathematics."""
-    for product in _products(*glossary.statements):
+    for product in _products(glossary.parts_in(*glossary.statements)):
         words = [part for part in product if isinstance(part, Name) and part.stands in UNSIGNED]
         if len(new := [word for word in words if not is_letter(word.name) and glossary.is_new(word)]) > 1:
             yield new
 
 
-def _called(statement: Statement) -> Iterator[Term]:
+def _called(parts: Iterator[Term]) -> Iterator[Term]:
     """The g of g(X) and of g(2): nobody puts brackets round a lone factor."""
-    for product in _products(statement):
+    for product in _products(parts):
         for left, right in pairwise(product):
             if isinstance(right, Number) or (isinstance(right, Name) and right.stands == "bracketed"):
                 yield left.args[0] if isinstance(left, Op) and left.head == "neg" else left
 
 
-def _products(*statements: Statement) -> Iterator[tuple[Term, ...]]:
-    parts = (part for statement in statements for term in terms_of(statement) for part in walk(term))
+def _products(parts: Iterator[Term]) -> Iterator[tuple[Term, ...]]:
     return (part.args for part in parts if isinstance(part, Op) and part.head == "*")
 
 
@@ -66,7 +64,7 @@ def _hidden_variable(word: str, glossary: Glossary) -> Term | None:
     """What aX and logX are likely to mean. As new symbols, they would make a constant of what is random."""
     for prefix in (word[0], *FUNCTION_WORDS):
         variable = word.removeprefix(prefix)
-        if variable != word and is_letter(variable) and variable in glossary.random:
+        if variable != word and is_letter(variable) and variable.removesuffix("bar") in glossary.random:
             if prefix != word[0]:
                 return Call(prefix, (Name(variable),))
             if prefix.islower() and (variable[0].isupper() or variable in ("x", "y", "z")):
