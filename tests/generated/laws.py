@@ -35,6 +35,8 @@ RARER_COUNTS = [
     whole(
         "{0: $probability^2, 1: 2*$probability*(1 - $probability), 2: (1 - $probability)^2}", "1 0 2", is_finite=True
     ),
+    whole("{$trials: $probability, -$positive: 1 - $probability}", "2 -1 3", "any", is_finite=True),
+    whole("Binomial(2*$trials, $probability)", "2 1 3", is_finite=True),
     whole("{$high: 1/3, $low: 1/2, 1: 1/6}", "1", "any", is_finite=True),
     whole("pmf((1 - $probability)*$probability^k, k in 0..inf)", "1 0 2 3"),
     whole("pmf(2*k/($trials*($trials + 1)), k in 1..$trials)", "1 2", "positive", is_finite=True),

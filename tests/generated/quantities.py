@@ -62,6 +62,9 @@ def expression(draft: Draft, quantities: Sequence[Quantity], plain: int = 45) ->
 
 def value_of(draft: Draft, x: Quantity) -> str:
     """A value to compare the quantity with: a usual one, a symbol, or one that may be out of its range."""
+    parameters = [name for name in draft.symbols if name not in draft.lengths]
+    if x.kind != "label" and parameters and draft.chance(10):
+        return draft.pick(parameters)
     if x.kind != "label" and draft.chance(draft.symbolic):
         name = draft.name("j d o" if x.kind == "whole" else "u z w")
         draft.symbols[name] = "real"

@@ -29,7 +29,7 @@ OF_COUNTS = [
         "1/{t}",
     ],
     *["binomial(5, {t})", "abs({t} - 2)", "{t} mod 2", "log(1 + 1/{t})", "binomial(2*{t}, {t})/4^{t}", "{t} + {b}"],
-    "1/({t} - 2)",
+    *["1/({t} - 2)", "sqrt({t})", "log(binomial(2*{t}, {t}))/{t}", "{t}!/{t}^{t}"],
 ]
 JOINS = ["{} + {}", "{}*{}", "{} - {}", "{}*{}", "{}/{}"]
 
@@ -67,6 +67,9 @@ def integral(draft: Draft) -> Question:
         weight = f"*exp(-{t}^2/2)" if "inf" in ends else ""
         return Question(f"integral({bracketed(formula(draft, t, EVERYWHERE))}{weight}, {t} in {ends})")
     high = draft.word("1 inf 2") if draft.chance(60) else draft.number("high")
+    if draft.chance(5):  # the end is outside the binding, so it is another t
+        high = t
+        draft.allow(t, ["1.3", "2.2", "3.1"])
     weight = f"*exp(-{t})" if high == "inf" and draft.chance(70) else ""
     body = bracketed(formula(draft, t, EVERYWHERE + ABOVE_ZERO, 35))
     return Question(f"integral({body}{weight}, {t} in ({'0' if high == '1' else draft.word('0 1')}, {high}))")
@@ -104,6 +107,9 @@ def equation(draft: Draft) -> Question:
     t = _variable(draft)
     left = bracketed(formula(draft, t, EVERYWHERE + ABOVE_ZERO, 35))
     right = bracketed(formula(draft, t, EVERYWHERE + ABOVE_ZERO, 0) if draft.chance(25) else draft.number("positive"))
+    if draft.chance(20):  # laws of logs and powers hold on only a part of the line
+        function, shift = draft.word("log sqrt"), bracketed(draft.number("real"))
+        left = f"{function}({t}) {draft.word('+ - *')} {function}({t} - {shift})"
     if draft.chance(15):
         return Question(f"root({left} - {right}, {t} in (0, {draft.word('2 5 10')}))")
     if draft.chance(30):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from generated.draft import Draft, Quantity
 from generated.laws import (
+    BERNOULLI,
     PRIORS,
     by_cases,
     category,
@@ -14,11 +15,12 @@ from generated.laws import (
     kind_of,
     prior,
     slots,
+    whole,
 )
 from generated.operators import finished
 from generated.problem import Problem
-from generated.quantities import applied
-from generated.questions import inference
+from generated.quantities import applied, observation
+from generated.questions import inference, question
 
 # Functions of a parameter that are still fit for its slot.
 LINKS = {"probability": ["1 - {}", "{}/2", "{}^2"], "positive": ["2*{}", "1/{}", "{} + 1"], "real": ["2*{} + 1", "-{}"]}
@@ -56,6 +58,8 @@ def _causes(draft: Draft, slot: str) -> list[Quantity]:
 
 def mixture(draft: Draft) -> Problem:
     """Classes with a law each. One may be a point mass beside the others' densities."""
+    if draft.chance(15):
+        return _spike_and_slab(draft)
     cause = category(draft)
     laws = class_laws(draft, cause)
     if draft.chance(35):
@@ -65,3 +69,15 @@ def mixture(draft: Draft) -> Problem:
     if draft.chance(15):  # a reading that is censored or rounded
         effects[0] = applied(draft, draft.pick(["min({x}, 1)", "max({x}, 1)", "floor({x})"]), effects[0])
     return finished(draft, inference(draft, [cause], effects))
+
+
+def _spike_and_slab(draft: Draft) -> Problem:
+    """A reading that is exactly 0 when a switch is off, and else depends on a parameter."""
+    switch = declare(draft, filled(draft, BERNOULLI))
+    form, slot = form_with_slot(draft)
+    size = prior(draft, slot)
+    laws = [filled(draft, form, {slot: size.text}), whole("{0: 1}", "0", is_finite=True)]
+    reading = by_cases(draft, draft.name(), switch, laws)
+    effect = applied(draft, draft.pick(["{x}*{y}", "{x} + {y}"]), switch, size)
+    given = f"{reading} = 0" if draft.chance(50) else observation(draft, reading)
+    return finished(draft, question(draft, [effect, draft.pick([switch, size])], given))

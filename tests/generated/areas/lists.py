@@ -75,6 +75,7 @@ def reduction(draft: Draft, sample: Sample) -> Quantity:
         others = [f"sum({x}^2)", f"sum(({x} - mean({x}))^2)", f"max({x}) - min({x})", f"prod({x})", f"median({x})"]
         others += [f"sum(i*{x}[i] for i in 1..{n})", f"sum({x}[1..2])", f"sum({x}[i]*{x}[i + 1] for i in 1..{n} - 1)"]
         others += [f"sum(({x} - mean({x}))^2)/({n} - 1)", f"{x}[1] - mean({x})"]
+        others += [f"sum({x}[i] for i in 1..count({x} > 0))"] * x.is_finite
         found = replace(x, text=draft.pick(others), within="any")
     else:
         name = draft.word("sum sum mean max min")
@@ -90,6 +91,9 @@ def data(draft: Draft, sample: Sample) -> str:
     match draft.word("all all all all all summary summary summaries part censored derived"):
         case "summary":
             return observation(draft, reduction(draft, sample))
+        case "summaries" if x.kind != "label" and draft.chance(50):
+            extreme = f"{draft.word('max min')}({x}) = {draft.pick(x.values)}"
+            return f"sum({x}) = {draft.word('2 3 5')}, {extreme}"
         case "summaries":
             return f"{observation(draft, reduction(draft, sample))}, {observation(draft, reduction(draft, sample))}"
         case "part":
