@@ -23,12 +23,14 @@ from symbayes import limits
 from symbayes.notation.statement import Find, Statement
 from symbayes.notation.term import Call, Op, Term, walk
 from symbayes.verify.calls import CALLS
-from symbayes.verify.claims import Pair, pairs
-from symbayes.verify.judge import Finding, Verdict, judge
-from symbayes.verify.points import Points
+from symbayes.verify.claims import pairs
+from symbayes.verify.claims.pair import Pair
+from symbayes.verify.judge import SIZES, Finding, Verdict, judge
+from symbayes.verify.points import points
 from symbayes.verify.problem import Problem
 from symbayes.verify.report import Verification, report
 from symbayes.verify.scope import Scope, Undrawn
+from symbayes.verify.symbols import Symbols
 from symbayes.verify.trial import CannotTell, Trial
 from symbayes.verify.values import Value, Varies
 
@@ -63,8 +65,9 @@ def _settings(find: Find, answer: Term, problem: Problem) -> Iterator[tuple[dict
     """The values that `at` gives, with the answer there. A list given to a number gives a list of answers."""
     scope = Scope(problem, Trial(), CALLS, {})
     values = {name: scope.value(term) for name, term in find.at}
-    lists = Points(find.question, answer, (), scope).lists()
-    swept = [name for name, value in values.items() if isinstance(value, list) and name not in {*lists, *problem.lets}]
+    symbols = Symbols(find.question, answer, (), problem, values)
+    lists = [name for name in values if isinstance(values[name], list)]
+    swept = [name for name in lists if not symbols.is_list(name) and name not in problem.lets]
     if not swept:
         yield values, answer
         return
@@ -78,13 +81,14 @@ def _settings(find: Find, answer: Term, problem: Problem) -> Iterator[tuple[dict
 def _findings(
     question: Term, claim: Term, conditions: Sequence[Term], scope: Scope
 ) -> Iterator[tuple[Finding, Mapping[str, Value]]]:
-    """At two points, or at more if the answer is in cases. A point at which nothing can be told is passed over."""
+    """At more points the cheaper they are, and if the answer is in cases. One that tells nothing is passed over."""
     has_cases = any(
         (isinstance(part, Op) and part.head == "if") or (isinstance(part, Call) and part.name in ("min", "max", "abs"))
         for part in walk(claim)
     )
-    left, failures = 5 if has_cases else 2, 0
-    for point in Points(question, claim, conditions, scope):
+    left, failures = 8 if has_cases else 4, 0
+    symbols = Symbols(question, claim, conditions, scope.problem, scope.values)
+    for point in points(symbols, conditions, scope):
 
         def compare(trial: Trial, point: Mapping[str, Value] = point) -> list[Pair]:
             return pairs(question, claim, Scope(scope.problem, trial, CALLS, {**scope.values, **point}))
@@ -94,7 +98,13 @@ def _findings(
         except UNREADABLE:
             failures += 1
         else:
-            yield finding, point
-            left -= 1
-        if not left or failures > 5:
+            yield finding, {name: value for name, value in point.items() if name not in symbols.sought}
+            left -= _cost(finding.trial)
+        if left <= 0 or failures > 5:
             return
+
+
+def _cost(trial: Trial) -> int:
+    if not trial.is_random:
+        return 1
+    return 2 if trial.points == SIZES[0] and "search" not in trial.tools else 4

@@ -16,6 +16,7 @@ class Mass(NamedTuple):
 
     log: Column
     order: Column
+    is_unmet: bool = False  # whether it is 0 only as far as the rows can show
 
 
 def mean(worlds: Worlds, number: Number, key: object) -> Column:
@@ -58,10 +59,11 @@ def mass(worlds: Worlds, key: object) -> Mass:
     largest = worlds.largest(log_weight)
     total = worlds.totals(np.exp(log_weight - largest[worlds.group]))
     log = np.where(np.isinf(largest), largest, largest + np.log(total))
-    if worlds.dimensions or worlds.is_cut_off:
-        log = log + worlds.outer.trial.wobble(key) * (1e-9 + np.nan_to_num(worlds.share(worlds.is_extreme)))
-        if np.isinf(log).any():
-            _doubt(worlds)
+    bias = (1e-9 if worlds.dimensions else 1e-14) + np.nan_to_num(worlds.share(worlds.is_extreme))
+    log = log + worlds.outer.trial.wobble(key) * bias
+    is_unmet = np.isinf(log) & (worlds.dimensions > 0 or worlds.is_cut_off)
+    if is_unmet.all():
+        return Mass(np.where(worlds.has_no_law, np.nan, log), order, is_unmet=True)
     return Mass(_trusted(worlds, log, [worlds.weights()], empty=-np.inf), order)
 
 

@@ -48,14 +48,15 @@ def log_likelihood(term: Call, evidence: Evidence, values: Sequence[Value], scop
         return mass_of(replace(evidence, fixed=random), scope, term)
     joint = mass_of(evidence.with_values(random), scope, term)
     prior = mass_of(Evidence(values=random), scope, (term, "prior"))
-    return averages.Mass(joint.log - prior.log, joint.order - prior.order)
+    return averages.Mass(joint.log - prior.log, joint.order - prior.order, joint.is_unmet)
 
 
 def likelihood(term: Call, scope: Scope) -> Number:
-    found = log_likelihood(term, evidence_of(term, scope), scope.value(op("list", *term.args)), scope).log
+    found = log_likelihood(term, evidence_of(term, scope), scope.value(op("list", *term.args)), scope)
+    scope.trial.is_doubtful |= found.is_unmet
     if term.name == "loglikelihood":
-        return compact(found)
-    return mp.exp(mp.mpf(found[0])) if scope.size == 1 else np.exp(found)
+        return compact(found.log)
+    return mp.exp(mp.mpf(found.log[0])) if scope.size == 1 else np.exp(found.log)
 
 
 def fisher(term: Call, scope: Scope) -> Value:

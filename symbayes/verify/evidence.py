@@ -1,17 +1,20 @@
 """The worlds that agree with some evidence."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
 
-from symbayes.notation.term import Call, Chain, Name, Op, Term, conjuncts, minus
-from symbayes.verify.numbers import ONE, ZERO, Column, Number, column, equal
+from symbayes.notation.term import Call, Chain, Name, Op, Term, conjuncts, minus, op
+from symbayes.verify.equations import equate
+from symbayes.verify.numbers import ONE, ZERO, Number, larger, mp, smaller
+from symbayes.verify.problem import is_vector, targets
 from symbayes.verify.scope import Scope, Undrawn
 from symbayes.verify.trial import CannotTell, Method
-from symbayes.verify.values import Value, Variable, flattened, take
-from symbayes.verify.worlds import TooLarge, Worlds
+from symbayes.verify.values import Value, Variable, flattened, is_number
+from symbayes.verify.worlds import Known, TooLarge, Worlds
 
 T = TypeVar("T")
 
@@ -32,28 +35,51 @@ class Evidence:
 
 
 @dataclass
-class _Sorted:
-    observed: dict[Variable, Number] = field(default_factory=dict)
+class Sorted:
+    """Evidence by how it is put in: as a variable is drawn, by solving an equation, or by dropping rows."""
+
+    known: Known = field(default_factory=Known)
     equations: list[tuple[Term, Value]] = field(default_factory=list)
     conditions: list[Term] = field(default_factory=list)
+    bounds: list[Term] = field(default_factory=list)  # the conditions that `known` has whole
 
 
-def given(evidence: Evidence, scope: Scope, work: Callable[[Worlds], T], key: object) -> T:
+def given(evidence: Evidence, scope: Scope, work: Callable[[Worlds], T], key: object, wants_values: bool = True) -> T:
     """The work on the worlds that agree with the evidence, by the most exact method that can hold them."""
-    parts = _sort(evidence, scope)
-    fixed: dict[Variable, Number] = {}
-    for term, value in evidence.fixed:
-        fixed |= _paired(scope.afresh().variables(term), value)
+    parts = _sorted(evidence, scope)
+    if not wants_values:
+        parts.known.unneeded = _unneeded(parts, scope)
     methods = scope.trial.memo.setdefault("methods", {})
-    key = (key, scope.size)
     for method in (Method.ENUMERATION, Method.QUADRATURE, Method.SIMULATION):
-        if method < methods.get(key, Method.ENUMERATION):
+        if method < methods.get((key, scope.size), Method.ENUMERATION):
             continue
         try:
-            return work(_conditioned(Worlds(scope, method, parts.observed, fixed), parts))
+            worlds = _conditioned(Worlds(scope, method, parts.known), parts)
+            if wants_values and "smoothing" in scope.trial.tools:
+                scope.trial.is_doubtful = True  # what is asked may jump within the kernel, as in P(X = 1 | X^2 = 1)
+            return work(worlds)
         except TooLarge:
-            methods[key] = method + 1
+            methods[key, scope.size] = method + 1
     raise CannotTell
+
+
+def _unneeded(parts: Sorted, scope: Scope) -> set[Variable]:
+    """The bounded variables on which no law and no other evidence rests."""
+    problem = scope.problem
+    others = [*(term for term, _ in parts.equations), *(term for term in parts.conditions if term not in parts.bounds)]
+    drawn = {variable.name for variable in (*parts.known.observed, *parts.known.bounded)}
+    for clause in (clause for name in drawn for clause in problem.clauses.get(name, ())):
+        others += [clause.law, clause.case or clause.law]
+        if is_vector(clause) or len(targets(clause)) > 1:
+            others.append(clause.target)
+    needed = problem.reach(op("list", *others))
+    return {variable for variable in parts.known.bounded if variable.name not in needed}
+
+
+def is_outright(conditions: Sequence[Term], scope: Scope) -> bool:
+    """Whether these only give single variables values or bounds."""
+    parts = _sorted(Evidence(conditions), scope)
+    return not parts.equations and parts.conditions == parts.bounds
 
 
 def constant(term: Term, scope: Scope) -> Value | None:
@@ -64,33 +90,31 @@ def constant(term: Term, scope: Scope) -> Value | None:
         return None
 
 
-def _sort(evidence: Evidence, scope: Scope) -> _Sorted:
-    found, values = _Sorted(), list(evidence.values)
+def _variables(term: Term, scope: Scope) -> list[Variable]:
+    try:
+        found = scope.afresh().variables(term)
+    except Undrawn:
+        return []  # which variables they are is itself random
+    return [found] if isinstance(found, Variable) else found or []
+
+
+def _sorted(evidence: Evidence, scope: Scope) -> Sorted:
+    found, values = Sorted(), list(evidence.values)
     for condition in _conjuncts(evidence.conditions, scope):
-        match condition:
-            case Chain((left, right), ("=",)):
-                if (value := constant(right, scope)) is not None:
-                    values.append((left, value))
-                elif (value := constant(left, scope)) is not None:
-                    values.append((right, value))
-                else:
-                    values.append((minus(left, right), ZERO))
-            case Name() | Op("index"):
-                values.append((condition, ONE))
-            case Op("not", (event,)) if isinstance(event, Name) and event.name in scope.problem.events:
-                values.append((event, ZERO))
-            case _:
-                found.conditions.append(condition)
+        if stated := _stated_value(condition, scope):
+            values.append(stated)
+            continue
+        found.conditions.append(condition)
+        if isinstance(condition, Chain) and _put_bounds(condition, found.known, scope):
+            found.bounds.append(condition)
     for term, value in values:
-        try:
-            variables = scope.afresh().variables(term)
-        except Undrawn:
-            variables = None  # which variables they are is itself random
-        pairs = _paired(variables, value) if variables else {}
-        if pairs and not pairs.keys() & found.observed.keys():
-            found.observed |= pairs
+        variables = _variables(term, scope)
+        if variables and not found.known.observed.keys() & set(variables):
+            found.known.observed |= _paired(variables, value)
         else:
             found.equations.append((term, value))
+    for term, value in evidence.fixed:
+        found.known.fixed |= _paired(_variables(term, scope), value)
     return found
 
 
@@ -105,61 +129,50 @@ def _conjuncts(conditions: Sequence[Term], scope: Scope) -> list[Term]:
     return found
 
 
-def _paired(variables: Value, value: Value) -> Mapping[Variable, Number]:
-    if isinstance(variables, Variable):
-        variables, value = [variables], [value]
-    values = flattened(value) if isinstance(value, list) else flattened(value) * len(variables or ())
+def _stated_value(condition: Term, scope: Scope) -> tuple[Term, Value] | None:
+    """The term whose value the condition states, and that value."""
+    match condition:
+        case Chain((left, right), ("=",)):
+            for term, other in ((left, right), (right, left)):
+                if (value := constant(other, scope)) is not None:
+                    return term, value
+            return minus(left, right), ZERO
+        case Name() | Op("index"):
+            return condition, ONE
+        case Op("not", (Name(name) as event,)) if name in scope.problem.events:
+            return event, ZERO
+    return None
+
+
+def _put_bounds(condition: Chain, known: Known, scope: Scope) -> bool:
+    """Note each link between a variable and a number. Returns whether the condition says nothing more."""
+    count = 0
+    for link, sides in zip(condition.links, pairwise(condition.terms), strict=True):
+        lesser, greater = sides if link.startswith("<") else sides[::-1]
+        for term, other in ((lesser, greater), (greater, lesser)):
+            variables = _variables(term, scope)
+            if link[0] in "<>" and variables and is_number(bound := constant(other, scope)):
+                count += 1
+                for variable in variables:
+                    low, high = known.bounded.get(variable, (-mp.inf, mp.inf))
+                    is_upper = term is lesser
+                    known.bounded[variable] = (low, smaller(high, bound)) if is_upper else (larger(low, bound), high)
+    return count == len(condition.links)
+
+
+def _paired(variables: list[Variable], value: Value) -> dict[Variable, Number]:
+    values = flattened(value) if isinstance(value, list) else flattened(value) * len(variables)
     if not variables or len(values) != len(variables):
         raise CannotTell
     return dict(zip(variables, values, strict=True))
 
 
-def _conditioned(worlds: Worlds, parts: _Sorted) -> Worlds:
-    worlds.draw(list(parts.observed))
+def _conditioned(worlds: Worlds, parts: Sorted) -> Worlds:
+    worlds.draw(list(parts.known.observed))
     for term, value in parts.equations:
-        _equate(worlds, term, value)
+        equate(worlds, term, value)
     for condition in parts.conditions:
-        if worlds.size:
-            truths = column(worlds.truth(condition), worlds.size)
-            worlds.has_no_law |= worlds.share(np.isnan(truths)) > 1e-4
-            worlds.keep(np.flatnonzero(truths == 1))
+        truths = worlds.truth_if_any(condition)
+        worlds.has_no_law |= worlds.share(np.isnan(truths)) > 1e-4
+        worlds.keep(np.flatnonzero(truths == 1))
     return worlds
-
-
-def _equate(worlds: Worlds, term: Term, value: Value) -> None:
-    """Keep the rows on which the term has the value, or, if it is continuous, those on which it nearly has."""
-    if not worlds.size:
-        return
-    count = len(flattened(worlds.value(term)))
-    wanted = flattened(value) if isinstance(value, list) else flattened(value) * count
-    if len(wanted) != count:
-        raise CannotTell
-    for at in range(count):
-        if not worlds.size:
-            return
-        found = column(flattened(worlds.value(term))[at], worlds.size)
-        target = column(take(wanted[at], worlds.group), worlds.size)
-        is_hit = equal(found, target) == 1
-        is_continuous = worlds.dimensions > 0 and len(np.unique(found)) > min(worlds.points, worlds.size) / 4
-        if not is_continuous or (np.nan_to_num(worlds.share(is_hit)) > 1e-7).all():
-            worlds.outer.trial.is_doubtful |= is_continuous and len(np.unique(worlds.order)) > 1
-            worlds.keep(np.flatnonzero(is_hit))
-        else:
-            _smooth(worlds, found - target)
-
-
-def _smooth(worlds: Worlds, distances: Column) -> None:
-    """Weigh the rows near the value with a narrow kernel, as a density estimate does. Its width differs by trial."""
-    trial = worlds.outer.trial
-    trial.tools.add("smoothing")
-    sizes = np.nan_to_num(np.abs(distances), nan=np.inf)
-    counts = np.bincount(worlds.group, minlength=worlds.outer.size)
-    shares = np.minimum(counts, worlds.points).clip(min=1) ** -0.4 * (1.5 if trial.sign > 0 else 0.75)
-    ranks = (np.cumsum(counts) - counts + counts * np.minimum(shares, 0.9)).astype(int).clip(max=worlds.size - 1)
-    widths = sizes[np.lexsort((sizes, worlds.group))][ranks][worlds.group]
-    near = np.flatnonzero(sizes < widths)
-    worlds.keep(near)
-    worlds.log_weight = worlds.log_weight + np.log(15 / 16 * (1 - (sizes / widths)[near] ** 2) ** 2 / widths[near])
-    worlds.order = worlds.order + 1
-    if (np.abs(worlds.share(distances[near] > 0) - 0.5) > 0.1).any():
-        trial.is_doubtful = True  # the value is at an edge, or the density jumps there

@@ -1,23 +1,24 @@
 """From repeated trials to a verdict. It takes much more to dispute an answer than to agree with it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
 
-from symbayes.verify.claims import Pair
+from symbayes.verify.claims.pair import Pair
 from symbayes.verify.numbers import Number, mp
 from symbayes.verify.trial import CannotTell, Method, Trial
 
 SIZES = (1024, 8192, 32768)  # how many points a trial has, in each round
 TRIALS = 6
 STANDARD_ERRORS = 5  # a difference of no more than this many is noise
-DEVIATIONS = 8  # one of more than this many standard deviations of a single trial, in every round, is not
+DEVIATIONS = 8  # one of more than this many standard deviations of a single trial is not
 COARSEST = 0.04  # noise of more than this part of the value is too much to agree within
-CLOSE = 1e-6  # relative differences: below this, agreement, since a search is no finer
-FAR = 1e-4  # and only above this a dispute
-PROBES = ("holds", "loss")  # pairs that are each one of many points, some of which may have no value
+CLOSE = 1e-6  # a relative difference below this is agreement
+CLOSE_FOR_TOOLS = 5e-5  # a search or a finite difference is no finer
+FAR = 2e-4  # and only one above this is a dispute
+PROBES = ("holds", "loss", "actions")  # pairs that are each one of many points, some of which may have no value
 
 
 class Verdict(Enum):
@@ -36,19 +37,24 @@ class Finding:
 
 
 def judge(compare: Callable[[Trial], list[Pair]]) -> Finding:
-    """More points are tried until the answer is agreed with. Only what every round disputes is disputed."""
-    findings: list[Finding] = []
+    """More points are tried until the answer is agreed with. A dispute must be confirmed with more points."""
+    earlier = None
     for points in SIZES:
-        findings.append(finding := _round(compare, points))
-        if finding.verdict == Verdict.AGREES or not finding.trial.is_random:
+        finding = _round(compare, points)
+        if finding.verdict == Verdict.AGREES or not finding.trial.is_random or _confirms(finding, earlier):
             return finding
         if finding.verdict == Verdict.TOO_NOISY and not finding.error < 2 * abs(finding.pair.claimed or 1):
             return finding
-    is_steady = abs(finding.pair.found - findings[-2].pair.found) < abs(finding.pair.found - finding.pair.claimed) / 4
-    is_sure = findings[-2].verdict == Verdict.DISAGREES and (is_steady or not mp.isfinite(finding.pair.found))
-    if finding.verdict == Verdict.DISAGREES and not is_sure:
-        return Finding(Verdict.DIFFERS, finding.pair, finding.error, finding.trial)
-    return finding
+        earlier = finding
+    return replace(finding, verdict=Verdict.DIFFERS) if finding.verdict == Verdict.DISAGREES else finding
+
+
+def _confirms(finding: Finding, earlier: Finding | None) -> bool:
+    """Whether two rounds in turn dispute the answer, and the finer one has not moved far towards it."""
+    if not earlier or not finding.verdict == earlier.verdict == Verdict.DISAGREES:
+        return False
+    gap, earlier_gap = (abs(one.pair.found - one.pair.claimed) for one in (finding, earlier))
+    return finding.pair.where != earlier.pair.where or not gap < 0.75 * earlier_gap
 
 
 def _round(compare: Callable[[Trial], list[Pair]], points: int) -> Finding:
@@ -79,15 +85,15 @@ def _finding(same: list[Pair], trial: Trial) -> Finding | None:
     pair = same[0]._replace(claimed=claimed, found=found)
     if mp.isnan(claimed) or mp.isnan(found):
         is_undefined = mp.isfinite(claimed) and all(map(mp.isnan, values)) and trial.met_undefined
-        is_sure = is_undefined and not trial.is_doubtful and pair.what not in PROBES
+        is_sure = is_undefined and not trial.is_doubtful and not trial.tools and pair.what not in PROBES
         return Finding(Verdict.DISAGREES, pair, mp.zero, trial) if is_sure else None
     if mp.isinf(claimed) or mp.isinf(found):
         return Finding(_of_infinity(claimed, values, trial), pair, mp.zero, trial)
-    scale = abs(claimed) or mp.one
+    scale = mp.mpf(0.5) if pair.what == "up-to" else abs(claimed) or mp.one
     gaps = np.array([float(min(max((b - a) / scale, -1e100), 1e100)) for a, b in zip(claims, values, strict=True)])
     gap, deviation = abs(gaps.mean()), gaps.std(ddof=1)
     noise = STANDARD_ERRORS * deviation / np.sqrt(len(gaps))
-    if gap <= noise + (CLOSE if claimed or "search" in trial.tools else 1e-10):
+    if gap <= noise + (CLOSE_FOR_TOOLS if trial.tools and claimed else CLOSE if claimed or trial.tools else 1e-10):
         verdict = Verdict.AGREES if noise <= COARSEST else Verdict.TOO_NOISY
     elif gap > DEVIATIONS * deviation + FAR and not trial.is_doubtful and abs(found - claimed) > _resolution(trial):
         verdict = Verdict.DISAGREES
@@ -98,9 +104,7 @@ def _finding(same: list[Pair], trial: Trial) -> Finding | None:
 
 def _resolution(trial: Trial) -> float:
     """The least difference that can be seen at all, however small the values are."""
-    if trial.tools:
-        return 1e-6
-    return 1e-12 if trial.method > Method.ARITHMETIC else 0
+    return 1e-6 if trial.tools else 1e-12
 
 
 def _of_infinity(claimed: Number, values: list[Number], trial: Trial) -> Verdict:

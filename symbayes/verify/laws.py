@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from symbayes import limits
 from symbayes.verify.grids import EXTREME, FARTHEST, Points, spread, strictly_inside
 from symbayes.verify.numbers import Column, equal
 from symbayes.verify.trial import CannotTell
@@ -23,6 +24,11 @@ class Outcomes(NamedTuple):
     values: Column
     log_masses: Column
     is_extreme: Column
+
+
+class Bounds(NamedTuple):
+    low: Column = np.array([-np.inf])
+    high: Column = np.array([np.inf])
 
 
 class Draws(NamedTuple):
@@ -53,8 +59,8 @@ class Law:
         """None if the law is continuous, or would take more than that many cells."""
         return None
 
-    def draw(self, points: Points) -> Draws:
-        """By the inverse of the distribution function."""
+    def draw(self, points: Points, bounds: Bounds) -> Draws:
+        """By the inverse of the distribution function. Where it is easy, only within the bounds, at a lower weight."""
         outcomes = self.outcomes(MOST_CELLS)
         if outcomes is None:
             raise CannotTell
@@ -135,13 +141,18 @@ class Counting(Law):
 
 @dataclass(kw_only=True)
 class NamedCounting(Counting):
-    inverse: Callable[[Column], Column]
+    level: Callable[[Column], Column]  # the distribution function
 
-    def draw(self, points: Points) -> Draws:
-        if len(self.low) == 1 and self.outcomes(20_000):
-            return super().draw(points)
-        values = self.inverse(expit(points.logits).clip(1e-300, 1 - 1e-15))
-        return Draws(values, np.where(np.isfinite(values), 0.0, np.nan))
+    def draw(self, points: Points, bounds: Bounds) -> Draws:
+        if self.outcomes(50_000 if self.lines == 1 else 64 * self.lines):
+            return super().draw(points, bounds)
+
+        def count(exponents: Column) -> Column:
+            return np.minimum(self.low + np.floor(np.expm1(exponents)), self.high)
+
+        levels = expit(points.logits.clip(max=EXTREME + 2))
+        exponents = least_reaching(lambda x: self.level(count(x)), levels, 0, 34, rounds=30)
+        return Draws(count(exponents), np.where(np.isnan(self.level(self.low)), np.nan, 0.0) * np.ones(self.size))
 
 
 @dataclass(kw_only=True)
@@ -151,28 +162,28 @@ class NamedDensity(Law):
     is_continuous: bool = True
 
     def log_density(self, values: Column) -> Column:
+        """A value that is on an end of the support, but for rounding, is inside it."""
         low, high = self.scipy.support(*self.arguments)
         is_on_end = (equal(values, low) == 1) | (equal(values, high) == 1)
-        nudged = np.clip(values, low + 1e-15 * np.abs(low), high - 1e-15 * np.abs(high))
+        nudged = np.fmin(np.fmax(values, low + 1e-15 * np.abs(low)), high - 1e-15 * np.abs(high))
         return self.scipy.logpdf(np.where(is_on_end & (values != 0), nudged, values), *self.arguments)
 
-    def draw(self, points: Points) -> Draws:
-        logits, is_lower = points.logits, points.logits < 0
-        if all(np.size(argument) == 1 for argument in self.arguments):
-            distinct, places = np.unique(logits, return_inverse=True)
-            values = self._quantiles(distinct, distinct < 0)[places]
-        else:
-            values = self._quantiles(logits, is_lower)
-        values = strictly_inside(values, *self.scipy.support(*self.arguments))
-        return Draws(values, np.where(np.isfinite(values), 0.0, np.nan))
-
-    def _quantiles(self, logits: Column, is_lower: Column) -> Column:
-        """Each from its own tail, where the probability keeps its digits."""
-        values = np.empty(len(logits))
-        for rows, inverse in ((is_lower, self.scipy.ppf), (~is_lower, self.scipy.isf)):
-            arguments = [argument if np.size(argument) == 1 else argument[rows] for argument in self.arguments]
-            values[rows] = inverse(expit(-np.abs(logits[rows])), *arguments)
-        return values
+    def draw(self, points: Points, bounds: Bounds) -> Draws:
+        """Each value is found from its nearer tail, where the probability keeps its digits."""
+        below, up_to = (self.scipy.cdf(end, *self.arguments) for end in bounds)
+        from_low, above = (self.scipy.sf(end, *self.arguments) for end in bounds)
+        mass = np.maximum(np.where(below < 0.5, up_to - below, from_low - above), 0)
+        lower, upper = below + mass * expit(points.logits), above + mass * expit(-points.logits)
+        values = np.empty(self.size)
+        for rows, inverse, tail in ((lower < upper, self.scipy.ppf, lower), (~(lower < upper), self.scipy.isf, upper)):
+            if all(np.size(argument) == 1 for argument in self.arguments):
+                distinct, places = np.unique(tail[rows], return_inverse=True)
+                values[rows] = inverse(distinct, *self.arguments)[places]
+            else:
+                values[rows] = inverse(tail[rows], *(np.broadcast_to(a, rows.shape)[rows] for a in self.arguments))
+        low, high = self.scipy.support(*self.arguments)
+        values = strictly_inside(values, np.maximum(low, bounds.low), np.minimum(high, bounds.high))
+        return Draws(values, np.where(np.isfinite(values) | (mass == 0), np.log(mass), np.nan))
 
 
 @dataclass(kw_only=True)
@@ -194,28 +205,30 @@ class Density(Law):
     def _at(self, values: Column) -> Column:
         return self.log_height(values[:, None] if len(self.low) > 1 else values[None, :]).ravel()
 
-    def _weighted(self, logits: Column) -> Draws:
-        values, log_slopes = spread(logits, self.low, self.high)
-        log_heights = self._at(values)
-        has_overflowed = np.isnan(log_heights) & (np.abs(logits) > 4) & ~np.isnan(self._at(self._middle()))
-        return Draws(values, np.where(has_overflowed, -np.inf, log_heights + log_slopes))
-
     def _middle(self) -> Column:
         return spread(np.zeros(1), self.low, self.high)[0]
 
-    def draw(self, points: Points) -> Draws:
-        if not self.is_tabulated or len(self.low) > 1:
-            return self._weighted(points.logits)
+    def _weighted(self, logits: Column, bounds: Bounds) -> Draws:
+        low, high = np.maximum(self.low, bounds.low), np.minimum(self.high, bounds.high)
+        values, log_slopes = spread(logits, low, high)
+        log_heights = self._at(np.where(low < high, values, self._middle()))
+        has_overflowed = np.isnan(log_heights) & (np.abs(logits) > 4) & ~np.isnan(self._at(self._middle()))
+        return Draws(values, np.where(has_overflowed | ~(low < high), -np.inf, log_heights + log_slopes))
+
+    def draw(self, points: Points, bounds: Bounds) -> Draws:
+        """The table is only a proposal: the weights correct it exactly."""
+        if not self.is_tabulated or max(map(len, (self.low, *bounds))) > 1:
+            return self._weighted(points.logits, bounds)
         edges = np.concatenate([[-FARTHEST], np.linspace(-EXTREME, EXTREME, 1201), [FARTHEST]])
         centres = (edges[1:] + edges[:-1]) / 2
         widths = expit(centres) * expit(-centres) * np.diff(edges)
-        masses = np.nan_to_num(np.exp(self._weighted(centres).log_weights) * widths, posinf=0)
-        masses = masses / masses.sum() + 0.01 * widths
+        masses = np.nan_to_num(np.exp(self._weighted(centres, bounds).log_weights) * widths, posinf=0)
+        masses = np.nan_to_num(masses / masses.sum()) + 0.01 * widths
         cumulative = np.concatenate([[0], np.cumsum(masses / masses.sum())])
         logits = np.interp(expit(points.logits), cumulative, edges)
         cells = np.searchsorted(edges, logits).clip(1, len(centres)) - 1
         proposal = np.diff(cumulative)[cells] / np.diff(edges)[cells] / (expit(logits) * expit(-logits))
-        values, log_weights = self._weighted(logits)
+        values, log_weights = self._weighted(logits, bounds)
         return Draws(values, log_weights - np.log(proposal))
 
 
@@ -232,20 +245,39 @@ class Cumulative(Law):
         step = 1e-5 * np.minimum(np.abs(values) + 1e-3, np.minimum(values - self.low, self.high - values))
         rises = [self.level(values + step * part) - self.level(values - step * part) for part in (1, 0.5)]
         is_inside = (self.low < values) & (values < self.high)
-        if (is_inside & (rises[1] > 0.9 * rises[0]) & (rises[0] > 1e-6)).any():
-            raise CannotTell  # a point mass
+        if (is_inside & (rises[1] > 0.9 * rises[0]) & (rises[0] > 1e-6)).any() or self._has_mass_on_end(values):
+            raise CannotTell  # a point mass, which has no density
         return np.where(is_inside, np.log(rises[0] / (2 * step)), -np.inf)
 
-    def draw(self, points: Points) -> Draws:
-        levels = expit(points.logits.clip(-EXTREME - 2, EXTREME + 2))
-        below, above = np.full(self.size, -FARTHEST), np.full(self.size, FARTHEST)
-        for _ in range(56):
-            middle = (below + above) / 2
-            is_short = self.level(spread(middle, self.low, self.high)[0]) < levels
-            below, above = np.where(is_short, middle, below), np.where(is_short, above, middle)
-        values = spread(above, self.low, self.high)[0]
-        is_law = (self.level(spread(np.full(self.size, 25.0), self.low, self.high)[0]) < 1 + 1e-9) & (above < FARTHEST)
-        is_law |= points.logits > 10
+    def _level_anywhere(self, values: Column) -> Column:
+        inside = self.level(strictly_inside(values, self.low, self.high))
+        return np.select([values <= self.low, values >= self.high], [0.0, 1.0], inside)
+
+    def _has_mass_on_end(self, values: Column) -> bool:
+        return bool(((values == self.low) | (values == self.high)).any())
+
+    def _at(self, logits: Column) -> Column:
+        return spread(logits, self.low, self.high)[0]
+
+    def draw(self, points: Points, bounds: Bounds) -> Draws:
+        ends = (np.broadcast_to(end, self.size) for end in (bounds.low - 1e-12 * np.abs(bounds.low), bounds.high))
+        below, up_to = map(self._level_anywhere, ends)
+        levels = below + (up_to - below) * expit(points.logits.clip(-EXTREME - 2, EXTREME + 2))
+        logits = least_reaching(lambda x: self.level(self._at(x)), levels, -FARTHEST, FARTHEST, rounds=52)
+        values = self._at(logits)
         rounded = np.round(values, 6)
-        values = np.where(np.abs(values - rounded) < 1e-11 * np.abs(values), rounded, values)  # a jump's own place
-        return Draws(values, np.where(is_law, 0.0, np.nan))
+        is_jump = np.abs(values - rounded) < 1e-11 * np.maximum(np.abs(values), 1e-3)
+        is_jump &= np.abs(points.logits) < 12
+        is_law = self.level(self._at(np.full(self.size, 25.0))) < 1 + 1e-9
+        return Draws(np.where(is_jump, rounded, values), np.where(is_law, np.log(np.maximum(up_to - below, 0)), np.nan))
+
+
+def least_reaching(level: Callable[[Column], Column], wanted: Column, low: float, high: float, rounds: int) -> Column:
+    """Where a rising function first reaches each wanted level, by bisection."""
+    below, above = np.full(len(wanted), float(low)), np.full(len(wanted), float(high))
+    for _ in range(rounds):
+        limits.tick()
+        middle = (below + above) / 2
+        is_short = level(middle) < wanted
+        below, above = np.where(is_short, middle, below), np.where(is_short, above, middle)
+    return above

@@ -40,6 +40,11 @@ def compact(values: Column) -> Number:
     return mp.mpf(float(values[0])) if len(values) == 1 else values
 
 
+def is_plain_fraction(value: float) -> bool:
+    """Whether it looks like a value of a discrete variable: a label, or a fraction with a small denominator."""
+    return not abs(value) < 1e8 or abs(value * 25200 - round(value * 25200)) < 1e-8
+
+
 @dataclass(frozen=True)
 class Function:
     precise: Callable[..., Any]

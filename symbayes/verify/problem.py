@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from symbayes.notation.statement import Assume, Distributed, Fact, Independent, Let, Loss, Statement
 from symbayes.notation.term import Call, Chain, Name, Op, Term, names, walk
-from symbayes.verify.families import FAMILIES, OWN
+from symbayes.verify.families import FAMILIES, OWN, VECTORS
 from symbayes.verify.numbers import CONSTANTS, FUNCTIONS, OPERATORS, Number, mp
 
 Kind = TypeVar("Kind", bound=Statement)
@@ -29,6 +29,7 @@ class Problem:
         about_events = [*(fact.probability for fact in self.facts), *_terms(self.independences)]
         self.events = [name for name in names(*about_events) if name not in self.lets and name not in self.clauses]
         self.parts = [part for term in (*_terms(statements), *asked) for part in walk(term)]
+        self.free = set().union(*map(_free_in, statements), *map(free_names, asked))
         self.labels = {name: mp.mpf(FIRST_LABEL * k) + mp.pi for k, name in enumerate(self._labels(), 1)}
         self._reaches: dict[Term, frozenset[str]] = {}
 
@@ -113,6 +114,12 @@ class Problem:
 def targets(clause: Distributed) -> tuple[Term, ...]:
     target = clause.target
     return target.args if isinstance(target, Op) and target.head == "tuple" else (target,)
+
+
+def is_vector(clause: Distributed) -> bool:
+    """Whether its one name is a whole list, as that of a `Draw` is."""
+    has_vector_law = any(isinstance(part, Call) and part.name in VECTORS for part in walk(clause.law))
+    return has_vector_law and isinstance(clause.target, Name)
 
 
 def is_numeric(loss: Loss) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from symbayes.notation.term import Call, Name, Op, Term, conjuncts, joined, names, op, walk
 from symbayes.verify import averages
-from symbayes.verify.evidence import Evidence, given
+from symbayes.verify.evidence import Evidence, given, is_outright
 from symbayes.verify.numbers import COMPARISONS, Column, Number, column, compact, equal, floats, mp
 from symbayes.verify.problem import Problem, is_condition
 from symbayes.verify.scope import Scope
@@ -73,8 +73,16 @@ def answer(term: Call, scope: Scope, work: Callable[[Worlds], Value]) -> Value:
 
 
 def probability(term: Call, scope: Scope) -> Number:
+    """An event that only gives variables values or bounds is put in as evidence, which is far more precise."""
     if not all(is_event(part, scope.problem) for part in term.args):
         raise CannotTell
+    if is_outright(term.args, scope):
+        evidence = evidence_of(term, scope)
+        joint = mass_of(evidence.with_conditions(term.args), scope, (term, "joint"))
+        if not joint.is_unmet and "smoothing" not in scope.trial.tools:
+            whole = mass_of(evidence, scope, term)
+            chances = np.exp(joint.log - whole.log)
+            return compact(np.where((joint.order > whole.order) & ~np.isnan(chances), 0.0, chances))
     event = joined("and", term.args)
     return answer(term, scope, lambda worlds: averages.probability(worlds, worlds.truth(event), term))
 
@@ -90,12 +98,13 @@ def updates(term: Call) -> list[Call]:
 
 
 def mass_of(evidence: Evidence, scope: Scope, key: object) -> averages.Mass:
-    return given(evidence, scope, lambda worlds: averages.mass(worlds, key), key)
+    return given(evidence, scope, lambda worlds: averages.mass(worlds, key), key, wants_values=False)
 
 
 def density(term: Call, scope: Scope) -> Number:
     evidence = evidence_of(term, scope)
     joint = mass_of(evidence.with_conditions(term.args), scope, (term, "joint"))
+    scope.trial.is_doubtful |= joint.is_unmet
     return compact(np.exp(joint.log - mass_of(evidence, scope, term).log))
 
 

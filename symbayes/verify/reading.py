@@ -7,13 +7,13 @@ import numpy as np
 from scipy import stats
 
 from symbayes.notation.statement import Distributed
-from symbayes.notation.term import Call, Name, Op, Term, names
+from symbayes.notation.term import Call, Name, Op, Term, names, op
 from symbayes.verify.calculus import integrate, ranges_of
 from symbayes.verify.facts import event_law
 from symbayes.verify.families import FAMILIES, OWN, VECTORS
 from symbayes.verify.laws import Counting, Cumulative, Density, Finite, Law, NamedCounting, NamedDensity
 from symbayes.verify.numbers import ONE, Column, Number, column, equal, floats, is_column, mp
-from symbayes.verify.problem import targets
+from symbayes.verify.problem import free_names, targets
 from symbayes.verify.scope import Scope, is_constant, member
 from symbayes.verify.trial import CannotTell
 from symbayes.verify.values import Interval, Range, Table, Value, Variable, flattened, items, stacked, whole
@@ -107,7 +107,7 @@ def named(scipy: stats.rv_continuous | stats.rv_discrete, arguments: tuple[Numbe
     def log_mass(values: Column) -> Column:
         return scipy.logpmf(values, *(line[:, None] for line in lines))
 
-    return NamedCounting(size=size, low=low, high=high, log_mass=log_mass, inverse=lambda p: scipy.ppf(p, *lines))
+    return NamedCounting(size=size, low=low, high=high, log_mass=log_mass, level=lambda k: scipy.cdf(k, *lines))
 
 
 def _matrix(numbers: list[Number], size: int) -> Column:
@@ -185,12 +185,15 @@ def is_same_on_all_rows(term: Term, scope: Scope) -> bool:
 
 def _log_total(term: Call, scope: Scope) -> Column:
     """A kernel is divided by its total, unless that is infinite. Any other density is no law unless its total is 1."""
-    if is_same_on_all_rows(term, scope):
-        scope = scope.rows(np.zeros(1, int))
-    elif term.name != "kernel" and scope.size > 5_000:
+    mentioned = flattened(scope.value(op("list", *map(Name, sorted(free_names(term))))))
+    _, firsts, places = np.unique(
+        _matrix([*mentioned, ONE], scope.size), axis=0, return_index=True, return_inverse=True
+    )
+    if term.name != "kernel" and len(firsts) > 5_000:
         return np.zeros(1)
+    scope = scope.rows(firsts)
     aside = replace(scope.trial, points=scope.trial.points if term.name == "kernel" else 256)
-    totals = np.atleast_1d(floats(_total(term, replace(scope, trial=aside))))
+    totals = column(_total(term, replace(scope, trial=aside)), scope.size)[places.ravel()]
     if term.name != "kernel":
         return np.where(np.abs(totals - 1) < 0.1, 0.0, np.nan)
     scope.trial.is_random |= aside.is_random

@@ -45,14 +45,15 @@ def _described(key: str, finding: Finding, point: Mapping[str, Value], problem: 
     if mp.isnan(pair.found):
         found = Message("verify.no-value")
     elif finding.error > 10.0**-DIGITS * abs(pair.found) and finding.error > 1e-12:
-        found = Message("verify.within", value=found, error=read(mp.nstr(mp.mpf(finding.error), 1)))
+        found = Message("verify.within", value=found, error=read(mp.nstr(mp.mpf(finding.error), 1).replace(".0e", "e")))
     claimed: object = _written(pair.claimed, problem)
     if pair.what == "holds":
         claimed, found = (Message("verify.yes" if side > 0.5 else "verify.no") for side in (pair.claimed, pair.found))
+    if pair.what == "truth":
+        claimed, found = (Name("true" if side > 0.5 else "false") for side in (pair.claimed, pair.found))
     where = _written(pair.where, problem) if pair.where is not None else ""
     values = Message(f"verify.{pair.what}", claimed=claimed, found=found, where=where)
-    shown = list(point)
-    settings: list[Chain] = [chain(Name(name), "=", _written(point[name], problem)) for name in shown]
+    settings: list[Chain] = [chain(Name(name), "=", _written(point[name], problem)) for name in point]
     if settings:
         values = Message("verify.at-point", point=settings, values=values)
     return Message(key, method=method, values=values)

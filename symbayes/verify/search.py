@@ -30,7 +30,6 @@ class Solutions:
     """Some values of one unknown. `holds` tells them from others, so it serves where they fill an interval."""
 
     points: list[Value] | None
-    unknown: str = ""
     grid: Column | None = None
     holds: Function | None = None
 
@@ -63,7 +62,7 @@ def at_points(
     return function
 
 
-def grid_for(unknown: Term, scope: Scope, is_whole: bool = False) -> Column:
+def grid_for(unknown: Term, scope: Scope) -> Column:
     """Points of every size, closer together where problems tend to have their answers."""
     name, problem = names(unknown)[0], scope.problem
     hints = np.array([hint for hint in scope.trial.hints if abs(hint) < 1e8])
@@ -78,18 +77,17 @@ def grid_for(unknown: Term, scope: Scope, is_whole: bool = False) -> Column:
     beside = hints[:, None] + np.maximum(np.abs(hints[:, None]), 1e-3) * np.array([-0.1, -1e-3, 0, 1e-3, 0.1])
     usual = [1 - sizes[:70:4], np.linspace(0, 1, 41), np.arange(-12, 25, 0.5)]
     points = np.concatenate([sizes, -sizes, *usual, stated, beside.ravel()])
-    if is_whole or is_whole_symbol(name, problem):
+    if is_whole_symbol(name, problem):
         around = (hints[:, None] + np.arange(-2, 3)).ravel()
         points = np.round([*points[np.abs(points) < 2e4], *range(100), *around])
     return np.unique(points[np.abs(points) <= max(FARTHEST, *np.abs(hints) * 1.2, 0)])
 
 
-def maximisers(function: Function, unknown: Term, scope: Scope, is_whole: bool = False) -> Solutions:
+def maximisers(function: Function, unknown: Term, scope: Scope) -> Solutions:
     """The best points of a grid are refined by finer and finer grids around them."""
     scope.trial.tools.add("search")
-    name = names(unknown)[0]
-    is_whole = is_whole or is_whole_symbol(name, scope.problem)
-    grid = grid_for(unknown, scope, is_whole)
+    is_whole = is_whole_symbol(names(unknown)[0], scope.problem)
+    grid = grid_for(unknown, scope)
     heights = _lowest_for_nan(function(grid[None, :]))
     if scope.size > 1:
         at = heights.argmax(axis=1)
@@ -113,12 +111,12 @@ def maximisers(function: Function, unknown: Term, scope: Scope, is_whole: bool =
     if abs(points[0]) >= FARTHEST / 2 or abs(points[-1]) >= FARTHEST / 2:
         scope.trial.is_doubtful = True  # it keeps improving, or has levelled off to within rounding
     is_flat = not is_whole and len(points) > 1 and function(np.array([[sum(points[:2]) / 2]]))[0, 0] >= level
-    return Solutions(
-        None if is_flat else [mp.mpf(point) for point in points],
-        name,
-        grid,
-        lambda x: np.where(np.isnan(h := function(x)), np.nan, h >= level),
-    )
+
+    def is_best(points: Column) -> Column:
+        found = function(points)
+        return np.where(np.isnan(found), np.nan, found >= level)
+
+    return Solutions(None if is_flat else [mp.mpf(point) for point in points], grid, is_best)
 
 
 def least_tie(best: float) -> float:

@@ -1,5 +1,7 @@
 """`solve` and `root`, on the condition as it is written."""
 
+from functools import partial
+
 import numpy as np
 
 from symbayes.notation.term import Call, Chain, Name, Op, Term, conjuncts, joined, names
@@ -10,6 +12,7 @@ from symbayes.verify.scope import Scope
 from symbayes.verify.search import Function, Solutions, changes, distinct, grid_for
 from symbayes.verify.trial import CannotTell
 from symbayes.verify.unknowns import is_whole_symbol
+from symbayes.verify.values import is_number
 
 NEARLY = 1e-9  # two sides this close, relatively, are equal
 
@@ -26,17 +29,27 @@ def solve(term: Call, scope: Scope) -> Solutions:
     scope.trial.tools.add("search")
     name, grid = names(unknowns[0])[0], grid_for(unknowns[0], scope)
     equations = equations_of(condition, scope)
-    holds = over(lambda within: within.truth(condition), unknowns, scope)
+    holds = over(lambda within: _truth(condition, within), unknowns, scope)
     if len(equations) != 1:
-        return Solutions(None, name, grid, holds)
+        return Solutions(None, grid, holds)
     gap = over(lambda within: _gap(equations[0], within), unknowns, scope)
     if is_whole_symbol(name, scope.problem):
         points = list(grid[gap(grid[None, :])[0] == 0])
     else:
         points = _zeros(gap, grid, scope)
+        _doubt_near_misses(equations[0], unknowns, points, scope)
     rest = joined("and", [part for part in conjuncts(scope.problem.expanded(condition)) if part != equations[0]])
     is_kept = over(lambda within: within.truth(rest), unknowns, scope)(np.array([points]))[0] == 1 if points else []
-    return Solutions([mp.mpf(point) for point in np.array(points)[is_kept]], name, grid, holds)
+    return Solutions([mp.mpf(point) for point in np.array(points)[is_kept]], grid, holds)
+
+
+def _truth(condition: Term, scope: Scope) -> Column:
+    """NaN where a side is infinite, as log(0) is: whether such a point counts is a convention."""
+    truths = column(scope.truth(condition), scope.size)
+    for side in (side for part in conjuncts(condition) if isinstance(part, Chain) for side in part.terms):
+        if side != Name("inf") and is_number(value := scope.value(side)):
+            truths = np.where(np.isinf(floats(value)), np.nan, truths)
+    return truths
 
 
 def _gap(equation: Chain, scope: Scope) -> Column:
@@ -65,6 +78,18 @@ def _zeros(gap: Function, grid: Column, scope: Scope) -> list[float]:
         is_small = left.max(axis=0) <= (0.3 if scope.trial.is_random else 1e-3) * size
         found += list(high[is_small])
     return distinct(np.array(found))
+
+
+def _doubt_near_misses(equation: Chain, unknowns: list[Term], points: list[float], scope: Scope) -> None:
+    """A hint that nearly solves the equation may solve it, if a side is itself the result of a search."""
+    missed = [hint for hint in scope.trial.hints if not np.isclose(points, hint, rtol=1e-3).any()]
+    if missed:
+        left, right = (over(partial(_side, side), unknowns, scope)(np.array([missed])) for side in equation.terms)
+        scope.trial.is_doubtful |= bool(np.isclose(left, right, rtol=1e-3, atol=1e-7).any())
+
+
+def _side(side: Term, scope: Scope) -> Number:
+    return scope.number(side)
 
 
 def _touches(gap: Function, point: float) -> bool:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from symbayes.notation.reader import read
 from symbayes.notation.statement import Distributed
-from symbayes.notation.term import Call, Chain, Name, Op, Term, conjuncts, joined, substitute, walk
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, conjuncts, joined, op, substitute, walk
 from symbayes.verify.families import FAMILIES
 from symbayes.verify.numbers import Column, Number, column
 from symbayes.verify.problem import Problem, free_names
@@ -28,12 +28,11 @@ def is_whole(term: Term) -> Term:
 
 @lru_cache(maxsize=8)
 def requirements(problem: Problem) -> list[Term]:
-    """Those that mention a random variable or a loop's index are left to the laws themselves, when they are drawn."""
+    """Those that mention a random variable are left to the laws themselves, when they are drawn."""
     found = [*conjuncts(*problem.assumptions), *(substitute(_PROBABILITY, {"x": f.value}) for f in problem.facts)]
     for clause in problem.of_kind(Distributed):
-        index = clause.loop[0] if clause.loop else None
-        own = [*_of_law(clause.law, problem), *(_of_range(clause.loop[1]) if clause.loop else ())]
-        found += [term for whole_term in own for term in _each_way(whole_term) if index not in free_names(term)]
+        found += _of_range(clause.loop[1]) if clause.loop else ()
+        found += [_throughout(way, clause) for term in _of_law(clause.law, problem) for way in _each_way(term)]
     for part in problem.parts:
         match part:
             case Op("for", (_, _, Op("..", ends))):
@@ -43,8 +42,14 @@ def requirements(problem: Problem) -> list[Term]:
     return [term for term in dict.fromkeys(found) if _is_about_symbols(term, problem)]
 
 
+def _throughout(term: Term, clause: Distributed) -> Term:
+    if not clause.loop or clause.loop[0] not in free_names(term):
+        return term
+    return call("all", op("for", term, Name(clause.loop[0]), clause.loop[1]))
+
+
 def _is_about_symbols(term: Term, problem: Problem) -> bool:
-    reach = problem.reach(term)
+    reach = problem.reach(term) & problem.free
     return any(map(problem.is_symbol, reach)) and not any(map(problem.is_variable, reach))
 
 
@@ -138,7 +143,8 @@ def is_in_range(unknowns: list[str], scope: Scope) -> Column:
 
 
 def _has_values(term: Term, scope: Scope) -> bool:
-    return all(name in scope.values for name in scope.problem.reach(term) if scope.problem.is_symbol(name))
+    problem = scope.problem
+    return all(name in scope.values for name in problem.reach(term) & problem.free if problem.is_symbol(name))
 
 
 def assigned(scope: Scope, values: Mapping[Term, Value]) -> Scope:

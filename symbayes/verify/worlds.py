@@ -6,8 +6,8 @@ one coordinate of a grid. An observed variable takes its value, and its density 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ import numpy as np
 from symbayes import limits
 from symbayes.notation.term import Term
 from symbayes.verify.grids import EXTREME, Points, plain, stretched
-from symbayes.verify.laws import Density, Law
+from symbayes.verify.laws import Bounds, Density, Law, NamedDensity
 from symbayes.verify.numbers import Column, Number, column, floats
 from symbayes.verify.reading import Parts, laws_of
 from symbayes.verify.scope import Scope, Undrawn
@@ -36,6 +36,16 @@ class NoWorlds(CannotTell):
     """The evidence is impossible, or too rare to be met."""
 
 
+@dataclass
+class Known:
+    """What the evidence says outright of some variables, with a value for each row of the outer scope."""
+
+    observed: dict[Variable, Number] = field(default_factory=dict)
+    fixed: dict[Variable, Number] = field(default_factory=dict)  # with no law, as a parameter is in a likelihood
+    unneeded: set[Variable] = field(default_factory=set)  # of the bounded, those of which only the weight is wanted
+    bounded: dict[Variable, tuple[Number, Number]] = field(default_factory=dict)
+
+
 class Extension(NamedTuple):
     """A variable's values: each continues one of the rows."""
 
@@ -49,11 +59,8 @@ class Extension(NamedTuple):
 class Worlds:
     """Each row of the outer scope has worlds of its own, which are its group."""
 
-    def __init__(
-        self, outer: Scope, method: Method, observed: Mapping[Variable, Number], fixed: Mapping[Variable, Number]
-    ) -> None:
-        """A fixed variable has its value with no law, as a parameter does in a likelihood."""
-        self.outer, self.method, self.observed, self.fixed = outer.afresh(), method, observed, fixed
+    def __init__(self, outer: Scope, method: Method, known: Known) -> None:
+        self.outer, self.method, self.known = outer.afresh(), method, known
         self.points = self._points_a_group()
         self.group = np.repeat(np.arange(outer.size), self.points)
         self.point = np.tile(np.arange(self.points), outer.size)
@@ -65,7 +72,8 @@ class Worlds:
         self.has_no_law = np.zeros(outer.size, bool)
         self.is_cut_off = False  # whether an endless range was cut short
         self.room = self._room()
-        outer.trial.uses(method)
+        if method > Method.ENUMERATION:
+            outer.trial.uses(method)
 
     def _points_a_group(self) -> int:
         if self.method == Method.ENUMERATION:
@@ -98,6 +106,13 @@ class Worlds:
     def truth(self, term: Term) -> Number:
         return self._drawing(lambda scope: scope.truth(term))
 
+    def truth_if_any(self, term: Term) -> Column:
+        """The same as a column, which is empty if no rows are left."""
+        try:
+            return column(self.truth(term), self.size)
+        except NoWorlds:
+            return np.zeros(0)
+
     def _drawing(self, work: Callable[[Scope], Value]) -> Value:
         while self.size:
             try:
@@ -123,32 +138,41 @@ class Worlds:
 
     def _draw(self, variable: Variable) -> list[Variable]:
         """Returns the variables that must be drawn with this one."""
-        if variable in self.fixed:
-            self.columns[variable] = column(take(self.fixed[variable], self.group), self.size)
+        if variable in self.known.fixed:
+            self.columns[variable] = self.spread(self.known.fixed[variable])
             return []
         parts = laws_of(variable, self.scope)
         if not parts:
             raise CannotTell
-        if variable in self.observed:
-            extensions = [self._observed(variable, rows, law) for rows, law in parts]
+        if variable in self.known.observed:
+            self.observe(variable, parts, self.spread(self.known.observed[variable]))
         else:
-            extensions = self._listed_or_sampled(parts)
-        self._extend(variable, Extension(*map(np.concatenate, zip(*extensions, strict=True))))
+            self._extend(variable, self._listed_or_sampled(variable, parts))
         return [later for _, law in parts for later in law.completed_by]
 
-    def _observed(self, variable: Variable, rows: Column, law: Law) -> Extension:
-        values = column(take(self.observed[variable], self.group[rows]), len(rows))
-        log_weights = np.broadcast_to(law.log_density(values), values.shape)
-        return Extension(rows, values, log_weights, np.zeros(len(rows), bool), np.full(len(rows), law.is_continuous))
+    def spread(self, number: Number) -> Column:
+        """A value of the outer scope, on each row."""
+        return column(take(number, self.group), self.size)
 
-    def _listed_or_sampled(self, parts: Parts) -> list[Extension]:
+    def observe(self, variable: Variable, parts: Parts, values: Column, log_factor: Number = 0.0) -> None:
+        extensions = []
+        for rows, law in parts:
+            log_weights = law.log_density(values[rows]) + column(log_factor, self.size)[rows]
+            flags = (np.full(len(rows), flag) for flag in (False, law.is_continuous))
+            extensions.append(Extension(rows, values[rows], log_weights, *flags))
+        self._extend(variable, extensions)
+
+    def _listed_or_sampled(self, variable: Variable, parts: Parts) -> list[Extension]:
+        if variable in self.known.unneeded and all(isinstance(law, NamedDensity) for _, law in parts):
+            anywhere = Points(np.zeros(self.points), np.zeros(self.points))
+            return [self._sampled(variable, rows, law, anywhere) for rows, law in parts]
         listed = [self._listed(rows, law) for rows, law in parts]
         if all(listed):
             return [extension for extension in listed if extension]
         if self.method == Method.ENUMERATION or (self.method, self.dimensions) == (Method.QUADRATURE, GRID_DIMENSIONS):
             raise TooLarge
         points = self._next_coordinate()
-        found = [one or self._sampled(rows, law, points) for one, (rows, law) in zip(listed, parts, strict=True)]
+        found = [one or self._sampled(variable, *part, points) for one, part in zip(listed, parts, strict=True)]
         self.dimensions += 1
         return found
 
@@ -163,6 +187,7 @@ class Worlds:
         shape = (len(rows), is_possible.shape[1])
         lines, places = np.nonzero(np.broadcast_to(is_possible, shape))
         values, log_masses, is_extreme = (np.broadcast_to(matrix, shape)[lines, places] for matrix in outcomes)
+        self.outer.trial.uses(Method.ENUMERATION)
         self.is_cut_off |= law.is_endless
         return Extension(rows[lines], values, log_masses, is_extreme, np.zeros(len(lines), bool))
 
@@ -171,16 +196,18 @@ class Worlds:
             return stretched(self.outer.trial.lattice(self.dimensions, self.points))
         return plain(self.outer.trial.uniforms(self.dimensions, self.points))
 
-    def _sampled(self, rows: Column, law: Law, grid: Points) -> Extension:
+    def _sampled(self, variable: Variable, rows: Column, law: Law, grid: Points) -> Extension:
         points = Points(grid.logits[self.point[rows]], grid.log_weights[self.point[rows]])
         if isinstance(law, Density) and self.method == Method.QUADRATURE:
             law = replace(law, is_tabulated=False)
-        values, log_weights = law.draw(points)
+        ends = (take(end, self.group[rows]) for end in self.known.bounded.get(variable, ()))
+        values, log_weights = law.draw(points, Bounds(*(np.atleast_1d(floats(end)) for end in ends)))
         is_extreme = np.abs(points.logits) > EXTREME
         return Extension(rows, values, log_weights + points.log_weights, is_extreme, np.zeros(len(rows), bool))
 
-    def _extend(self, variable: Variable, extension: Extension) -> None:
+    def _extend(self, variable: Variable, extensions: list[Extension]) -> None:
         """Rows on which the variable has no law are dropped. Unless they weigh nothing, so is their whole group."""
+        extension = Extension(*map(np.concatenate, zip(*extensions, strict=True)))
         has_law = ~np.isnan(extension.log_weights)
         is_covered = np.zeros(self.size, bool)
         is_covered[extension.rows] = True
