@@ -203,7 +203,7 @@ def _letter(rest: Rest, variable: Term, values: Sequence[Value], scope: ModelSco
     """The data's own name; else x for the data of X, unless the problem has another use for it."""
     model = scope.model
     (key,) = (key for key, each in zip(rest.keys, rest.reductions, strict=True) if variable in each.item.children)
-    name = next(name for name in names(rest.graph.terms[key]) if name in model.random)
+    name = next(name for name in names(rest.graph.terms[key]) if rest.graph.is_random(Name(name)))
     sources = (other for reduction in rest.reductions for other in names(reduction.item) if other not in model.random)
     own = (other for other in sources if model.defines(other) and scope.value(Name(other)) == values)
     taken = model.defines(name.lower()) or name.lower() in {*model.symbols, *model.lists}

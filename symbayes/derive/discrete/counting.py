@@ -196,7 +196,7 @@ def _is_symmetric(term: Term, name: str, query: Query, seen: list[Reduction]) ->
         case Op("for", (body, Name(index), members)) if not graph.is_random(members):
             each = (substitute(body, {index: write(member)}) for member in query.scope.value(members))
             return all(_is_symmetric(part, name, query, seen) for part in each)
-    is_open = isinstance(term, Name) and term.name in graph.model.random and term.name not in query.stated
+    is_open = isinstance(term, Name) and graph.is_random(term) and term.name not in query.stated
     return not is_open and not bound(term) and all(_is_symmetric(part, name, query, seen) for part in term.children)
 
 

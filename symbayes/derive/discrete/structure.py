@@ -16,7 +16,7 @@ from symbayes.model.graph import BINARY, Graph
 from symbayes.model.ground import Reduction
 from symbayes.model.groups import groups
 from symbayes.model.model import Model
-from symbayes.model.scope import ModelScope, NeedsAnswer
+from symbayes.model.scope import ModelScope, NeedsAnswer, as_mean
 from symbayes.model.vocabulary import terms_of
 from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, conjuncts, joined, names, op, walk
 
@@ -34,6 +34,7 @@ def is_discrete(term: Term, model: Model) -> bool:
         found.add(name)
         lines = [term for line in model.clauses.get(name, ()) for term in terms_of(line)]
         lines += [model.lets[name]] if name in model.lets else []
+        lines += [mean] if (mean := as_mean(Name(name), model)) else []
         calls |= {part.name for line in lines for part in walk(line) if isinstance(part, Call)}
         waiting += names(*lines)
     return calls.isdisjoint(CONTINUOUS)

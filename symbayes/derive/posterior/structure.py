@@ -15,21 +15,38 @@ from symbayes.measure.joint import Measure, joint
 from symbayes.model.compact import prepare
 from symbayes.model.graph import Graph
 from symbayes.model.model import Model
-from symbayes.model.scope import is_list
-from symbayes.model.vocabulary import free_names, terms_of
-from symbayes.notation.term import Chain, Name, Term
+from symbayes.model.partial import is_condition
+from symbayes.model.scope import as_mean, is_list
+from symbayes.model.vocabulary import QUESTIONS, free_names, terms_of
+from symbayes.notation.term import Call, Chain, Name, Term, conjuncts
 
 
 def mentioned(terms: Iterable[Term], model: Model) -> list[str]:
-    """The variables and lists in these terms, and in the lets that they use."""
+    """The variables and lists in these terms, and in the lets and the means that they use."""
     found: list[str] = []
-    for name in (part.name for term in terms for part in free_names(term) if part.name in model.random):
-        found += mentioned([model.lets[name]], model) if name in model.lets else [name]
+    for part in (part for term in terms for part in free_names(term)):
+        if part.name in model.random:
+            found += mentioned([model.lets[part.name]], model) if part.name in model.lets else [part.name]
+        elif part.name in model.asking:
+            found += mentioned(_left_open(model.lets[part.name], model), model)
+        elif mean := as_mean(part, model):
+            found += mentioned([mean], model)
     return list(dict.fromkeys(found))
 
 
+def _left_open(term: Term, model: Model) -> list[Term]:
+    """What the answers to a term's questions may be functions of: Y for E(X | Y), and X for MLE(θ | X)."""
+    if not isinstance(term, Call) or term.name not in QUESTIONS:
+        return [term] if isinstance(term, Name) else [t for child in term.children for t in _left_open(child, model)]
+    return [part for part in conjuncts(*term.given) if not is_condition(part, model)]
+
+
 def parents(name: str, model: Model) -> list[str]:
-    """Variables with one joint law count as each other's parents."""
+    """Variables with one joint law count as each other's parents, and so do the events of the given facts."""
+    if name in model.events:
+        return sorted(model.events - {name})
+    if name in model.network.variables:
+        return list(model.network.variables[name].parents)
     terms = [term for line in model.clauses.get(name, ()) for term in terms_of(line)]
     return [parent for parent in mentioned(terms, model) if parent != name]
 
