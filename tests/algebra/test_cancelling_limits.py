@@ -42,3 +42,15 @@ def test_a_vanishing_top_term_leaves_the_others():
     space = sb.Space("assume a >= 0")
     assert space.find("limit((a*n + 16)^(1/4), n -> inf)", a=0).value == 2
     assert space.find("limit(n*log(a + 1/n), n -> inf)", a=1).value == 1
+
+
+@pytest.mark.parametrize("question", ["limit(log(3 - t)/t, t -> inf)", "limit(sqrt(t)*exp(t), t -> -inf)"])
+def test_there_is_no_limit_where_the_function_is_not_real(question):
+    with pytest.raises(sb.BadInput, match="undefined"):
+        sb.Space().find(question)
+
+
+def test_the_mean_of_a_log_odds():
+    mean = sb.Space("X ~ Beta(a, b)").find("E(log(X/(1 - X)))").value
+    expected = mpmath.quad(lambda x: mpmath.log(x / (1 - x)) * x**1.5 * (1 - x) ** 3, [0, 1]) / mpmath.beta(2.5, 4)
+    assert float(mean.subs({"a": 2.5, "b": 4})) == pytest.approx(float(expected))

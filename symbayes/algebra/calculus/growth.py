@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
@@ -14,6 +15,7 @@ from symbayes.algebra.numbers.exact import substituted
 from symbayes.algebra.polynomials import expand, is_zero
 from symbayes.algebra.relation import Relation
 from symbayes.algebra.signs.known import Known
+from symbayes.algebra.solving.domain import domain
 from symbayes.algebra.solving.shapes import terms
 from symbayes.algebra.special import Phi, Phiinv
 
@@ -106,6 +108,15 @@ class Approach:
         if value.has(Wave):
             raise Unclear
         return value
+
+    def is_real(self, expr: Expr) -> bool:
+        """False if, near the end, something under a log or a root is negative."""
+        for required in (relation for relation in domain(expr, self.t, self.known) if relation.op != "!="):
+            with suppress(Unclear):
+                lead = self._leading(required.expr.xreplace(self._path))
+                if sign_of(lead.coefficient, self.known) < 0:
+                    return False
+        return True
 
     def _at(self, expr: Expr) -> Expr:
         return without_zero_powers(substituted(expr, {self.t: self.to}), self.known)

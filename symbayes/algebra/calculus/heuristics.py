@@ -42,12 +42,16 @@ def summation(weight: Expr, k: Symbol, low: Expr, high: Expr, known: Known) -> E
 
 
 def limit(expr: Expr, t: Symbol, to: Expr, known: Known, side: int = 0) -> Expr:
-    """The limit from above (side 1), from below (-1), or from each side that `known` allows; nan if they differ."""
+    """The limit from above (side 1), from below (-1), or from each side that `known` allows.
+
+    A side on which the expression is not real does not count. It is nan if none is left, or if they differ.
+    """
     if to.is_infinite:
         sides = [-1 if to is oo else 1]
     else:
         sides = [side] if side else [way for way in (1, -1) if not known.holds(Relation(way * (to - t), ">="))]
-    values = {_one_sided(expr, t, to, way, known) for way in sides or (1, -1)}
+    real = [way for way in sides or (1, -1) if Approach(t, to, way, known).is_real(expr)]
+    values = {_one_sided(expr, t, to, way, known) for way in real}
     return values.pop() if len(values) == 1 else S.NaN
 
 

@@ -19,6 +19,7 @@ from symbayes.algebra.calculus.integrand import Integrand, Worked, diverging, to
 from symbayes.algebra.calculus.kernel import invert, is_natural, line, shape
 from symbayes.algebra.calculus.sums import summate
 from symbayes.algebra.cases import Undecided
+from symbayes.algebra.forms.products import expand_log
 from symbayes.algebra.numbers.balls import ball
 from symbayes.algebra.polynomials import SMALL, expand
 from symbayes.algebra.relation import Relation, compare, put
@@ -204,18 +205,30 @@ def products_of_waves(f: Integrand) -> Worked | None:
     return _by_rule(f.inner(flat * f.shape.without(waves)))
 
 
-def log_moment(f: Integrand) -> Worked | None:
-    """∫ u^a log(u) g dt is the derivative in a of ∫ u^a g dt, for a Beta or a Gamma integral."""
+def log_of_product(f: Integrand) -> Worked | None:
+    """log(g h) = log g + log h, beside a power that would defeat integration by parts."""
+    if all(power.is_Integer for power in f.shape.powers.values()):
+        return None
     for base in f.core:
         (sign, logarithm), m = base.as_coeff_Mul(), f.shape.powers[base]
-        if isinstance(logarithm, log) and m == 1 and line(logarithm.args[0], f.t):
+        if isinstance(logarithm, log) and m == 1 and not line(logarithm.args[0], f.t):
+            terms = Add.make_args(expand_log(logarithm.args[0], f.inside))
+            return _added(f, tuple(sign * term * f.shape.without([base]) for term in terms), "linearity")
+    return None
+
+
+def log_moment(f: Integrand) -> Worked | None:
+    """∫ u^a log(u)^m g dt is the m-th derivative in a of ∫ u^a g dt, for a Beta or a Gamma integral."""
+    for base in f.core:
+        (sign, logarithm), m = base.as_coeff_Mul(), f.shape.powers[base]
+        if isinstance(logarithm, log) and m in (1, 2) and line(logarithm.args[0], f.t):
             if f.indefinite or not _converges(f.inner(f.shape.without([base]))):
                 return None
             step = Dummy("step", real=True)
             moved = f.inner(f.shape.without([base]) * logarithm.args[0] ** step)
             if worked := identities.beta(moved) or identities.gamma(moved):
                 value = (moved.shape.constant * worked.value).rewrite(sympy.gamma)
-                return Worked(sign * value.diff(step).xreplace({step: S.Zero}), worked.rule)
+                return Worked(sign**m * value.diff(step, m).xreplace({step: S.Zero}), worked.rule)
     return None
 
 
@@ -300,6 +313,7 @@ RULES: tuple[Callable[[Integrand], Worked | None], ...] = (
     identities.waves,
     partial_fractions,
     products_of_waves,
+    log_of_product,
     parts,
     log_moment,
     linearity,
