@@ -6,15 +6,17 @@ This is settled before any rule is tried, since a rule may cancel X/X, or solve 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from symbayes import limits
 from symbayes.derive.asked import evidence, is_event
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.discrete.structure import CONTINUOUS
 from symbayes.derive.posterior.structure import lineage, mentioned
 from symbayes.derive.ratio import Ratio
 from symbayes.derive.stretches import check_elements
-from symbayes.errors import BadInput
+from symbayes.errors import BadInput, CannotDerive
 from symbayes.model.bounds import is_ruled_out
 from symbayes.model.graph import Graph
+from symbayes.model.ground import is_random
 from symbayes.model.model import Model
 from symbayes.model.partial import Gap, gaps, is_condition, law_gaps
 from symbayes.model.plate import plate_of
@@ -85,10 +87,16 @@ def _is_null(condition: Term, model: Model) -> bool:
     match condition:
         case Chain((quantity, _), ("=",)) | Op("in", (quantity, Op(".."))):
             own = mentioned([quantity], model)
-            laws = [line.law for name in own for line in model.clauses.get(name, ())]
-            has_density = all(isinstance(law, Call) and law.name in CONTINUOUS - FLAT for law in laws)
-            return bool(own) and model.clauses.keys() >= set(own) and has_density and _is_smooth(quantity, model)
+            is_continuous = bool(own) and all(_has_density(name, model) for name in own)
+            return is_continuous and _is_smooth(quantity, model)
     return False
+
+
+def _has_density(name: str, model: Model) -> bool:
+    """A list of random length may be empty, and its sum is then exactly 0."""
+    lines = model.clauses.get(name, ())
+    is_continuous = all(isinstance(line.law, Call) and line.law.name in CONTINUOUS - FLAT for line in lines)
+    return bool(lines) and is_continuous and not any(line.loop and is_random(line.loop[1], model) for line in lines)
 
 
 def _is_almost_sure(condition: Term, model: Model) -> bool:
@@ -107,12 +115,23 @@ def _check(gap: Gap, given: Sequence[Term], context: Context) -> None:
     event = gap.event(context.model)
     if (checked := call("defined", event, given=given)) in context.answers:
         return
-    apart = context.knowing(context.known)
-    apart.conditions = []
-    top = apart.joint(evidence=given, event=[event], is_probability=True)
-    if apart.tidy(top.total) != 0 and not Ratio(top, apart.joint(evidence=given) if given else None).is_negligible:
+    try:
+        is_reached = _has_mass(event, given, context)
+    except CannotDerive:
+        limits.tick()
+        if not given or _has_mass(event, (), context):  # what never happens needs no evidence to rule it out
+            raise
+        is_reached = False
+    if is_reached:
         raise BadInput("probability.undefined", gap.operation.place, term=gap.operation, where=_where(gap))
     context.answers[checked] = Answer(True)
+
+
+def _has_mass(event: Term, given: Sequence[Term], context: Context) -> bool:
+    """Asked of the core, and apart, so that it adds no conditions and is not checked in its turn."""
+    apart = replace(context, conditions=[], answers={})
+    top = apart.joint(evidence=given, event=[event], is_probability=True)
+    return apart.tidy(top.total) != 0 and not Ratio(top, apart.joint(evidence=given) if given else None).is_negligible
 
 
 def _where(gap: Gap) -> Term:

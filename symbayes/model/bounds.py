@@ -4,13 +4,12 @@ from sympy import S
 
 from symbayes.algebra.cases import Undecided, narrow, verdict
 from symbayes.algebra.relation import Region, compare, inside, whole
-from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Interval, symbol
 from symbayes.errors import Error
 from symbayes.limits import tick
 from symbayes.model.compact import prepare
 from symbayes.model.graph import Graph
-from symbayes.model.scope import NeedsAnswer
+from symbayes.model.scope import ModelScope, NeedsAnswer
 from symbayes.notation.term import Term, conjuncts
 
 
@@ -30,9 +29,11 @@ def sure_of(key: str, graph: Graph) -> Region:
     return (*bounds, whole(symbol(key))) if all(value.is_Integer for value in values) else bounds
 
 
-def knowing_supports(term: Term, graph: Graph) -> Known:
-    """What is known, with what is sure of the variables of a ground term."""
-    return narrow(graph.scope.known, [relation for key in graph.variables(term) for relation in sure_of(key, graph)])
+def _within_supports(term: Term, graph: Graph) -> ModelScope:
+    """A scope for a ground term, in which each of its variables is a symbol within its support."""
+    keys = graph.variables(term)
+    known = narrow(graph.scope.known, [relation for key in keys for relation in sure_of(key, graph)])
+    return graph.scope.knowing(known).binding({key: graph.value(key) for key in keys})
 
 
 def is_ruled_out(condition: Term, graph: Graph) -> bool:
@@ -42,7 +43,7 @@ def is_ruled_out(condition: Term, graph: Graph) -> bool:
         try:
             reduction = graph.reduction("any", part)
             ground = graph.ground(reduction.item if reduction else part)
-            return not graph.scope.knowing(knowing_supports(ground, graph)).holds(ground)
+            return not _within_supports(ground, graph).holds(ground)
         except (Error, Undecided):
             tick()
             return False
@@ -56,9 +57,10 @@ def _of_reduction(key: str, graph: Graph) -> Region:
     if reduction.kind not in ("sum", "prod", "min", "max", "median"):
         return compare(symbol(key), ">=", 0), whole(symbol(key))
     item = graph.ground(reduction.item)
-    known = knowing_supports(item, graph)
+    scope = _within_supports(item, graph)
+    known = scope.known
     try:
-        value = graph.scope.knowing(known).number(item)
+        value = scope.number(item)
     except Undecided:
         return ()
     low, high = (graph.scope.number(graph.ground(end)) for end in (reduction.low, reduction.high))

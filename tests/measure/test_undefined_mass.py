@@ -74,3 +74,9 @@ def test_the_mean_of_one_over_a_sample_variance():
     problem = "X[i] ~ Normal(0, 1) for i in 1..n\nlet V = sum((X - mean(X))^2)/(n - 1)"
     value = sb.Space(problem).find("E(1/V) at n = 8").value
     assert float(value) == pytest.approx(stats.chi2(7).expect(lambda q: 7 / q))
+
+
+def test_a_root_of_a_product_of_any_length():
+    value = sb.Space("U[i] ~ Uniform(0, 1) for i in 1..n").find("E(prod(U)^(1/n))").value
+    each = integrate.quad(lambda u: u ** (1 / 3), 0, 1)[0]
+    assert float(value.subs(value.free_symbols.pop(), 3)) == pytest.approx(each**3)

@@ -75,8 +75,10 @@ def power(m: Moment) -> Answer | None:
     """E(Π Xᵢ) = E(X₁)ⁿ for independent items that are alike."""
     base, exponent = m.form.as_base_exp()
     total = m.reduction("prod", write(base))
-    if not total or not exponent.is_Integer or not m.is_alike(total) or not _is_independent(m, [total]):
+    if not total or not m.is_alike(total) or not _is_independent(m, [total]):
         return None
+    if not exponent.is_Integer and (m.variables(write(exponent)) or not m.is_nonnegative(total.at(total.low))):
+        return None  # a power of a product is then not the product of the powers
     item = write(m.polynomial(total.at(total.low)) ** exponent)
     return m.by("moments.product", op("^", m.E(item), write(_size(_common(m, [total])))))
 
