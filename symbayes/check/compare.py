@@ -103,14 +103,14 @@ def _compare(problem: Problem, mine: Term, true: Term, conditions: Sequence[Term
         return Verdict("exact")
     domain, terms = problem.domain(free, conditions), [mine, true]
     trial = Trial(problem, mine, true, domain, ties, strict)
-    if found := trial.refutation(domain.points[:1]):  # most wrong answers end here
+    if found := trial.refutation(domain.first):  # most wrong answers end here
         return found
     # Anything follows from conditions that nothing meets, so without a point they are not used.
-    left = doubts(mine, true, domain.symbolic if domain.points else problem.scope)
+    left = doubts(mine, true, domain.symbolic if domain.first else problem.scope)
     is_proved = left == []
     if is_proved and trial.verdicts and not (strict and _partial(mine) - _partial(true)):
         return Verdict("exact")
-    if found := trial.refutation(domain.points[1:]):
+    if found := trial.refutation(point for point in domain.points if point not in domain.first):
         return found
     if not is_proved:
         witnesses = (point for doubt in left or () if (point := witness(doubt, domain)) is not None)

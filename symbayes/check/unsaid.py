@@ -29,7 +29,7 @@ def _of_answers(problem: Problem) -> Iterator[tuple[Term, ...]]:
 def _varied_data(free: Sequence[str], problem: Problem) -> tuple[Term, ...]:
     """x̄ > 0 and Σ(x - x̄)² > 0 pass over the data that are all alike."""
     lists = [Name(name) for name in free if name in problem.lengths]
-    return tuple(chain(call("min", each), "<", call("max", each)) for each in lists)
+    return tuple(chain(call("distinct", each), ">", number(1)) for each in lists)
 
 
 def _tail_ranges(term: Term, problem: Problem) -> Iterator[Term]:

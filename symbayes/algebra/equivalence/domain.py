@@ -1,18 +1,18 @@
 """The values that some names may take, and sampled points among them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, product
 from random import Random
 
-from sympy import Expr
+from sympy import Expr, Rational, Symbol
 
 from symbayes.algebra.cases import Undecided, narrow
 from symbayes.algebra.equivalence.boundaries import reach
 from symbayes.algebra.evaluate import Scope
 from symbayes.algebra.forms.write import write, write_region
-from symbayes.algebra.relation import Relation, compare
+from symbayes.algebra.relation import Region, Relation, compare
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.signs.sample import sample
 from symbayes.algebra.values import Element, Largest, Smallest, Statistic, Value, Vector, element, symbol
@@ -51,39 +51,58 @@ class Domain:
         # A textbook's formula need not serve at the very end of an interval, as at p = 0.
         inner = (Relation(r.expr, ">") if r.op == ">=" and not known.is_integer(r.expr) else r for r in known.relations)
         self.known = Known().given(*inner, integers=known.integers)
-        items = [element(name) for name in self.lengths.keys() - self.choices.keys()]
-        self._items = cache(lambda relations: sample(self._knowing(relations), items, POINTS))
         self.known = known if self.known.is_empty() else self.known
+
+    @cached_property
+    def first(self) -> list[Point]:
+        """One point, if there is any. It is all that a proof needs, and all that most wrong answers need."""
+        return list(islice(filter(self.admits, self._drawn(1)), 1)) or self.points[:1]
 
     @cached_property
     def points(self) -> list[Point]:
         """Simple points first, as counterexamples to show. Every choice among labels is met where they are few."""
-        choices = {name: values for name, values in self.choices.items() if name not in self.lengths}
-        symbols = [symbol(name) for name in self.scalars - choices.keys()]
-        random, points, outside = Random(0), list[Point](), list[Point]()
-        rows = [dict(zip(choices, row, strict=True)) for row in islice(product(*choices.values()), MOST_POINTS + 1)]
-        if len(rows) > MOST_POINTS:
-            rows = [{name: random.choice(values) for name, values in choices.items()} for _ in range(MOST_POINTS)]
-        if not symbols and not self.lengths:
-            return [row for row in rows if self.admits(row)]
-        wanted, known = max(POINTS, len(rows)), self._knowing(r for r in self.known.relations if not _on_lists(r))
+        points, outside, wanted = list[Point](), list[Point](), max(POINTS, len(self._rows))
         for count in (POINTS, 8 * POINTS):
-            drawn = sample(known, symbols, count, seed=count) if symbols else [{}]
-            if not drawn and any(relation.op == "=" for relation in known.relations):  # it may have no rational point
-                drawn = sample(self._knowing(r for r in known.relations if r.op != "="), symbols, count, seed=count)
-            for at in range(max(count * (1 + bool(self.lengths)), len(rows)) if drawn else 0):
-                scale = 1 if count == POINTS or self.lengths else 30 ** (at % 3)  # a condition may hold only far out
-                row = drawn[at % len(drawn)].items()
-                point = {t.name: v if known.is_integer(t) else v * scale for t, v in row} | rows[at % len(rows)]
-                point |= self._lists(point, random)
-                if len(points) < wanted and point not in points and [] not in point.values():
+            for point in self._drawn(count):
+                if point not in points:
                     (points if self.admits(point) else outside).append(point)
-            if len(points) >= wanted - 2 or (len(drawn) < count and not self.lengths):
+                if len(points) == wanted:
+                    break
+            if len(points) >= wanted - 2 or (not self.lengths and len(self._scalar_values(count)) < count):
                 break
-        for start in outside[:POINTS] if len(points) < FEWEST_POINTS else ():  # as where x̄ > 100, or Σx = 7
+        for at, start in enumerate(outside[:POINTS] if len(points) < FEWEST_POINTS else ()):  # x̄ > 100, or Σx = 7
             if (reached := reach(self, start)) is not None and reached not in points:
                 points.append(reached)
+            if at and not points:  # the conditions may well contradict each other
+                break
         return points
+
+    @cached_property
+    def _rows(self) -> list[Point]:
+        """Values for the names that have only a few to choose from."""
+        choices, random = {name: values for name, values in self.choices.items() if name not in self.lengths}, Random(0)
+        rows = [dict(zip(choices, row, strict=True)) for row in islice(product(*choices.values()), MOST_POINTS + 1)]
+        if len(rows) <= MOST_POINTS:
+            return rows
+        return [{name: random.choice(values) for name, values in choices.items()} for _ in range(MOST_POINTS)]
+
+    def _scalar_values(self, count: int) -> list[dict[Symbol, Rational]]:
+        symbols = frozenset(map(symbol, self.scalars - self.choices.keys()))
+        region = tuple(relation for relation in self.known.relations if not _on_lists(relation))
+        drawn = _sample(region, self.known.integers, symbols, count, max(count, POINTS))
+        inequalities = tuple(relation for relation in region if relation.op != "=")  # x² + y² = 1 is met by a move
+        return drawn or _sample(inequalities, self.known.integers, symbols, count, max(count, POINTS))
+
+    def _drawn(self, count: int) -> Iterator[Point]:
+        """Points that meet what the sampler understands of the conditions."""
+        drawn, rows, random = self._scalar_values(count), self._rows, Random(0 if count <= POINTS else count)
+        for at in range(max(count * (1 + bool(self.lengths)), len(rows)) if drawn and rows else 0):
+            scale = 1 if count <= POINTS or self.lengths else 30 ** (at % 3)  # a condition may hold only far out
+            row = drawn[at % len(drawn)].items()
+            point = {t.name: v if self.known.is_integer(t) else v * scale for t, v in row} | rows[at % len(rows)]
+            point |= self._lists(point, random)
+            if [] not in point.values():
+                yield point
 
     @cached_property
     def symbolic(self) -> Scope:
@@ -100,9 +119,6 @@ class Domain:
     def is_whole(self, name: str) -> bool:
         return self.known.is_integer(element(name) if name in self.lengths else symbol(name))
 
-    def _knowing(self, relations: Iterable[Relation]) -> Known:
-        return Known().given(*relations, integers=self.known.integers)
-
     def _lists(self, point: Point, random: Random) -> Point:
         """Real lists, so that Σ, max and x[1] mean what they say. A bound on an extreme is tried on every item."""
         if not self.lengths:
@@ -111,7 +127,9 @@ class Domain:
         extremes = {each for r in self.known.relations for each in r.expr.atoms(Largest, Smallest)}
         values |= {each: each.args[0].xreplace(values) for each in extremes if random.random() < 0.8}
         relations = [r.at(values) for r in self.known.relations if _on_lists(r)]
-        rows = self._items(tuple(r for r in relations if not r.expr.has(Statistic) and r.op != "="))
+        region = tuple(r for r in relations if not r.expr.has(Statistic) and r.op != "=")
+        items = frozenset(map(element, self.lengths.keys() - self.choices.keys()))
+        rows = _sample(region, self.known.integers, items, POINTS, 0)
         lists = {}
         for name, length in self.lengths.items():
             size = self.scope.binding(point).number(length)
@@ -137,6 +155,16 @@ class Domain:
         with suppress(BadInput, Undecided):
             return self.scope.binding(point).holds(test)
         return False
+
+
+@lru_cache(512)  # the lines of one solution have many domains, which differ little
+def _sample(
+    region: Region, integers: frozenset[Expr], symbols: frozenset[Symbol], count: int, seed: int
+) -> list[dict[Symbol, Rational]]:
+    if not symbols:
+        return [{}]
+    known = Known().given(*region, integers=integers)
+    return [] if known.is_empty() else sample(known, symbols, count, seed)
 
 
 def _on_lists(relation: Relation) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from functools import cache
 from random import Random
 
@@ -60,8 +61,9 @@ def _point(
         known = knowing(_linked([symbol], region)[1])
         values = _candidates(known.bounds(symbol), symbol in known.integers, random, boldness)
         if boldness < 3:  # a coincidence can hide a difference
-            values.sort(key=lambda value: (value in point.values()) + (abs(value) in (0, 1, Rational(1, 2))))
-        for value in values[:TRIES]:
+            taken = set(map(Fraction, point.values()))
+            values.sort(key=lambda value: (value in taken) + (abs(value) in (0, 1, 0.5)))
+        for value in map(Rational, values[:TRIES]):
             left = [relation.at({symbol: value}) for relation in region]
             if all(nothing.holds(relation) for relation in left if relation.expr.is_number):
                 point[symbol], region = value, tuple(relation for relation in left if not relation.expr.is_number)
@@ -72,12 +74,12 @@ def _point(
     return point if not region and all(map(nothing.is_integer, whole)) else None
 
 
-def _candidates(ends: Interval, whole: bool, random: Random, boldness: int) -> list[Rational]:
+def _candidates(ends: Interval, whole: bool, random: Random, boldness: int) -> list[Fraction]:
     """Simple numbers in an interval, shuffled. With boldness they get larger and finer, and the ends come in."""
     low, high = ends.low, ends.high
     reach = 5 + boldness if whole or boldness < 2 else random.choice([1, 5 + boldness])
     if low == high:
-        return [low]
+        return [Fraction(low)]
     if high - low > 2 * reach and (boldness % 2 == 0 or high - low is oo):
         centre = min(max(low, Rational(0)), high)
         low, high = max(low, centre - reach), min(high, centre + reach)
@@ -85,13 +87,13 @@ def _candidates(ends: Interval, whole: bool, random: Random, boldness: int) -> l
     if not whole and high - low < 1:
         tens = 10 ** max(0, math.floor(math.log10((high - low).q) - math.log10((high - low).p)))
         denominators += [10 * tens, 20 * tens]
-    values: dict[Rational, None] = {}
+    values: dict[Fraction, None] = {}  # Python's fractions compare many times as fast as SymPy's
+    sides = ((ends.low, ends.low_closed), (ends.high, ends.high_closed))
+    left_out = {Fraction(end) for end, is_closed in sides if end.is_Rational and not is_closed}
     for q in denominators:
         first, last = -(-low.p * q // low.q), high.p * q // high.q
         picks = range(first, last + 1) if last - first < TRIES else [random.randint(first, last) for _ in range(TRIES)]
-        for value in (Rational(p, q) for p in picks):
-            if (value != ends.low or ends.low_closed) and (value != ends.high or ends.high_closed):
-                values[value] = None
+        values |= {value: None for p in picks if (value := Fraction(p, q)) not in left_out}
         if len(values) >= (3 if boldness < 2 else TRIES + boldness):
             break
     return random.sample(list(values), len(values))
