@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from flint import fmpq
-from sympy import Add, Expr, Integral, S
+from sympy import Add, Expr, Integral, S, Symbol
 
 from symbayes import limits
 from symbayes.algebra.cases import Undecided
@@ -17,13 +17,13 @@ from symbayes.algebra.forms.write import write
 from symbayes.algebra.numbers.balls import ball
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.signs.sample import sample
-from symbayes.algebra.values import Between, Element, Statistic, Value
+from symbayes.algebra.values import Between, Element, Statistic, Value, symbol
 from symbayes.derive.totals import Point, heights, total_at
 from symbayes.errors import CannotDerive, Error
 from symbayes.families.density import Density
 from symbayes.families.law import Finite, Law
 from symbayes.model.model import Model
-from symbayes.notation.term import Call, Name, Term, chain
+from symbayes.notation.term import Call, Term, chain
 from symbayes.wording import Message
 
 POINTS = 2
@@ -80,13 +80,18 @@ def check_value(question: Term, value: Value, model: Model, known: Known, is_leg
 def _fault(
     value: Value, bounds: Bounds, model: Model, known: Known, is_legal: Callable[[Point], bool]
 ) -> Message | None:
+    symbols = _symbols(value)
     with suppress(Error, Undecided):  # what cannot be tested is let through
-        for point in _points(value, model, known):
-            key = _broken(value, bounds, point)
-            if key and not point:
-                return Message(key)
-            if key and is_legal(point):
-                values = [chain(Name(symbol.name), "=", write(at)) for symbol, at in point.items()]
+        if not symbols:
+            return Message(key) if (key := _broken(value, bounds, {})) else None
+        if not _can_be_sampled(value, symbols, model):
+            return None
+        if not any(_broken(value, bounds, point) for point in sample(known, symbols, POINTS)):
+            return None
+        # Whether a point is legal may depend on symbols that the value does not have, so now those are drawn too.
+        for point in sample(known, map(symbol, model.symbols), 2 * POINTS):
+            if (key := _broken(value, bounds, point)) and is_legal(point):
+                values = [chain(write(name), "=", write(at)) for name, at in point.items() if name in symbols]
                 return Message("invariants.at", fault=Message(key), values=values)
     return None
 
@@ -109,21 +114,15 @@ def _formulas(value: Value) -> list[Expr]:
     return []
 
 
-def _points(value: Value, model: Model, known: Known) -> Sequence[Point]:
-    """No point is taken in data or in random variables: `known` does not say which values they can have together."""
-    formulas = [formula for formula in _formulas(value) if not formula.is_Rational]
-    symbols = {symbol for formula in formulas for symbol in formula.free_symbols}
-    if isinstance(value, Density):
-        symbols -= value.supports.keys()
-    if not symbols:
-        return [{}]
-    if any(symbol.name not in model.symbols for symbol in symbols):
-        return []
-    if any(formula.has(Statistic, Element) for formula in formulas):
-        return []
-    if model.facts:  # given probabilities bound each other, so all of them are chosen together
-        symbols |= {symbol for given in model.facts.givens for symbol in given.value.free_symbols}
-    return sample(known, symbols, POINTS)
+def _symbols(value: Value) -> set[Symbol]:
+    found = {name for formula in _formulas(value) if not formula.is_Rational for name in formula.free_symbols}
+    return found - value.supports.keys() if isinstance(value, Density) else found
+
+
+def _can_be_sampled(value: Value, symbols: set[Symbol], model: Model) -> bool:
+    """No point is taken in data or in random variables: what is known does not say which values they have together."""
+    has_data = any(formula.has(Statistic, Element) for formula in _formulas(value))
+    return not has_data and all(name == symbol(name.name) and name.name in model.symbols for name in symbols)
 
 
 # What is tested there. Each gives the sentence for the first invariant that fails.

@@ -17,6 +17,7 @@ from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, conjuncts
 from symbayes.wording import Message
 
 FUNCTIONS_OF = ("likelihood", "loglikelihood", "Fisher", "EM")  # each is a function of its arguments
+ESTIMATES = ("MLE", "MAP", "decide")
 
 
 def check_names(find: Find, found: Gathered, model: Model) -> None:
@@ -93,7 +94,7 @@ class _Free:
         free |= self.among(*(part for part in conjuncts(*question.given) if not _states(part)))
         if question.name in FUNCTIONS_OF:
             return free | self.among(*question.args)
-        return self.estimating(free, question.args) if question.name in ("MLE", "MAP") else free
+        return self.estimating(free, question.args) if question.name in ESTIMATES else free
 
     def estimating(self, free: set[str], unknowns: tuple[Term, ...]) -> set[str]:
         estimated = {unknown.name for unknown in unknowns if isinstance(unknown, Name)}

@@ -88,7 +88,9 @@ def _indices(model: Model) -> Model:
 def _check_index(element: Term, line: Distributed, ends: set[str], model: Model) -> None:
     """X[n + 1] may follow a loop that ends at n, but X[i] alone has lost its loop."""
     index = substitute(element.children[1], {line.loop[0]: INDEX} if line.loop else {})
-    if Graph(ModelScope.of(model)).is_random(index) or any(isinstance(part, Chain) for part in walk(index)):
+    listed = [line.loop[1]] if line.loop and getattr(line.loop[1], "head", "") != ".." else []  # 1..N may end at random
+    is_condition = any(isinstance(part, Chain) for part in (*walk(index), *listed))
+    if is_condition or any(map(Graph(ModelScope.of(model)).is_random, (index, *listed))):
         raise BadInput("model.random-index", term=element)
     if not line.loop and (loose := sorted(model.symbols.intersection(names(index)) - ends)):
         raise BadInput("model.no-loop", term=element, index=Name(loose[0]))

@@ -25,7 +25,7 @@ def declared(statements: tuple[Statement, ...], data: Mapping[str, Value], netwo
     for statement in statements:
         with located(statement.place):
             _declare(statement, clauses, lets, {*network.variables})
-    lets = {name: lets[name] for name in _let_order(lets) if name not in data}
+    lets = {name: lets[name] for name in _let_order(lets, {*lets, *clauses, *data}) if name not in data}
     variables = {*clauses, *network.variables}
     for name in data.keys() & variables:
         raise BadInput("model.bound-variable", name=Name(name))
@@ -35,9 +35,10 @@ def declared(statements: tuple[Statement, ...], data: Mapping[str, Value], netwo
             raise BadInput("model.fact-about-variable", event.place, name=event)
     named = frozenset(event.name for event in events)
     random, asking = variables | named, set[str]()
+    defined = {*random, *lets, *data}
     for name, value in lets.items():
         asking |= {name} if any(asks(part, asking) for part in walk(value)) else set()
-        random |= {name} if any(part.name in random for part in free_names(_without_questions(value))) else set()
+        random |= {name} if random.intersection(_mentioned(_without_questions(value), defined)) else set()
     model = Model(statements, clauses, lets, data, network, named, frozenset(random), frozenset(asking))
     model = _with_undefined(model)
     model = replace(model, lets={name: with_whole_lists(value, model) for name, value in lets.items()})
@@ -98,8 +99,13 @@ def _declare(
         clauses.setdefault(name, []).append(statement)
 
 
-def _let_order(lets: Mapping[str, Term]) -> list[str]:
-    needs = {name: [part.name for part in free_names(value) if part.name in lets] for name, value in lets.items()}
+def _mentioned(value: Term, defined: Collection[str]) -> list[str]:
+    """The free names of a let's value. X̄ mentions X, unless it is defined itself."""
+    return [name.name if name.name in defined else name.name.removesuffix("bar") for name in free_names(value)]
+
+
+def _let_order(lets: Mapping[str, Term], defined: Collection[str]) -> list[str]:
+    needs = {name: [part for part in _mentioned(value, defined) if part in lets] for name, value in lets.items()}
     try:
         return list(TopologicalSorter(needs).static_order())
     except CycleError as cycle:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sympy import Expr, Symbol
+from sympy import Add, Expr, Symbol
 
 from symbayes.algebra.cases import narrow, split, unsettled
 from symbayes.algebra.forms.write import write
@@ -72,7 +72,12 @@ def _always(relation: Relation, random: set[Symbol], known: Known, graph: Graph)
     t, *others = random
     line = coefficients(relation.expr, t)
     is_alone = not others and all(_random(bound, graph) <= {t} for bound in known.relations if bound.expr.has(t))
-    if is_alone and line and len(line) == 2 and ">" in relation.op:
+    if (
+        is_alone
+        and line
+        and (len(line) == 2 or (len(line) > 2 and relation.expr.free_symbols - random))
+        and ">" in relation.op
+    ):
         spans = next((found for _, found in split(lambda k: inequalities.solve((), t, k), known) if found), [])
         if len(spans) == 1:
             ends = [(spans[0].low, spans[0].low_closed), (spans[0].high, spans[0].high_closed)]
@@ -83,7 +88,9 @@ def _always(relation: Relation, random: set[Symbol], known: Known, graph: Graph)
     return None if relation.expr.free_symbols <= random and sample(failing, random, 1) else ()
 
 
-def _at_end(line: Sequence[Expr], end: Expr, op: str) -> Relation:
+def _at_end(polynomial: Sequence[Expr], end: Expr, op: str) -> Relation:
+    """That a polynomial, given from its constant up, has its sign at one end. For a line, the two ends suffice."""
     if end.is_finite is False:
-        return compare(line[1] if end > 0 else -line[1], ">=", 0)
-    return compare(line[0] + line[1] * end, op, 0)
+        degree = len(polynomial) - 1
+        return compare(polynomial[-1] * (1 if end > 0 else -1) ** degree, ">=", 0)
+    return compare(Add(*(coefficient * end**power for power, coefficient in enumerate(polynomial))), op, 0)

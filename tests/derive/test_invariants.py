@@ -128,6 +128,7 @@ def test_a_stray_name_in_a_condition_is_withheld(spoil):
         (COINS, "MLE(p | X = 1) - p", "p"),
         (COINS, "solve(P(X = 0) < 1/8, p)", "p"),
         (COINS, "p*integral(p, p in (0, 1))", "p"),
+        ("t ~ Uniform(0, 9)\nX ~ Uniform(t - 1, t + 1)", "decide(t | X = 4)", "t"),
         (PRIOR, "likelihood(theta | K = 1)", "theta"),
         (PRIOR, "diff(loglikelihood(theta | K = 1), theta)", "theta"),
         (PRIOR, "Fisher(theta | K)", "theta"),
@@ -145,6 +146,7 @@ def test_the_names_that_an_answer_may_mention(problem, question, mentioned):
     [
         ("P(A) = a\nP(A and B) = b", "P(B | A)", "b/a"),
         ("t ~ Beta(1, 1)\nK ~ Binomial(n, t)", "Var(t | K = k)", "(k + 1)*(n - k + 1)/((n + 2)**2*(n + 3))"),
+        ("U ~ Uniform(0, t)\nC ~ Bernoulli(4*a*U*(t - U)/t^2)", "P(C)", "2*a/3"),
         ("X ~ pdf(1 + a*cos(2*pi*x), x in (0, 1))", "density(X = 1/2)", "1 - a"),
     ],
 )

@@ -18,6 +18,8 @@ import symbayes as sb
         ("X[i] ~ Poisson(2) for i in 5", "a list, a set or a table is needed"),
         ("X[i] ~ Bernoulli(i/80) for i in 1..100", "Bernoulli(5/4) is not a distribution"),
         ("N ~ Poisson(3)\nX ~ Binomial(N/2, 1/2)", "is not a distribution"),
+        ("X ~ Exponential(r)\nB ~ Bernoulli(X^2/r)", "no values of the symbols"),
+        ("Z[i] ~ Bernoulli(1/2) for i in 1..2\nK[1] ~ Poisson(1)\nK[i] ~ Poisson(1) for i in Z", "must be a fixed"),
         ("P(A; level = 2) = 1/2", "a given fact"),
         ("X ~ pdf(1, [])", "its range"),
     ],
@@ -51,6 +53,18 @@ def test_a_loop_reaches_its_index_inside_a_let():
     space = sb.Space("let m = a + x[i]\nY[i] ~ Normal(m, 1) for i in 1..N")
     assert space.find("MLE(a | Y = y) at x = [1, 2], y = [4, 9]").value == 5
     assert str(space.model.lists["x"]) == "N"
+
+
+def test_a_let_that_mentions_a_mean_is_random():
+    space = sb.Space("let T = 2*Ybar\nlet Y = X + 1\nX[i] ~ Bernoulli(1/2) for i in 1..2")
+    assert space.find("P(T > 2)").value == Fraction(3, 4)
+
+
+def test_a_curved_parameter_bounds_its_symbol():
+    space = sb.Space("U ~ Uniform(0, 2)\nB ~ Bernoulli(a*U^2)")
+    assert space.find("P(B) at a = 1/4").value == Fraction(1, 3)
+    with pytest.raises(sb.BadInput):
+        space.find("solve(P(B) = 1/2, a)")  # a = 3/8 would make a probability of 3/2 at U = 2
 
 
 def test_a_whole_multiple_of_a_count_is_a_count():

@@ -157,6 +157,6 @@ class Glossary:
 
 def _mentions(term: Term, names: set[str]) -> bool:
     if isinstance(term, Name):
-        return term.name in names
+        return term.name in names or term.name.removesuffix("bar") in names
     is_question = isinstance(term, Call) and term.name in vocabulary.QUESTIONS
     return not is_question and any(_mentions(child, names) for child in term.children)
