@@ -6,9 +6,10 @@ from sympy import S
 
 from symbayes.algebra.cases import Cases
 from symbayes.algebra.forms.write import write
-from symbayes.algebra.relation import Condition
+from symbayes.algebra.relation import Condition, Region
 from symbayes.algebra.solving import inequalities
 from symbayes.algebra.solving.intervals import member
+from symbayes.algebra.values import Value
 from symbayes.derivation import Step
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.decisions.features import at_each_value
@@ -47,7 +48,16 @@ def _estimator(problem: Problem, context: Context) -> Answer:
     unseen, cases = at_each_value(
         lambda observed, inner: inner.ask(replace(problem.question, given=tuple(observed))), problem, context
     )
-    values = [(tuple(r.at(unseen.back) for r in c.region), unseen.random(c.result.value)) for c in cases]
+
+    def in_features(region: Region) -> Region:
+        return tuple(relation.at(unseen.back) for relation in region)
+
+    def estimator(estimate: Value) -> Value:
+        if isinstance(estimate, Condition):  # an interval of equally good estimates
+            return replace(estimate, regions=tuple(map(in_features, estimate.regions)))
+        return unseen.random(estimate)
+
+    values = [(in_features(case.region), estimator(case.result.value)) for case in cases]
     value = Cases(tuple(values)) if values[1:] else values[0][1]
     last = Step(Message("decisions.estimator", features=problem.features), [equation(problem.question, write(value))])
     return Answer(value, [*(step for case in cases for step in case.result.steps), last])

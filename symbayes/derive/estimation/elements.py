@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from sympy import Add, Expr, Max, Min, Mul, S, Symbol
 
-from symbayes.algebra import lists
+from symbayes.algebra.elements import place_of
 from symbayes.algebra.forms.write import write
+from symbayes.algebra.lists import element_at
 from symbayes.algebra.relation import Piece, Region, compare
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.statistics import elements
-from symbayes.algebra.values import Element, Largest, Product, Smallest, Statistic, Total, Vector, element, symbol
+from symbayes.algebra.values import Element, Largest, Product, Smallest, Statistic, Total, symbol
 from symbayes.derive.context import Context
 from symbayes.errors import BadInput, CannotDerive
-from symbayes.notation.term import Name, Op
 
 JOINS = {Total: Add, Product: Mul, Largest: Max, Smallest: Min}
 MOST_WRITTEN_OUT = 50
@@ -22,10 +22,9 @@ MOST_WRITTEN_OUT = 50
 def positions(variables: Sequence[Symbol], context: Context) -> dict[Element, list[Expr]]:
     """For each symbolic list, the indices of the variables that are its elements."""
     found: dict[Element, list[Expr]] = {}
-    for t in variables:
-        match write(t):
-            case Op("index", (Name(name), index)) if name in context.model.lists:
-                found.setdefault(element(name), []).append(context.scope.number(index))
+    for place in (place_of(t) for t in variables if not t.name.isidentifier()):
+        if place and place[0].name in context.model.lists:
+            found.setdefault(place[0], []).append(place[1])
     return found
 
 
@@ -35,7 +34,7 @@ def singled_out(pieces: Sequence[Piece], variables: Sequence[Symbol], context: C
         return pieces
     typical = [r for r in context.known.relations if elements(r.expr).intersection(places)]
     ranges = tuple(
-        replace(relation, expr=_item(relation.expr, index))
+        replace(relation, expr=element_at(relation.expr, index))
         for relation in typical
         for x in elements(relation.expr).intersection(places)
         for index in places[x]
@@ -57,7 +56,7 @@ def opened(expr: Expr, variables: Sequence[Symbol], context: Context) -> Expr:
     def apart(statistic: Statistic) -> Expr:
         item, length = statistic.args
         if type(statistic) in JOINS and length.is_Integer and length <= MOST_WRITTEN_OUT:
-            return JOINS[type(statistic)](*(_item(item, S(index)) for index in range(1, length + 1)))
+            return JOINS[type(statistic)](*(element_at(item, S(index)) for index in range(1, length + 1)))
         indices = list(dict.fromkeys(index for x in places if item.has(x) for index in places[x]))
         may_coincide = len(indices) > 1 and not all(index.is_Integer for index in indices)
         if may_coincide or not isinstance(statistic, Total | Product):
@@ -66,13 +65,9 @@ def opened(expr: Expr, variables: Sequence[Symbol], context: Context) -> Expr:
             context.require(
                 compare(index, "<=", length), BadInput("values.no-such-index", term=write(item), index=write(index))
             )
-        own = JOINS[type(statistic)](*(_item(item, index) for index in indices))
+        own = JOINS[type(statistic)](*(element_at(item, index) for index in indices))
         if isinstance(statistic, Total):
             return own + symbol(str(write(statistic - own)))
         return own * symbol(str(write(statistic / own)))
 
     return expr.replace(lambda part: isinstance(part, Statistic) and part.has(*places), apart) if places else expr
-
-
-def _item(typical: Expr, index: Expr) -> Expr:
-    return lists.item(Vector(typical, index), index, write(typical))

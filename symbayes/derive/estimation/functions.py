@@ -1,19 +1,20 @@
 """A term as a function of the parameters: a formula in each of its cases."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from sympy import Expr, Symbol, fraction
 
-from symbayes.algebra.cases import Undecided, decide, split
+from symbayes.algebra.cases import Undecided, split
 from symbayes.algebra.forms.write import write_region
 from symbayes.algebra.functions import is_undefined
-from symbayes.algebra.relation import Region, compare, put, settled
+from symbayes.algebra.relation import Region, compare, put
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Value
 from symbayes.derivation import Step
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.estimation.elements import opened
+from symbayes.derive.pointwise import Point
 from symbayes.errors import BadInput
 from symbayes.notation.term import Term, joined
 from symbayes.wording import Message
@@ -41,40 +42,19 @@ def in_cases(term: Term, context: Context, about: Callable[[Expr], bool]) -> lis
     return cases
 
 
-def case_at(cases: Sequence[Case], place: Mapping[Symbol, Expr], context: Context) -> Case:
-    """The case that holds at this place. The cases cover everything, so the last one takes the rest."""
-    for case in cases[:-1]:
-        region = settled(replace(r, expr=context.tidy(put(r.expr, place))) for r in case[0])
-        if region is not None and decide(region, context.known):
-            return case
-    return cases[-1]
-
-
-def case_step(term: Term, case: Case, t: Symbol) -> Step:
-    """The formula for one case that has one, with its derivation folded inside."""
-    region, (inner, found) = case
-    assert isinstance(found, Answer)
-    step = inner.step(term, found)
+def case_step(term: Term, region: Region, answer: Answer, t: Symbol, context: Context) -> Step:
+    """The formula for one case, with its derivation folded inside."""
+    step = context.step(term, answer)
     if not region:
         return step
     return replace(step, reason=Message("derive.case", condition=joined("and", write_region(region, t))))
 
 
-def value_at(case: Case, place: Mapping[Symbol, Expr], context: Context, undefined: BadInput) -> Value:
-    """The case's formula at this place, where all that its derivation required must hold."""
-    _, (inner, found) = case
-    if isinstance(found, BadInput):
-        raise undefined
-    for condition in inner.conditions:
-        context.require(replace(condition, expr=context.tidy(put(condition.expr, place))), undefined)
-
-    def put_in(formula: Value) -> Value:
-        if isinstance(formula, list):
-            return [put_in(part) for part in formula]
-        value = context.tidy(put(opened(formula, list(place), context), place))
-        if is_undefined(value):
-            raise undefined
-        context.require(compare(fraction(value)[1], "!=", 0), undefined)
-        return value
-
-    return put_in(found.value)
+def at_place(formula: Value, place: Point, question: Term, context: Context) -> Value:
+    """The formula with the parameters' values put in. That it does not divide by zero there becomes a condition."""
+    if isinstance(formula, list):
+        return [at_place(part, place, question, context) for part in formula]
+    value = context.tidy(put(opened(formula, list(place), context), place))
+    divisor = 0 if is_undefined(value) else fraction(value)[1]
+    context.require(compare(divisor, "!=", 0), BadInput("values.undefined", term=question))
+    return value

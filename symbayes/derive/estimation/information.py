@@ -18,11 +18,12 @@ from symbayes.derive.asked import arguments, components, evidence
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.estimation.elements import opened
 from symbayes.derive.estimation.estimator import is_variable, single_elements
-from symbayes.derive.estimation.functions import case_at, case_step, in_cases, value_at
+from symbayes.derive.estimation.functions import at_place, case_step
 from symbayes.derive.estimation.parameters import in_laws, is_symbolic_list, parameters, tied_to, ties
 from symbayes.derive.estimation.questions import likelihood_of
 from symbayes.derive.estimation.regularity import between_kinks, regular
 from symbayes.derive.estimation.search import without
+from symbayes.derive.pointwise import case_at
 from symbayes.derive.unseen import Unseen, is_whole_list
 from symbayes.errors import BadInput
 from symbayes.model.build import build
@@ -71,12 +72,12 @@ def _at_set_values(question: Call, context: Context) -> Answer:
     free = build(model.statements, {name: v for name, v in model.data.items() if name not in own}, model.network)
     if not all(t.name in free.symbols for t in place):
         raise BadInput("estimation.irregular", variable=list(question.args))
-    unset = Context(free, free.known.given(*context.known.relations), context.override)
-    case = case_at(in_cases(question, unset, lambda expr: expr.has(*place)), place, context)
-    value = value_at(case, place, context, BadInput("values.undefined", term=question))
+    unset = Context(free, free.known.given(*context.known.relations), context.override, context.conditions)
+    case = case_at(question, place, unset)
+    value = at_place(case.answer.value, place, question, context)
     settings = [chain(write(t), "=", write(at)) for t, at in place.items()]
     last = Step(Message("derive.put-in", values=settings), lambda: [equation(question, context.show(value))])
-    return Answer(value, [case_step(question, case, next(iter(place))), last])
+    return Answer(value, [case_step(question, case.region, case.answer, next(iter(place)), unset), last])
 
 
 def alike(question: Call, context: Context) -> Answer | None:

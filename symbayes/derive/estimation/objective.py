@@ -12,6 +12,7 @@ from symbayes.algebra.calculus.heuristics import limit
 from symbayes.algebra.forms.products import expand_log, merge_bases, positive_powers
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.polynomials import is_zero
+from symbayes.algebra.relation import put
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Interval, Range, Value
 from symbayes.derive.context import Context
@@ -49,7 +50,7 @@ class Objective:
 
     def profile(self, t: Symbol, value: Value, known: Known) -> Objective:
         """With t at its best value."""
-        terms = (term.xreplace({t: member(value)}) for term in self.terms)
+        terms = (put(term, {t: member(value)}) for term in self.terms)
         opened = (term.replace(log, lambda inside: expand_log(inside, known)) for term in terms)
         return replace(self, terms=tuple(tidy(term, known) for term in opened), place={**self.place, t: value})
 
@@ -66,7 +67,7 @@ class Objective:
 
     def put_in(self, expr: Expr) -> Expr:
         for t, value in self.place.items():
-            expr = expr.xreplace({t: member(value)}) if isinstance(value, Expr | Interval | Range) else expr
+            expr = put(expr, {t: member(value)}) if isinstance(value, Expr | Interval | Range) else expr
         return expr
 
 

@@ -40,7 +40,7 @@ def stem(t: Symbol) -> str:
     return str(t.name).partition("[")[0]
 
 
-def function_cases(subject: Term, context: Context) -> list[Case]:
+def _function_cases(subject: Term, context: Context) -> list[Case]:
     """A function of the parameters, in each case of theirs, whatever case the question around it is in."""
     own, stated = in_laws(context.model), context.model.known.relations
 
@@ -75,7 +75,7 @@ def is_symbolic_list(term: Term, model: Model) -> bool:
 def _inside(function: Term, given: Sequence[Term], context: Context) -> list[Symbol]:
     """The parameters in a function. A symbol that no law has, as t in P(X > t), is not one."""
     symbols = set[Symbol]()
-    for region, (_, found) in function_cases(function, context):
+    for region, (_, found) in _function_cases(function, context):
         symbols.update(*(relation.expr.free_symbols for relation in region))
         if not isinstance(found, BadInput):
             if not isinstance(found.value, Expr):

@@ -17,12 +17,11 @@ from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import arguments, components, evidence
 from symbayes.derive.context import Answer, Context, impossible
 from symbayes.derive.estimation.elements import singled_out
-from symbayes.derive.estimation.functions import case_at, case_step, in_cases, value_at
+from symbayes.derive.estimation.functions import at_place, case_step, in_cases
 from symbayes.derive.estimation.maximise import MOST_ROWS, maximise
 from symbayes.derive.estimation.parameters import (
     USAGE,
     estimated,
-    function_cases,
     in_laws,
     is_symbolic_list,
     mentioned,
@@ -30,6 +29,7 @@ from symbayes.derive.estimation.parameters import (
     ties,
 )
 from symbayes.derive.estimation.parameters import parameters as parameters
+from symbayes.derive.pointwise import case_at
 from symbayes.derive.posterior.kernel import proportional
 from symbayes.derive.probability import check_proper, mass_of_evidence
 from symbayes.derive.working.laws import laws
@@ -134,17 +134,13 @@ def invariance(question: Call, context: Context) -> Answer | None:
     places = _places(found, variables)
     if places is None:
         raise CannotDerive("estimation.no-invariance", estimate=equation(inner, context.written(found)))
-    functions, undefined = (
-        [function_cases(t, context) for t in subjects],
-        BadInput("values.undefined", term=question),
-    )
     rows, formulas = [], dict[tuple[Term, Region], Step]()
     for place in places:
-        cases = [case_at(function, place, context) for function in functions]
-        rows.append([value_at(case, place, context, undefined) for case in cases])
+        cases = [case_at(subject, place, context) for subject in subjects]
+        rows.append([at_place(case.answer.value, place, question, context) for case in cases])
         for subject, case in zip(subjects, cases, strict=True):
-            if case[0] or (isinstance(subject, Call) and subject.name[0].isupper()):
-                formulas[subject, case[0]] = case_step(subject, case, variables[0])
+            if case.region or (isinstance(subject, Call) and subject.name[0].isupper()):
+                formulas[subject, case.region] = case_step(subject, case.region, case.answer, variables[0], context)
     value = _ties_listed(rows, context)
     is_function = any(subject not in own for subject in subjects)
     last = Step(
@@ -285,8 +281,7 @@ def optimum(question: Call, context: Context) -> Answer:
     moving = [*variables, *companions]
     before, cases = context.known, in_cases(function, context, lambda expr: expr.has(*moving))
     pieces, steps = [], _tie_steps(companions, context)
-    for case in cases:
-        region, (inner, found) = case
+    for region, (inner, found) in cases:
         if isinstance(found, BadInput):
             continue
         if not isinstance(found.value, Expr):
@@ -296,7 +291,7 @@ def optimum(question: Call, context: Context) -> Answer:
         context.known = context.known.given(*(relation for relation in learnt if not relation.expr.has(*moving)))
         context.conditions += [relation for relation in inner.conditions if not relation.expr.has(*moving)]
         if region or len(found.steps) > 1 or found.steps[0].rule != "evaluate":
-            steps.append(case_step(function, case, variables[0]))
+            steps.append(case_step(function, region, found, variables[0], inner))
     if pieces and all(piece.weight.is_infinite for piece in pieces):
         raise BadInput("estimation.not-a-number", term=function)
     answer = maximise(singled_out(pieces, moving, context), moving, context, function, least=question.name == "argmin")
