@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from sympy import Expr, S, ceiling, floor, log
+from sympy import Expr, S, ceiling, exp, floor, log
 
 from symbayes import limits
 from symbayes.algebra.cases import narrow, unsettled
@@ -46,9 +46,15 @@ def _of_list(x: Element, values: Mapping[Expr, Expr], known: Known) -> Iterator[
     """The least and the greatest are two of the values, and they bound the rest."""
     n, span, is_whole = next(iter(values)).args[1], known.bounds(x), known.is_integer(x)
     totals = {statistic.args[0]: value for statistic, value in values.items() if isinstance(statistic, Total)}
-    if is_whole and log(x) in totals and span.low == 0 and not is_undefined(totals[log(x)]):
-        span = replace(span, low=S.One)  # a product that is not 0 has no factor 0
     least, greatest = values.get(Smallest(x, n)), values.get(Largest(x, n))
+    if log(x) in totals and known.holds(Relation(x, ">=")):  # the product is given
+        product = exp(totals[log(x)]) if totals[log(x)] is not S.ComplexInfinity else S.Zero
+        yield compare(product, ">=", 0)
+        if product == 0:
+            least = S.Zero if least is None else least
+            yield compare(least, "=", 0)
+        elif is_whole and span.low == 0 and known.sign(product):
+            span = replace(span, low=S.One)
     extremes = [value for value in (least, greatest) if value is not None]
     for value in extremes:
         yield from inside(value, span)

@@ -14,7 +14,7 @@ from symbayes.algebra.polynomials import coefficients, factors, is_zero
 from symbayes.algebra.relation import Condition, Relation
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.inequalities import solve
-from symbayes.algebra.solving.intervals import FLIPPED, LINE, ask, join
+from symbayes.algebra.solving.intervals import FLIPPED, LINE, join, sign
 from symbayes.algebra.special import Root
 from symbayes.algebra.statistics import textbook
 from symbayes.algebra.values import Interval, Mean, Total
@@ -163,10 +163,11 @@ class Slope:
         if search.others or not search.is_alone or self._concavity() != ">":
             return None
         if score.free_symbols == {self.t} and span.low.is_number and span.high.is_number:
-            if root := self._enclosed(score):
-                self._stationary([root])
-                self._proof(root)
-            return root and Peak(self.objective, self.t, root, span)
+            if (root := self._enclosed(score)) is None:
+                return None
+            self._stationary([root])
+            self._proof(root)
+            return Peak(self.objective, self.t, root, span)
         if span.low_closed or span.high_closed:
             return None
         self._stationary([])
@@ -177,11 +178,14 @@ class Slope:
     def _enclosed(self, falling: Expr) -> Expr | None:
         """The zero of a falling function, if a few steps outward from the middle pass it."""
         near, known = member(self.interior), self.search.known
-        side = 1 if ask(falling.xreplace({self.t: near}), ">", 0, known) else -1
+        if not (side := sign(falling.xreplace({self.t: near}), known)):
+            return S(near)
         end = self.span.high if side > 0 else self.span.low
         for doubling in range(MOST_DOUBLINGS):
             far = near + side * 2**doubling if end.is_infinite else (near + end) / 2
-            if ask(side * falling.xreplace({self.t: far}), "<", 0, known):
+            if not (there := sign(falling.xreplace({self.t: far}), known)):
+                return far
+            if there != side:
                 variable = Dummy("t", real=True)
                 return Root(tidy(falling, known).xreplace({self.t: variable}), variable, *(near, far)[::side])
             near = far
@@ -258,10 +262,10 @@ class Slope:
         concavity = self._concavity() if root is None or len(self.terms) <= MOST_SHOWN else None
         if concavity:
             key = "estimation.concave-equation" if root is None else "estimation.concave"
-            sign = SIGNS[-self.sense] if concavity == ">" else Message("estimation.never", sign=SIGNS[self.sense])
+            bend = SIGNS[-self.sense] if concavity == ">" else Message("estimation.never", sign=SIGNS[self.sense])
             link = FLIPPED[concavity] if self.sense > 0 else concavity
             bends = [term.diff(self.t) for term in self.terms]
-            reason = Message(key, sign=sign, **words)
+            reason = Message(key, sign=bend, **words)
             search.say(reason, lambda: [_linked([*self._named(2), written_sum(bends, inside)], link)])
             return
 
@@ -298,8 +302,9 @@ def _primitive(inside: Expr) -> Expr:
 
 
 def _unshifted(order: Expr, x: Expr) -> Expr:
-    shift = x.as_coeff_Add()[0]
-    steps = int(shift) if order == 0 and 0 < shift < MOST_SHIFTED else 0
+    """ψ(3 - t) stays as it is, since ψ(-t) has poles where that has none."""
+    shift, rest = x.as_coeff_Add()
+    steps = int(shift) if order == 0 and 0 < shift < MOST_SHIFTED and not is_negative(rest) else 0
     return polygamma(order, x - steps) + Add(*(1 / (x - k - 1) for k in range(steps)))
 
 
