@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from symbayes import Space
 from symbayes.errors import BadInput, CannotDerive
@@ -77,3 +78,14 @@ def test_a_pole_is_not_passed_over():
 def test_a_variable_is_named_once():
     with pytest.raises(BadInput, match="twice"):
         find("t > 0", "argmin(t^2 - t, t, t)")
+
+
+@pytest.mark.parametrize("size", [7, 8, 300])
+def test_the_value_asked_of_a_count_is_whole(size):
+    found = Space("K ~ Binomial(n, p)").find(f"argmax(P(K = k), k) at n = {size}, p = 1/3").value
+    modes = lowest(lambda k: -stats.binom.pmf(k, size, 1 / 3), [(k,) for k in range(size + 1)])
+    assert np.array(found, dtype=int).reshape(-1, 1).tolist() == modes
+
+
+def test_a_root_that_the_search_steps_on_is_exact():
+    assert Space("assume a + b = 5\nX ~ Beta(a, b)").find("MLE(a | X = 1/2)").value * 2 == 5  # by symmetry

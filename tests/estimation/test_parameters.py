@@ -87,3 +87,10 @@ def test_a_parameter_with_few_values_has_a_likelihood_at_each():
     result = Space("K ~ Choice(1..2)\nX ~ Poisson(K)").find("likelihood(K | X = 3)").value
     (k,) = result.free_symbols
     assert [float(result.subs(k, at)) for at in (1, 2)] == pytest.approx(stats.poisson.pmf(3, [1, 2]))
+
+
+def test_an_estimator_comes_in_the_cases_of_its_data():
+    text = "C ~ Choice(1..2); X | C = 1 ~ Uniform(0, 3); X | C = 2 ~ Triangular(1, 2, 5)"
+    grid = np.linspace(0, 5, 50_001)
+    larger = np.maximum(stats.uniform.pdf(grid, 0, 3), stats.triang.pdf(grid, 1 / 4, 1, 4))
+    assert float(value(text, "P(MAP(C | X) = C)")) == pytest.approx(np.trapezoid(larger, grid) / 2, abs=1e-4)

@@ -47,8 +47,10 @@ def test_the_summaries_of_a_real_sample_are_accepted(seed):
         ("Normal(t, 1)", 3, {"mean(X)": 2, "min(X)": 3}),
         ("Exponential(t)", 3, {"sum(X)": 2, "sum(X^2)": 5}),  # more than the square of the sum
         ("Exponential(t)", 2, {"sum(X)": 4, "prod(X)": 5}),  # a geometric mean above the mean
+        ("Normal(t, 1)", 3, {"sum(X)": -4, "sum(abs(X))": 3}),
+        ("Bernoulli(t)", 3, {"sum(X)": 3, "prod(X)": 0}),
         ("Uniform(0, t)", 2, {"sum(X)": 7, "max(X)": 3}),
     ],
 )
-def test_continuous_summaries_that_break_an_inequality_are_refused(law, size, given):
+def test_summaries_that_break_an_inequality_are_refused(law, size, given):
     assert estimate(law, size, given) is None

@@ -1,18 +1,20 @@
 """An estimator as a random variable: the estimate from data x, with X in their place."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sympy import Expr
 
-from symbayes.algebra.cases import Cases
+from symbayes.algebra.cases import Cases, facts, narrow, split
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import Condition, Relation
+from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import symbol
 from symbayes.derivation import Step
 from symbayes.derive.asked import evidence, is_event
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.estimation.functions import in_cases
-from symbayes.derive.estimation.parameters import estimated, parameters
+from symbayes.derive.estimation.parameters import estimated
 from symbayes.derive.estimation.questions import likelihood_of
 from symbayes.derive.estimation.search import at_worst
 from symbayes.derive.unseen import Unseen, is_whole_list
@@ -27,18 +29,36 @@ def is_variable(term: Term, context: Context) -> bool:
     return isinstance(name, Name) and name.name in context.model.random - context.model.events
 
 
-def single_elements(measure: Measure, question: Call, unseen: Unseen, context: Context) -> dict[Expr, Expr]:
+def likelihoods(own: Sequence[Term], unseen: Unseen) -> list[Measure]:
+    """The likelihood at the letters, in each case of them that is possible. Its `known` has the case."""
+    given = evidence(unseen.question)
+
+    def attempt(known: Known) -> Measure:
+        return likelihood_of(own, given, replace(unseen.context.knowing(known), conditions=[]))
+
+    measures = [measure for _, measure in split(attempt, unseen.context.known, unseen.has_data)]
+    return [measure for measure in measures if measure.pieces] or measures[:1]
+
+
+def single_elements(measures: Sequence[Measure], unseen: Unseen, context: Context) -> dict[Expr, Expr]:
     """The variable X[2] for the letter x[2], where the likelihood has that, or a parameter m[2] brings it out."""
-    own = parameters(question.args, evidence(unseen.question), context)
-    indices = [t.args[1] for t in own if isinstance(t, Op) and t.head == "index"]
-    shown = (write(x) for piece in measure.pieces for x in piece.symbols)
-    indices += [x.args[1] for x in shown if isinstance(x, Op) and x.head == "index"]
+    symbols = {x for measure in measures for piece in measure.pieces for x in (*piece.symbols, *measure.variables)}
+    terms = (write(x) for x in symbols if not x.name.isidentifier())
+    indices = [term.args[1] for term in terms if isinstance(term, Op) and term.head == "index"]
     return {
         symbol(str(op("index", letter, index))): symbol(str(op("index", variable, index)))
         for variable, letter in unseen.letters.items()
         for index in indices
         if is_whole_list(variable, context)
     }
+
+
+def _support(measures: Sequence[Measure]) -> Known:
+    """What holds of all possible data."""
+    first, *others = measures
+    if not others:
+        return first.known.given(*(first.pieces[0].region if len(first.pieces) == 1 else ()))
+    return narrow(Known(), [r for r in facts(first.known) if all(r in facts(other.known) for other in others)])
 
 
 def estimator(question: Call, context: Context) -> Answer | None:
@@ -52,10 +72,9 @@ def estimator(question: Call, context: Context) -> Answer | None:
     if not variables:
         return None
     unseen = Unseen(question, variables, context)
-    given = evidence(unseen.question)
-    measure = likelihood_of(estimated(question.args, given, context), given, replace(unseen.context, conditions=[]))
-    unseen.back |= single_elements(measure, question, unseen, context)
-    support = measure.known.given(*(measure.pieces[0].region if len(measure.pieces) == 1 else ()))
+    measures = likelihoods(estimated(question.args, evidence(unseen.question), context), unseen)
+    unseen.back |= single_elements(measures, unseen, context)
+    support = _support(measures)
 
     def insist(relation: Relation) -> None:
         refusal = CannotDerive("estimation.no-estimator", condition=write(relation))
@@ -70,7 +89,8 @@ def estimator(question: Call, context: Context) -> Answer | None:
     cases, steps = [], list[Step]()
     for region, (inner, found) in in_cases(unseen.question, unseen.context, unseen.has_data):
         if isinstance(found, BadInput):
-            insist(~region[-1])
+            if not all(narrow(measure.known, region).is_empty() for measure in measures):
+                insist(~region[-1])
             continue
         if isinstance(found.value, Condition):
             raise CannotDerive("estimation.no-estimator", condition=write(found.value))

@@ -10,6 +10,7 @@ from symbayes.algebra.cases import narrow, unsettled
 from symbayes.algebra.functions import is_undefined
 from symbayes.algebra.relation import Region, Relation, compare, inside, whole
 from symbayes.algebra.signs.known import Known
+from symbayes.algebra.solving.intervals import LINE
 from symbayes.algebra.statistics import elements
 from symbayes.algebra.values import Element, Interval, Largest, Smallest, Total
 
@@ -55,6 +56,10 @@ def _of_list(x: Element, values: Mapping[Expr, Expr], known: Known) -> Iterator[
             yield compare(least, "=", 0)
         elif is_whole and span.low == 0 and known.sign(product):
             span = replace(span, low=S.One)
+    if (reach := values.get(Largest(abs(x), n))) is not None and span == LINE:
+        span = Interval(-reach, reach, True, True)
+    if x in totals and abs(x) in totals:
+        yield from (compare(totals[abs(x)], ">=", side * totals[x]) for side in (1, -1))
     extremes = [value for value in (least, greatest) if value is not None]
     for value in extremes:
         yield from inside(value, span)

@@ -17,15 +17,14 @@ from symbayes.derivation import Step
 from symbayes.derive.asked import arguments, components, evidence
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.estimation.elements import opened
-from symbayes.derive.estimation.estimator import is_variable, single_elements
+from symbayes.derive.estimation.estimator import is_variable, likelihoods, single_elements
 from symbayes.derive.estimation.functions import at_place, case_step
 from symbayes.derive.estimation.parameters import in_laws, is_symbolic_list, parameters, tied_to, ties
-from symbayes.derive.estimation.questions import likelihood_of
 from symbayes.derive.estimation.regularity import between_kinks, regular
 from symbayes.derive.estimation.search import without
 from symbayes.derive.pointwise import case_at
 from symbayes.derive.unseen import Unseen, is_whole_list
-from symbayes.errors import BadInput
+from symbayes.errors import BadInput, CannotDerive
 from symbayes.model.build import build
 from symbayes.model.graph import Graph
 from symbayes.model.plate import Plate
@@ -201,7 +200,9 @@ def _density(question: Call, context: Context) -> tuple[Sequence[Symbol], Sequen
         measure = context.joint(observed := components(given, context), parameters=question.args)
         return measure.variables[len(observed) :], measure.pieces
     unseen = Unseen(question, given, context)
-    measure = likelihood_of(question.args, evidence(unseen.question), unseen.context)
-    unseen.back |= single_elements(measure, question, unseen, context)
-    context.known = context.known.given(*(r for r in measure.known.relations if not unseen.has_data(r.expr)))
-    return measure.variables, [moved for piece in measure.pieces for moved in piece.at(unseen.back)]
+    measures = likelihoods(question.args, unseen)
+    unseen.back |= single_elements(measures, unseen, context)
+    context.known = context.known.given(*(r for r in measures[0].known.relations if not unseen.has_data(r.expr)))
+    if len(measures) > 1:
+        raise CannotDerive("values.symbolic-list", term=question)
+    return measures[0].variables, [moved for piece in measures[0].pieces for moved in piece.at(unseen.back)]

@@ -55,6 +55,8 @@ def successive(objective: Objective, ends: Range, search: Search) -> list[Peak]:
     for top in tops:
         first = top
         while first != ends.low and not top.is_infinite and ask(gain.xreplace({t: first}), "=", 0, search.known):
+            if first != top and not top.is_number:  # a symbolic run of ties may have no end
+                raise CannotDerive("roots.unsolved", expression=write(gain), symbol=write(t))
             limits.within("cases", top - first)
             first -= 1
         side = (1 if top == ends.low else -1) if top.is_infinite else 0

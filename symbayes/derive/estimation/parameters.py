@@ -19,7 +19,7 @@ from symbayes.notation.term import Name, Op, Term, names
 USAGE = "MLE(theta | data)"
 
 
-def mentioned(terms: Sequence[Term], model: Model) -> set[str]:
+def names_behind(terms: Sequence[Term], model: Model) -> set[str]:
     """The names in these terms, and in the lets that they use."""
     found, waiting = set[str](), list(names(*terms))
     while waiting:
@@ -32,7 +32,7 @@ def mentioned(terms: Sequence[Term], model: Model) -> set[str]:
 def in_laws(model: Model) -> set[str]:
     """The names on which the model's probabilities may depend."""
     stated = [term for line in model.statements if isinstance(line, Distributed | Fact) for term in terms_of(line)]
-    return mentioned([*stated, *(model.lets[name] for name in model.random if name in model.lets)], model)
+    return names_behind([*stated, *(model.lets[name] for name in model.random if name in model.lets)], model)
 
 
 def stem(t: Symbol) -> str:

@@ -6,11 +6,11 @@ from functools import partial
 
 from sympy import Add, Expr, Mul, S, Symbol
 
-from symbayes.algebra.cases import decide, narrow
+from symbayes.algebra.cases import decide, learnt, narrow
 from symbayes.algebra.forms.products import expand_log
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import ascending
-from symbayes.algebra.relation import Piece, Region, Relation, compare
+from symbayes.algebra.relation import Piece, Region, Relation, compare, whole, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import Value, symbol
 from symbayes.derivation import Grid, Step
@@ -24,14 +24,14 @@ from symbayes.derive.estimation.parameters import (
     estimated,
     in_laws,
     is_symbolic_list,
-    mentioned,
+    names_behind,
     tied_to,
     ties,
 )
 from symbayes.derive.estimation.parameters import parameters as parameters
 from symbayes.derive.pointwise import case_at
 from symbayes.derive.posterior.kernel import proportional
-from symbayes.derive.probability import check_proper, mass_of_evidence
+from symbayes.derive.ratio import check_proper, mass_of_evidence
 from symbayes.derive.working.laws import laws
 from symbayes.derive.working.page import Page
 from symbayes.errors import BadInput, CannotDerive
@@ -221,7 +221,7 @@ def most_probable(question: Call, context: Context) -> Answer:
         steps.append(Step(Message("estimation.weights"), partial(_weights, measure, context)))
     answer = maximise(pieces, variables, context, name, kind="density")
     if answer.edge and measure.improper:  # the pole may be one that no constant can normalise
-        check_proper(measure, mass_of_evidence(given, context), given)
+        check_proper(measure, mass_of_evidence(given, context))
     return _finished(question, steps, answer, context)
 
 
@@ -286,9 +286,11 @@ def optimum(question: Call, context: Context) -> Answer:
             continue
         if not isinstance(found.value, Expr):
             raise BadInput("estimation.not-a-number", term=function)
-        learnt = [relation for relation in inner.known.relations if relation not in before.relations]
-        pieces.append(Piece(found.value, tuple(relation for relation in learnt if relation.expr.has(*moving))))
-        context.known = context.known.given(*(relation for relation in learnt if not relation.expr.has(*moving)))
+        taken = learnt(inner.known, before)
+        counted = frozenset(t for t in moving if whole(t) in taken)  # as k is in P(X = k)
+        own = tuple(r for r in taken if r.expr.has(*moving) and whole_value(r) not in counted)
+        pieces.append(Piece(found.value, own, counted=counted))
+        context.known = narrow(context.known, [relation for relation in taken if not relation.expr.has(*moving)])
         context.conditions += [relation for relation in inner.conditions if not relation.expr.has(*moving)]
         if region or len(found.steps) > 1 or found.steps[0].rule != "evaluate":
             steps.append(case_step(function, region, found, variables[0], inner))
@@ -307,5 +309,5 @@ def optimum(question: Call, context: Context) -> Answer:
 
 def _felt(function: Term, model: Model) -> set[str]:
     """The names on which a function may depend."""
-    own = mentioned([function], model)
+    own = names_behind([function], model)
     return own if own.isdisjoint(model.random) else own | in_laws(model)

@@ -15,9 +15,9 @@ from symbayes.algebra.values import Product, Statistic, Total, Value, symbol
 from symbayes.derivation import Step
 from symbayes.derive.asked import evidence
 from symbayes.derive.context import Answer, Context, impossible
+from symbayes.derive.estimation.estimator import likelihoods
 from symbayes.derive.estimation.feasible import requirements
 from symbayes.derive.estimation.parameters import estimated
-from symbayes.derive.estimation.questions import likelihood_of
 from symbayes.derive.unseen import Unseen, is_whole_list
 from symbayes.notation.term import Call, Chain, Name, Term, equation, minus, names, walk
 from symbayes.wording import Message
@@ -35,13 +35,14 @@ def sufficient(question: Call, context: Context) -> Answer | None:
         return None  # the core gives the law of one plain sum or extreme
     unseen = Unseen(replace(question, given=tuple(lists)), list(lists), context)
     inner, data = unseen.context, evidence(unseen.question)
-    measure = likelihood_of(estimated(question.args, data, context), data, inner)
+    measure, *others = likelihoods(estimated(question.args, data, context), unseen)
+    inner.known = measure.known
     values = _statistics(given, unseen, context)
-    if len(measure.pieces) != 1 or measure.pieces[0].point or values is None:
+    if others or len(measure.pieces) != 1 or measure.pieces[0].point or values is None:
         return None
     piece, variables = measure.pieces[0], measure.variables
     felt = [
-        *(expand_log(piece.weight, inner.known).diff(t) for t in variables),
+        *(expand_log(piece.weight, narrow(inner.known, piece.region)).diff(t) for t in variables),
         *(r.expr for r in piece.region if r.expr.has(*variables)),
     ]
     if any(unseen.has_data(expr.xreplace(values)) for expr in felt):
