@@ -65,6 +65,8 @@ def _settings(find: Find, answer: Term, problem: Problem) -> Iterator[tuple[dict
     """The values that `at` gives, with the answer there. A list given to a number gives a list of answers."""
     scope = Scope(problem, Trial(), CALLS, {})
     values = {name: scope.value(term) for name, term in find.at}
+    if scope.trial.is_random or scope.trial.tools or problem.has_two_meanings():
+        raise CannotTell
     symbols = Symbols(find.question, answer, (), problem, values)
     lists = [name for name in values if isinstance(values[name], list)]
     swept = [name for name in lists if not symbols.is_list(name) and name not in problem.lets]

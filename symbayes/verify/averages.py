@@ -48,6 +48,8 @@ def probability(worlds: Worlds, truth: Number, key: object) -> Column:
     if worlds.dimensions:
         bias += worlds.totals(rarer) / _effective_points(worlds, rarer).clip(min=1) / 4  # where its edge cuts the grid
     found = np.where(worlds.share(np.isnan(truths)) > 1e-6, np.nan, chance + worlds.outer.trial.wobble(key) * bias)
+    if worlds.outer.trial.is_rough:
+        _doubt(worlds)
     if worlds.dimensions and 0 < _effective_points(worlds, rarer)[0] < ENOUGH_POINTS:
         _doubt(worlds)
     return _trusted(worlds, found, [weights])

@@ -16,6 +16,7 @@ from symbayes.verify.values import Interval, Range, Value, elementwise, whole
 
 FEWEST_POINTS = 64
 MOST_ROWS = 4_000_000
+STEPS = (2e-2, 2e-4)  # of a difference, relative: a long one outruns noise, and a short one fits near an end
 TERMS = 400  # of an endless series
 
 
@@ -149,13 +150,15 @@ def diff(term: Call, scope: Scope) -> Value:
     return derivative(lambda moved: moved.value(inner), variables[-1], scope)
 
 
-def derivative(function: Callable[[Scope], Value], variable: Term, scope: Scope) -> Value:
+def derivative(
+    function: Callable[[Scope], Value], variable: Term, scope: Scope, steps: Sequence[float] = STEPS
+) -> Value:
     """Central differences at two steps, which cancels their leading error. The step differs between trials."""
     scope.trial.tools.add("differences")
     centre = scope.number(variable)
     scale = np.where(floats(centre) == 0, 1.0, np.abs(floats(centre)))
     factor = 0.5 + scope.trial.generator(200).random()
-    for relative in (2e-2, 2e-4):
+    for relative in steps:
         step = compact(np.atleast_1d(relative * factor * scale))
 
         def slope(step: Number) -> Value:

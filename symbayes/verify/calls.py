@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
 from symbayes.notation.term import Call, conjuncts
 from symbayes.verify import calculus, decisions, estimates, solving
+from symbayes.verify.numbers import Number, floats, is_column, mp
 from symbayes.verify.problem import is_condition
 from symbayes.verify.questions import QUESTIONS
 from symbayes.verify.scope import Scope, is_constant
 from symbayes.verify.search import Solutions
-from symbayes.verify.values import Value, flattened
+from symbayes.verify.values import Value, elementwise, flattened
 
 Evaluator = Callable[[Call, Scope], Value]
 
@@ -25,15 +28,26 @@ SEARCHES: dict[str, Callable[[Call, Scope], Solutions]] = {
 
 
 def _found(term: Call, scope: Scope) -> Value:
-    return SEARCHES[term.name](term, scope).value
+    found = SEARCHES[term.name](term, scope).value
+    scope.trial.is_rough = True
+    return elementwise(_snapped, found)
 
 
-def _once(evaluator: Evaluator) -> Evaluator:
-    """A question that is the same on every row, as E(X) is in E((X - E(X))^2), is answered once."""
+def _snapped(number: Number) -> Number:
+    """The simple fraction that a search has all but reached, if there is one."""
+    values = np.atleast_1d(floats(number))
+    for denominator in range(1, 41):
+        nearest = np.round(values * denominator) / denominator
+        values = np.where(np.abs(values - nearest) < np.minimum(2e-7 * np.abs(values) + 1e-12, 1e-5), nearest, values)
+    return values if is_column(number) else mp.mpf(values[0])
+
+
+def _once(evaluator: Evaluator, is_of_row: Callable[[Call, Scope], bool]) -> Evaluator:
+    """What is the same on every row, as E(X) is in E((X - E(X))^2), is worked out once."""
 
     def evaluate(term: Call, scope: Scope) -> Value:
         values = {name: scope.values[name] for name in sorted(scope.problem.reach(term)) if name in scope.values}
-        if not is_constant(list(values.values())) or (scope.is_in_question and _has_bare_evidence(term)):
+        if not is_constant(list(values.values())) or is_of_row(term, scope):
             return evaluator(term, scope)
         key = (term, scope.is_in_question, tuple(values), tuple(flattened(list(values.values()))))
         if key not in scope.trial.memo:
@@ -43,8 +57,13 @@ def _once(evaluator: Evaluator) -> Evaluator:
     return evaluate
 
 
-def _has_bare_evidence(term: Call) -> bool:
-    return not all(map(is_condition, conjuncts(*term.given))) or term.name.endswith("likelihood")
+def _has_bare_variable(term: Call, scope: Scope) -> bool:
+    is_function = not all(map(is_condition, conjuncts(*term.given))) or term.name.endswith("likelihood")
+    return is_function and scope.is_in_question
+
+
+def _is_random(term: Call, scope: Scope) -> bool:
+    return any(map(scope.problem.is_variable, scope.problem.reach(term)))
 
 
 _ASKED: dict[str, Evaluator] = {
@@ -57,10 +76,10 @@ _ASKED: dict[str, Evaluator] = {
     "least expected loss": decisions.least_expected_loss,
 }
 CALLS: dict[str, Evaluator] = {
-    **{name: _once(evaluator) for name, evaluator in _ASKED.items()},
-    "integral": calculus.integral,
+    **{name: _once(evaluator, _has_bare_variable) for name, evaluator in _ASKED.items()},
+    "integral": _once(calculus.integral, _is_random),
     "sum": calculus.sum_of,
     "diff": calculus.diff,
-    "limit": calculus.limit,
-    "root": solving.root,
+    "limit": _once(calculus.limit, _is_random),
+    "root": _once(solving.root, _is_random),
 }

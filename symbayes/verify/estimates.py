@@ -76,7 +76,7 @@ def fisher(term: Call, scope: Scope) -> Value:
         def log_density(moved: Scope) -> Number:
             return log_likelihood(term, evidence, moved.value(op("list", *term.args)), moved).log
 
-        scores = [derivative(log_density, parameter, within) for parameter in term.args]
+        scores = [derivative(log_density, parameter, within, steps=[1e-4]) for parameter in term.args]
         return [[compact(averages.mean(worlds, a * b, term)) for a in scores] for b in scores]
 
     matrix = given(Evidence(fixed=random), scope, work, (term, "data"))

@@ -76,9 +76,14 @@ def _unneeded(parts: Sorted, scope: Scope) -> set[Variable]:
     return {variable for variable in parts.known.bounded if variable.name not in needed}
 
 
-def is_outright(conditions: Sequence[Term], scope: Scope) -> bool:
-    """Whether these only give single variables values or bounds."""
+def is_outright(conditions: Sequence[Term], evidence: Evidence, scope: Scope) -> bool:
+    """Whether these only give single variables values or bounds, and can join the evidence as they are.
+
+    A value cannot join an equation that it might settle: the densities of X and of 2X are on different scales.
+    """
     parts = _sorted(Evidence(conditions), scope)
+    if parts.known.observed and _sorted(evidence, scope).equations:
+        return False
     return not parts.equations and parts.conditions == parts.bounds
 
 

@@ -18,6 +18,7 @@ COARSEST = 0.04  # noise of more than this part of the value is too much to agre
 CLOSE = 1e-6  # a relative difference below this is agreement
 CLOSE_FOR_TOOLS = 5e-5  # a search or a finite difference is no finer
 FAR = 2e-4  # and only one above this is a dispute
+UNDERFLOW = 1e-300
 PROBES = ("holds", "loss", "actions")  # pairs that are each one of many points, some of which may have no value
 
 
@@ -89,6 +90,8 @@ def _finding(same: list[Pair], trial: Trial) -> Finding | None:
         return Finding(Verdict.DISAGREES, pair, mp.zero, trial) if is_sure else None
     if mp.isinf(claimed) or mp.isinf(found):
         return Finding(_of_infinity(claimed, values, trial), pair, mp.zero, trial)
+    if abs(claimed) < UNDERFLOW and abs(found) < UNDERFLOW:
+        return Finding(Verdict.AGREES, pair, mp.zero, trial)
     scale = mp.mpf(0.5) if pair.what == "up-to" else abs(claimed) or mp.one
     gaps = np.array([float(min(max((b - a) / scale, -1e100), 1e100)) for a, b in zip(claims, values, strict=True)])
     gap, deviation = abs(gaps.mean()), gaps.std(ddof=1)

@@ -242,19 +242,20 @@ class Cumulative(Law):
     is_continuous: bool = True
 
     def log_density(self, values: Column) -> Column:
-        step = 1e-5 * np.minimum(np.abs(values) + 1e-3, np.minimum(values - self.low, self.high - values))
-        rises = [self.level(values + step * part) - self.level(values - step * part) for part in (1, 0.5)]
-        is_inside = (self.low < values) & (values < self.high)
-        if (is_inside & (rises[1] > 0.9 * rises[0]) & (rises[0] > 1e-6)).any() or self._has_mass_on_end(values):
+        is_inside = (self.low <= values) & (values <= self.high)
+        margin = 1e-7 * np.abs(values)
+        values = np.clip(values, self.low + margin, self.high - margin)
+        step = np.minimum(1e-5 * (np.abs(values) + 1e-3), np.minimum(values - self.low, self.high - values))
+        wide, narrow = (
+            self._level_anywhere(values + h) - self._level_anywhere(values - h) for h in (step * 1.01, step / 2)
+        )
+        if (is_inside & (wide > 1e-3) & (np.abs(narrow / wide - 0.5) > 0.1)).any():
             raise CannotTell  # a point mass, which has no density
-        return np.where(is_inside, np.log(rises[0] / (2 * step)), -np.inf)
+        return np.where(is_inside, np.log(narrow / step), -np.inf)
 
     def _level_anywhere(self, values: Column) -> Column:
         inside = self.level(strictly_inside(values, self.low, self.high))
         return np.select([values <= self.low, values >= self.high], [0.0, 1.0], inside)
-
-    def _has_mass_on_end(self, values: Column) -> bool:
-        return bool(((values == self.low) | (values == self.high)).any())
 
     def _at(self, logits: Column) -> Column:
         return spread(logits, self.low, self.high)[0]

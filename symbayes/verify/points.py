@@ -100,7 +100,12 @@ class Sampler:
         scope, cut = self.scope.binding(values), {}
         for name in self.symbols.lengths.keys() & values.keys():
             if isinstance(values[name], list) and len(values[name]) == SUPPLY:
-                length = whole(scope.number(self.symbols.lengths[name]))
+                stated = self.symbols.lengths[name]
+                length = (
+                    3
+                    if stated == Name("n") and "n" not in scope.values and not self.problem.defines("n")
+                    else whole(scope.number(stated))
+                )
                 cut[name] = values[name][:length] if name != POSITION else [mp.mpf(k + 1) for k in range(length)]
         return scope.binding(cut)
 
@@ -155,16 +160,15 @@ class Sampler:
         return _rounded(edge + self.random.choice([-1, 1]) * self.random.choice([1, 1, 0.1, 0.02]) * abs(fresh))
 
     def _worlds(self, values: Point) -> Iterator[dict[Term, Value]]:
-        """Some draws from the model: of each datum, and of each random name. Huge ones are passed over."""
+        """Some draws from the model: of each datum, and of each random name. Huge and tiny ones are passed over."""
         terms: dict[Term, Term] = {**self.symbols.data, **{name: name for name in self.symbols.random}}
         scope = replace(self.scope.binding(values), trial=Trial(self.random.randrange(200, 10**6), points=16))
         worlds = Worlds(scope, Method.SIMULATION, Known())
         drawn = worlds.value(op("list", *terms.values()))
         weights = worlds.weights()
         for size in (np.abs(floats(number)) for number in flattened(drawn)):
-            weights = np.nan_to_num(
-                weights * np.where((size < 1e3) | (size > FIRST_LABEL), 1, 1e-9) * np.isfinite(size)
-            )
+            is_ordinary = (size == 0) | ((size > 1e-3) & (size < 1e3)) | (size > FIRST_LABEL)
+            weights = np.nan_to_num(weights * np.where(is_ordinary, 1, 1e-9) * np.isfinite(size))
         if worlds.has_no_law.any() or not weights.any():
             raise CannotTell
         rows = self.random.choices(range(worlds.size), list(weights), k=20)

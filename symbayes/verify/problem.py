@@ -51,6 +51,22 @@ class Problem:
             return any(Name(name) in condition.children for condition in self.assumptions)
         return not (self.defines(name) or name in self.labels or name.lower() in CONSTANTS.keys() - {"e", "pi"})
 
+    def has_two_meanings(self) -> bool:
+        """Whether a loop or an integral binds a name that the problem also defines, around a let or a question."""
+        for part in self.parts:
+            match part:
+                case Op("for", (body, Name(name), _)) | Call(
+                    "integral" | "root", (body, Op("in", (Name(name), _)), *_)
+                ):
+                    is_plain = not any(
+                        (isinstance(inner, Name) and inner.name in self.lets.keys() - {name})
+                        or (isinstance(inner, Call) and inner.name not in FUNCTIONS and "likelihood" not in inner.name)
+                        for inner in walk(body)
+                    )
+                    if not is_plain and (self.defines(name) or part.children[-1] == Name(name)):
+                        return True
+        return False
+
     def with_only(self, clause: Distributed) -> "Problem":
         """The same names and labels, with this as the one law."""
         other = copy(self)

@@ -76,11 +76,12 @@ def probability(term: Call, scope: Scope) -> Number:
     """An event that only gives variables values or bounds is put in as evidence, which is far more precise."""
     if not all(is_event(part, scope.problem) for part in term.args):
         raise CannotTell
-    if is_outright(term.args, scope):
-        evidence = evidence_of(term, scope)
+    evidence = evidence_of(term, scope)
+    if is_outright(term.args, evidence, scope):
         joint = mass_of(evidence.with_conditions(term.args), scope, (term, "joint"))
         if not joint.is_unmet and "smoothing" not in scope.trial.tools:
             whole = mass_of(evidence, scope, term)
+            scope.trial.is_doubtful |= scope.trial.is_rough and scope.size == 1
             chances = np.exp(joint.log - whole.log)
             return compact(np.where((joint.order > whole.order) & ~np.isnan(chances), 0.0, chances))
     event = joined("and", term.args)

@@ -138,7 +138,7 @@ def _lowest_for_nan(heights: Column) -> Column:
 
 def _refined(function: Function, low: Column, best: Column, high: Column, is_whole: bool) -> Column:
     """The top of each peak, which lies between low and high."""
-    count, rounds = (16, 8) if len(best) < 50 else (2, 16)
+    count, rounds = (16, 8) if len(best) < 50 else (2, 28 if len(best) < 1000 else 16)
     parts, lines = np.arange(count) / count, np.arange(len(best))
     for _ in range(rounds):
         left, right = low[:, None] + (best - low)[:, None] * parts, best[:, None] + (high - best)[:, None] * parts

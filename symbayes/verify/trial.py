@@ -42,6 +42,7 @@ class Trial:
     tools: set[str] = field(default_factory=set)  # what else was used: "search", "differences", "extrapolation"
     is_random: bool = False  # whether another trial would use other points
     is_doubtful: bool = False  # whether the spread of trials may understate the error
+    is_rough: bool = False  # whether a value has come from a search, and so may just miss one that it equals
     met_undefined: bool = False  # whether an operation was outside its domain, as in log(-1)
     met_out_of_range: bool = False  # whether a law was no law, as in Binomial(3, 1.2)
     memo: dict[Any, Any] = field(default_factory=dict)

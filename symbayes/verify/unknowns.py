@@ -151,7 +151,7 @@ def assigned(scope: Scope, values: Mapping[Term, Value]) -> Scope:
     """The scope with new values for some names, or for elements of lists."""
     for target, value in values.items():
         match target:
-            case Name(name):
+            case Name(name) if name not in scope.problem.lets or scope.problem.is_random(name):
                 scope = scope.binding({name: value})
             case Op("index", (Name(name), position)) if isinstance(scope.values.get(name), list):
                 changed = list(scope.values[name])
