@@ -160,7 +160,7 @@ def _defined(
         if narrowed != spans:
             binding.append(relation)
         spans = narrowed
-    return spans, [_domain_step(binding, t)] if binding else []
+    return spans, [_domain_step(Known().essential(tuple(binding)), t)] if binding else []
 
 
 def _domain_step(domain: Sequence[Relation], t: Symbol | None = None) -> Step:

@@ -4,9 +4,12 @@ import math
 
 import pytest
 from scipy import stats
-from sympy import Rational
+from sympy import Integer, Rational, factorial, log
 
 import symbayes as sb
+from symbayes.algebra.numbers.balls import ball
+from symbayes.algebra.numbers.exact import long_product, worked_out
+from symbayes.algebra.values import symbol
 
 
 @pytest.mark.parametrize(
@@ -43,3 +46,11 @@ def test_a_posterior_over_two_values():
 
 def test_shorter_numbers_are_worked_out():
     assert sb.Space().find("binomial(3000, 1000)*1000!").value == math.comb(3000, 1000) * math.factorial(1000)
+
+
+def test_a_product_of_many_factorials_is_one_constant():
+    x, counts = symbol("x"), range(900, 950)
+    product = long_product(factorial(x), [x], {(Integer(count),): 2 for count in counts})
+    assert product.is_Atom
+    assert worked_out(product) == math.prod(math.factorial(count) ** 2 for count in counts)
+    assert float(ball(log(product), 64)) == pytest.approx(sum(2 * math.lgamma(count + 1) for count in counts))

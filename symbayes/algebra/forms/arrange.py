@@ -24,7 +24,8 @@ _ALGEBRAIC, _DATA, _NUMBER, _TRANSCENDENTAL = range(4)
 
 def is_negative(term: Expr) -> bool:
     """Whether the term is written with a minus sign."""
-    return bool(term.as_coeff_Mul()[0].is_extended_negative)
+    coefficient = term.as_coeff_Mul()[0]
+    return bool(coefficient.p < 0 if coefficient.is_Rational else coefficient.is_extended_negative)
 
 
 def reads_backwards(expr: Expr) -> bool:

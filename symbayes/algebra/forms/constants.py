@@ -11,7 +11,16 @@ from sympy import Add, Expr, Mul, Rational
 from symbayes.algebra.forms.gammas import arguments
 from symbayes.algebra.forms.products import merge_bases, multiply, powers
 from symbayes.algebra.forms.size import GAMMAS, shortest
-from symbayes.algebra.numbers.exact import LONGEST, Held, digits, factorial_digits, gamma, released, worked_out
+from symbayes.algebra.numbers.exact import (
+    LONGEST,
+    Held,
+    HeldProduct,
+    digits,
+    factorial_digits,
+    gamma,
+    released,
+    worked_out,
+)
 from symbayes.algebra.polynomials import primes
 
 MOST_TRIED = 100_000  # digits that are worked out in the hope of a short result
@@ -23,7 +32,7 @@ def cancelled(expr: Expr) -> Expr:
 
 
 def _cancelled(expr: Expr) -> Expr:
-    if not expr.has(Held) or expr.func in GAMMAS or (expr.is_Pow and expr.base.is_Rational):
+    if expr.is_Atom or not expr.has(Held) or expr.func in GAMMAS or (expr.is_Pow and expr.base.is_Rational):
         return expr
     if expr.is_Mul and not expr.is_number:
         numbers, others = sympy.sift(expr.args, lambda part: part.is_number, binary=True)
@@ -63,6 +72,8 @@ def _length(expr: Expr) -> float:
     """Roughly, the digits that would have to be worked out."""
     if not expr.has(Held):
         return 0
+    if isinstance(expr, HeldProduct):
+        return math.inf
     if expr.func in GAMMAS:
         return max(factorial_digits(abs(z)) if z.is_Rational else math.inf for z in map(released, expr.args))
     if expr.is_Pow and (times := released(expr.exp)).is_Rational:

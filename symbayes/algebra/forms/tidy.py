@@ -16,7 +16,7 @@ from symbayes.algebra.forms.arrange import is_negative, reads_backwards
 from symbayes.algebra.forms.constants import cancelled
 from symbayes.algebra.forms.products import Power, expand_log, is_nonnegative, lean, multiply, powers
 from symbayes.algebra.forms.size import GAMMAS, shortest, size
-from symbayes.algebra.numbers.exact import Held
+from symbayes.algebra.numbers.exact import Held, released
 from symbayes.algebra.polynomials import Polynomial, Ring, TooLarge, expand, factors, is_zero
 from symbayes.algebra.special import Phi, Phiinv, sort_key
 from symbayes.algebra.values import Statistic, Total
@@ -35,7 +35,7 @@ _done: WeakKeyDictionary[Known, dict[Expr, Expr]] = WeakKeyDictionary()  # each 
 def tidy(expr: Expr, known: Known) -> Expr:
     """An equal expression, wherever this one is defined and `known` holds. Common factors cancel."""
     if _is_plain(expr):
-        return expr.value if isinstance(expr, Held) else expr
+        return released(expr) if isinstance(expr, Held) else expr
     done = _done.setdefault(known, {})
     if expr not in done:
         tidier = _Tidier(start := cancelled(expr), known)

@@ -79,7 +79,7 @@ def enclose(expr: Expr, point: Point) -> Ball:
     if expr.is_Symbol or isinstance(expr, Statistic):
         return point.get(expr, arb.nan())
     if isinstance(expr, Held):
-        return arb(expr.value.p)
+        return enclose(expr.value, point)
     if expr.is_Atom:
         return CONSTANTS.get(expr, arb.nan)() if not expr.is_Float else enclose(sympy.Rational(expr), point)
     if type(expr) in BINDERS:

@@ -7,7 +7,7 @@ rebuilt an expression, so its argument is `Held`.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import flint
@@ -18,6 +18,7 @@ from symbayes import limits
 from symbayes.errors import BadInput
 
 LONGEST = limits.SIZES["written-digits"]
+LONGEST_BASE = 1_000  # digits; SymPy sorts a power by printing its base
 LARGEST_HELD = 500_000_000
 
 
@@ -25,26 +26,32 @@ class Held(AtomicExpr):
     """A positive integer that SymPy does not compute with."""
 
     is_integer = is_positive = is_commutative = is_number = True
-    value: Integer
+    value: Expr
 
-    def __new__(cls, value: Integer) -> Held:
+    def __new__(cls, value: Expr) -> Held:
         held = AtomicExpr.__new__(cls)
         held.value = value
         return held
 
-    def __getnewargs__(self) -> tuple[Integer]:
+    def __getnewargs__(self) -> tuple[Expr]:
         return (self.value,)
 
-    def _hashable_content(self) -> tuple[Integer]:
+    def _hashable_content(self) -> tuple[Expr]:
         return (self.value,)
 
     def _eval_evalf(self, precision: int) -> Expr:
-        return sympy.Float(self.value, precision=max(precision, 64))
+        return self.value._eval_evalf(max(precision, 64))
 
     def _sympystr(self, printer: Any) -> str:
-        return str(self.value)
+        return printer._print(self.value) if self.value.is_Atom else f"({printer._print(self.value)})"
 
     _latex = _pythoncode = _mpmathcode = _numpycode = _sympystr
+
+
+class HeldProduct(Held):
+    """A positive product of many constants, such as Π xᵢ! over a year of counts. As one atom, it cancels whole."""
+
+    is_integer = None  # type: ignore[assignment]
 
 
 def _held(number: Rational) -> Expr:
@@ -76,8 +83,8 @@ def power(base: Expr, exponent: Expr, longest: float = LONGEST) -> Expr:
         root, degree = factor.as_base_exp()
         if root.is_Rational and degree.is_Rational and (size := max(abs(root.p), root.q)) > 1:
             whole = exponent * degree
-            is_long = _is_long(min(abs(int(whole)), 10**18) * math.log10(size), whole, longest)
-            if is_long and abs(whole) > 1 and (root > 0 or whole.is_Integer):
+            is_plain = digits(root) <= LONGEST_BASE and (root > 0 or whole.is_Integer)
+            if _is_long(min(abs(int(whole)), 10**18) * math.log10(size), whole, longest if is_plain else math.inf):
                 return abs(root) ** _held(whole) * power(sympy.sign(root) * (base / factor), exponent, longest)
             limits.within("root-digits", 0 if exponent.is_Integer else digits(root))  # SymPy looks for its factors
     return base**exponent
@@ -153,8 +160,29 @@ def substituted(expr: Expr, values: Mapping[Expr, Expr], longest: float = LONGES
 
 def released(expr: Expr, longest: float = LONGEST) -> Expr:
     """With only those numbers held that still have to be: 2^250001/2^250000 is 2."""
-    held = expr.atoms(Held)
-    return substituted(expr, {number: number.value for number in held}, longest) if held else expr
+    values = {held: held.value for held in expr.atoms(Held) if not isinstance(held, HeldProduct)}
+    if longest > LONGEST:
+        values |= {held: _multiplied_out(held.value) for held in expr.atoms(HeldProduct)}
+    return substituted(expr, values, longest) if values else expr
+
+
+def _multiplied_out(product: Expr) -> Expr:
+    factors = [worked_out(factor) for factor in Mul.make_args(product)]
+    limits.within("digits", sum(digits(factor) for factor in factors if factor.is_Rational))
+    return Mul(*factors)
+
+
+def long_product(item: Expr, letters: Sequence[Expr], rows: Mapping[tuple[Expr, ...], int]) -> Expr | None:
+    """Π item over rows of data, each taken so many times, if it is a very long product of factorials or their kin."""
+    if item.is_Pow or item.func not in BUILDERS:
+        return None
+    calls = [([part.xreplace(dict(zip(letters, row, strict=True))) for part in item.args], rows[row]) for row in rows]
+    if not all(z.is_Rational and z >= 0 for arguments, _ in calls for z in arguments):
+        return None
+    if sum(times * factorial_digits(max(arguments)) for arguments, times in calls) <= 10 * LONGEST:
+        return None
+    product = Mul(*(power(BUILDERS[item.func](*arguments, 0), Integer(times)) for arguments, times in calls))
+    return HeldProduct(product) if product.is_Mul and product.is_positive else None
 
 
 def worked_out(expr: Expr) -> Expr:
