@@ -12,6 +12,7 @@ from symbayes.algebra.lists import REDUCERS
 from symbayes.algebra.values import Value
 from symbayes.errors import CannotDerive, Error
 from symbayes.model import vocabulary
+from symbayes.model.abbreviations import behind
 from symbayes.model.checks import CHECKS, counts
 from symbayes.model.declarations import declared, list_lengths
 from symbayes.model.graph import Graph
@@ -57,7 +58,7 @@ def including(model: Model, find: Find) -> Model:
     sets_label = any(name in model.labels for name, _ in find.at)  # which shows it to be a symbol
     if (is_new or sets_label) and find not in model.statements:
         model = build([*model.statements, find], model.data, model.network)
-    if _has_counts_of_others(find, model):
+    if _has_counts_of_others(find, model) or _has_lengths_of_others(find, model):
         model = _checked([*_stated(model), find], model.data, model.network)
     if scalars := _scalar_here(asked & model.lists.keys(), find, model):
         lists = {name: size for name, size in model.lists.items() if name not in scalars}
@@ -76,6 +77,15 @@ def _has_counts_of_others(find: Find, model: Model) -> bool:
     return bool(model.memo["counts"] - counts([find]))
 
 
+def _has_lengths_of_others(find: Find, model: Model) -> bool:
+    """x may be the data of X in one question, and of a longer Y in another."""
+    if not model.lists:
+        return False
+    observations = [part for part in walk(find.question) if isinstance(part, Chain)]
+    own = vocabulary.symbolic_lists(observations, list_lengths(model), model.lists)
+    return any(size != model.lists[name] for name, size in own.items())
+
+
 def _scalar_here(candidates: set[str], find: Find, model: Model) -> set[str]:
     """x may be the data in one question and a number in another."""
     stated = [term for s in model.statements if candidates and not isinstance(s, Find) for term in terms_of(s)]
@@ -88,7 +98,8 @@ def _scalar_here(candidates: set[str], find: Find, model: Model) -> set[str]:
 def implied_lengths(model: Model, terms: Sequence[Term], values: Mapping[str, Value]) -> dict[str, Value]:
     """`X = [2, 5, 3]` says that n is 3, where X has n elements."""
     found, lengths, scope = dict[str, Value](), list_lengths(model), ModelScope.of(model).binding(values)
-    asked = [*terms, *(model.lets[name] for name in model.asking)]
+    mentioned = {*names(*terms), *(other for name in names(*terms) for other in behind(name, model))}
+    asked = [*terms, *(value for name, value in model.lets.items() if name in model.asking or name in mentioned)]
     for part in (part for term in asked for part in walk(term) if isinstance(part, Chain) and part.links == ("=",)):
         for variable, data in (part.terms, part.terms[::-1]):
             size = lengths.get(variable.name) if isinstance(variable, Name) else None

@@ -187,7 +187,8 @@ def _chosen_words(statements: Sequence[Statement], parts: Sequence[Term]) -> lis
 
     choices = {Name(s.name): leaves(s.value) for s in statements if isinstance(s, Let) and len(leaves(s.value)) > 1}
     for part in parts if choices else ():
-        is_compared = isinstance(part, Chain) and part.links in (("=",), ("!=",))
+        is_member = isinstance(part, Op) and part.head == "in" and getattr(part.args[1], "head", "") == "set"
+        is_compared = is_member or (isinstance(part, Chain) and part.links in (("=",), ("!=",)))
         if not is_compared and not (isinstance(part, Call) and part.name in ("P", "MAP", "MLE", "update", "decide")):
             choices = {name: words for name, words in choices.items() if name not in part.children}
     asked = {name for part in parts for name in part.children if name in choices} if choices else ()
@@ -227,12 +228,17 @@ def symbolic_lists(parts: Sequence[Term], lengths: Mapping[str, Term], undefined
     for part in parts:
         match part:
             case Op("index", (Name(name), _)):
-                found.setdefault(name, Name("n"))
+                found.setdefault(name, _usual_length(name, lengths))
             case Call("sum" | "prod" | "mean" | "min" | "max" | "median", (argument,)):
                 others = {name.name.removesuffix("bar") for name in free_names(argument)} - unknowns
                 if len(others) == 1 and not any(isinstance(p, Op) and p.head in COLLECTIONS for p in walk(argument)):
-                    found.setdefault(others.pop(), Name("n"))
+                    found.setdefault(name := others.pop(), _usual_length(name, lengths))
     return {name: length for name, length in found.items() if name in undefined}
+
+
+def _usual_length(name: str, lengths: Mapping[str, Term]) -> Term:
+    """Where nothing says how long x is, it is as long as X, or else has n elements."""
+    return lengths.get(name.upper(), Name("n"))
 
 
 def vector_law(law: Term, lets: Mapping[str, Term]) -> Call | None:

@@ -67,6 +67,27 @@ def test_a_curved_parameter_bounds_its_symbol():
         space.find("solve(P(B) = 1/2, a)")  # a = 3/8 would make a probability of 3/2 at U = 2
 
 
+def test_one_name_may_be_the_data_of_two_lists():
+    lists = "X[i] ~ Poisson(r) for i in 1..n\nY[i] ~ Poisson(2r) for i in 1..m"
+    space = sb.Space(f"{lists}\nfind MLE(r | X = x) - sum(x)/n\nfind MLE(r | Y = x) - sum(x)/(2m)")
+    assert [result.value for result in space.solve()] == [0, 0]
+
+
+def test_data_are_as_long_as_their_list():
+    space = sb.Space("X[i] ~ Poisson(r) for i in 1..N")
+    assert space.find("MLE(r | mean(X) = mean(x)) - sum(x)/N").value == 0
+
+
+def test_data_in_a_let_settle_a_length():
+    space = sb.Space("X[i] ~ Bernoulli(p) for i in 1..n\nlet seen = X = [1, 0, 1]")
+    assert space.find("P(seen) at p = 1/3").value == Fraction(2, 27)
+
+
+def test_chosen_words_are_labels_in_a_set():
+    space = sb.Space("U ~ Uniform(0, 4)\nlet c = red if U < 1 else blue if U < 2 else green")
+    assert space.find("P(c in {red, green})").value == Fraction(3, 4)
+
+
 def test_a_whole_multiple_of_a_count_is_a_count():
     assert sb.Space("N ~ Poisson(3)\nX ~ Binomial(2N + 1, 1/2)").find("E(X)").value == Fraction(7, 2)
 

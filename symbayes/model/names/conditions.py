@@ -65,7 +65,8 @@ def _in_words(term: Term, is_condition: bool, kinds: Kinds) -> Term | None:
             if kinds.is_binary(term) if is_condition and is_unsigned else is_named and kinds.is_event(term):
                 return Op("and", factors, place=term.place)
         case Op("+", (first, Op("neg", (second,)))) if is_condition and all(map(kinds.is_event, (first, second))):
-            return Op("and", (first, op("not", second)), place=term.place)
+            is_named = not glossary.events.isdisjoint(names(term))  # indicators of variables have a difference too
+            return Op("and", (first, op("not", second)), place=term.place) if is_named else None
     return None
 
 
