@@ -9,9 +9,7 @@ from symbayes.derivation import Step
 from symbayes.derive.asked import arguments, evidence
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.posterior.structure import lineage, mentioned, stated
-from symbayes.derive.ratio import Ratio, mass_at_point, mass_term, ratio
-from symbayes.derive.ratio import check_proper as check_proper
-from symbayes.derive.ratio import mass_of_evidence as mass_of_evidence
+from symbayes.derive.ratio import Ratio, mass_at_point, mass_of_evidence, mass_term, ratio
 from symbayes.derive.working import working
 from symbayes.derive.working.integrals import integrals
 from symbayes.derive.working.laws import laws

@@ -60,7 +60,7 @@ def mass_of_evidence(given: Sequence[Term], context: Context) -> Measure | None:
     return measure
 
 
-def check_proper(top: Measure, bottom: Measure | None = None, given: Sequence[Term] = ()) -> None:
+def check_proper(top: Measure, bottom: Measure | None = None) -> None:
     if unseen := top.improper - (bottom.improper if bottom else set()):
         raise BadInput("probability.improper-prior", variable=top.graph.terms[min(unseen)])
 

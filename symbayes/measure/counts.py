@@ -15,6 +15,7 @@ from symbayes.algebra.evaluate import Scope
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import binomial, power
+from symbayes.algebra.lists import ascending
 from symbayes.algebra.polynomials import coefficients
 from symbayes.algebra.relation import Piece, inside
 from symbayes.algebra.values import Range, Value
@@ -271,13 +272,14 @@ def serial_numbers(rest: Rest, law: Law, scope: ModelScope) -> Law:
 def finite_extreme(rest: Rest, law: Law, scope: ModelScope) -> Law:
     """The largest is at most v when all are."""
     cells = _cells(rest, law)
-    if not all(isinstance(value, Expr) and value.is_number for (value,) in cells):
+    if not all(isinstance(value, Expr) for (value,) in cells):
         raise DoesNotApply
     reduction, table, reached, before = rest.reductions[0], {}, S.Zero, S.Zero
     if not rest.plate.urn and not rest.singles:
         formula = "P(X <= k)^n - P(X < k)^n" if reduction.kind == "max" else "P(X >= k)^n - P(X > k)^n"
         _explain(rest, "measure.extreme", "k", formula, X=reduction.at(reduction.low), n=rest.size(scope))
-    for (value,) in sorted(cells, reverse=reduction.kind == "min"):
+    values = ascending([value for (value,) in cells], scope.known)
+    for value in values[::-1] if reduction.kind == "min" else values:
         reached += cells[value,]
         table[value], before = (now := _all_in(rest, reached, scope)) - before, now
     return Finite({value: mass for value, mass in table.items() if mass != 0})
@@ -339,6 +341,9 @@ def cell_counts(rest: Rest) -> list[Term] | None:
     cells = list(dict.fromkeys(cell for row in rows for cell in row.result[0]))
     if len(cells) > MOST_CELLS and not all(reduction.kind == "count" for reduction in rest.reductions):
         return None
+    extremes = [at for at, reduction in enumerate(rest.reductions) if reduction.kind in ("max", "min")]
+    if not all(isinstance(cell[at], Expr) and cell[at].is_number for cell in cells for at in extremes):
+        return None  # the values have no order as they stand
     laws: list[Row[Law]] = []
     for row in rows:
         table, size, population, known = row.result

@@ -26,7 +26,7 @@ from symbayes.model.plate import Plate, plate_of
 from symbayes.model.scope import ModelScope, with_whole_lists
 from symbayes.model.vocabulary import base, is_urn, targets
 from symbayes.notation.statement import Distributed
-from symbayes.notation.term import Name, Term, substitute
+from symbayes.notation.term import Name, Op, Term, names, op, substitute, walk
 
 T = TypeVar("T")
 OTHERWISE = Name("otherwise")
@@ -100,17 +100,24 @@ class Graph(Grounding):
         lines = model.clauses[name]
         if index is not None and lines[0].target == Name(name):
             return self._component(key, name, index)
+        if index is not None and not index.is_number and not index.has(POSITION) and self._is_chain(name):
+            raise CannotDerive("model.symbolic-index", term=self.terms[key])
         covering = [(line, {}) for line in lines] if index is None else self._covering(name, index)
         own = [substitute(target, covering[0][1]) for target in targets(covering[0][0])]
         if index is not None and not covering[0][0].loop:  # X[n + 1] may be asked for as X[4]
             (position,) = (target.children[1] for target in own if base(target) == name)
             own = [target.map(lambda part: write(index) if part == position else part) for target in own]
         keys = [self.ground(target) for target in own]
-        node = self._with_cases({part.name: at for at, part in enumerate(keys) if isinstance(part, Name)}, covering)
-        earlier = [self.elements[parent][1] for parent in node.parents if self.elements.get(parent, ("",))[0] == name]
-        if any(not at.is_number and not at.has(POSITION) for at in earlier):  # a chain, at a symbolic time
-            raise CannotDerive("model.symbolic-index", term=self.terms[key])
-        return node
+        return self._with_cases({part.name: at for at, part in enumerate(keys) if isinstance(part, Name)}, covering)
+
+    def _is_chain(self, name: str) -> bool:
+        """Whether an element's law reads the same list at a place that moves with its own."""
+        for line in self.model.clauses[name]:
+            for part in walk(op("list", line.law, line.case or line.law)) if line.loop else ():
+                match part:
+                    case Op("index", (Name(other), at)) if other == name and line.loop and line.loop[0] in names(at):
+                        return True
+        return False
 
     def _with_cases(self, keys: dict[str, int], lines: Sequence[tuple[Distributed, Mapping[str, Term]]]) -> Node:
         def placed(term: Term, index: Mapping[str, Term]) -> Term:

@@ -82,3 +82,15 @@ def test_a_joint_density_that_is_negative_somewhere_is_refused():
 
 def test_a_fact_about_neither_of_two_events():
     assert find("P(not (A or B)) = 0.3\nP(A) = 0.6\nP(B) = 0.3", "P(A and B)") == pytest.approx(0.6 + 0.3 - 0.7)
+
+
+def test_the_mean_of_arithmetic_on_a_list_is_a_list():
+    assert sb.Space("X[i] ~ Poisson(i) for i in 1..3").find("E(2*X + 1)").value == [3, 5, 7]
+    with pytest.raises(BadInput, match="a number is needed"):
+        find("X[i] ~ Poisson(i) for i in 1..3", "Cor(X, X[1])")
+
+
+@pytest.mark.parametrize("c", [0, 2, 5])
+def test_the_least_of_values_that_a_symbol_orders(c):
+    value = sb.Space("X[i] ~ {1: 1/3, 2*c - 1: 1/3, 4: 1/3} for i in 1..3").find(f"E(min(X)) at c = {c}").value
+    assert float(value) == pytest.approx(sum(map(min, product((1, 2 * c - 1, 4), repeat=3))) / 27)

@@ -5,14 +5,16 @@ from dataclasses import replace
 
 from sympy import S
 
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.relation import compare
-from symbayes.derive.asked import arguments, components
+from symbayes.derive.asked import arguments, components, is_event
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.discrete.structure import is_discrete
 from symbayes.derive.moments import conditioning, laws, linear, nested, sums
 from symbayes.derive.moments.moment import Moment, squared
 from symbayes.errors import BadInput, CannotDerive
-from symbayes.notation.term import Call, call, chain, minus, names, op
+from symbayes.model.graph import Graph
+from symbayes.notation.term import Call, Term, call, chain, minus, names, op
 
 Rule = Callable[[Moment], Answer | None]
 
@@ -66,13 +68,25 @@ def correlation(question: Call, context: Context) -> Answer:
 def _answer(question: Call, context: Context, rules: Sequence[Rule]) -> Answer:
     if answer := conditioning.as_function(question, context) or nested.inner_questions(question, context):
         return answer
-    if len(question.args) == 1 and (parts := components(question.args, context)) != list(question.args):
+    if len(question.args) == 1 and (parts := _items(question.args[0], context)) != list(question.args):
         return context.ask(op("list", *(replace(question, args=(part,)) for part in parts)))
+    for term in question.args if len(question.args) > 1 else ():
+        if _items(term, context) != [term]:
+            raise BadInput("values.not-a-number", term.place, term=term)
     m = Moment(question, context)
     for rule in rules:
         if answer := rule(m):
             return answer
     raise m.failure or CannotDerive("derive.no-rule", question=question)
+
+
+def _items(term: Term, context: Context) -> list[Term]:
+    """The elements of a list, or of arithmetic on one such as 2X. Anything else is its own one item."""
+    if (parts := components([term], context)) != [term] or is_event(term, context):
+        return parts
+    if not (each := Graph(context.scope).reduction("all", term)):
+        return [term]
+    return [each.at(write(at)) for at in context.scope.value(op("..", each.low, each.high))]
 
 
 def _square(m: Moment) -> Answer | None:
