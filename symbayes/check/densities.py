@@ -9,7 +9,7 @@ from symbayes.check.verdict import Verdict
 from symbayes.errors import CannotDerive
 from symbayes.families.catalogue import FAMILIES
 from symbayes.families.reading import LAWS
-from symbayes.notation.term import Call, Name, Op, Term, joined, number, op, substitute, walk
+from symbayes.notation.term import Call, Name, Op, Term, call, joined, number, op, substitute, walk
 
 
 def is_law(term: Term) -> bool:
@@ -38,6 +38,14 @@ def density(law: Term, at: Sequence[Term]) -> tuple[Term, Term]:
     raise CannotDerive("check.no-density", law=law)
 
 
+def _normalised(law: Term) -> Term:
+    """A kernel stands for the density that it is proportional to."""
+    match law:
+        case Call("kernel", (body, *ranges)):
+            return call("pdf", op("/", body, call("integral", body, *ranges)), *ranges)
+    return law
+
+
 def _is_range(term: Term) -> bool:
     return is_op(term, "in")
 
@@ -59,7 +67,7 @@ def compare_laws(
         return compare(problem, table, true, conditions)
     at = [Name(name) for name in "tuvwzrs" if name not in (*problem.vocabulary.names, *taken)][:count]
     formula, inside = density(true, at)
-    stated = density(mine, at)[0] if is_law(mine) else substitute(mine, dict(zip(own, at, strict=False)))
+    stated = density(_normalised(mine), at)[0] if is_law(mine) else substitute(mine, dict(zip(own, at, strict=False)))
     found = compare(problem, stated, formula, [*conditions, inside])
     if not found.is_right or not is_op(stated, "if"):
         return found

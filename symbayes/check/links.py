@@ -9,7 +9,7 @@ from functools import cached_property, partial
 
 from symbayes.check.compare import compare, compare_boundaries, margins
 from symbayes.check.densities import compare_laws, density, is_law
-from symbayes.check.meaning import meant, one_item
+from symbayes.check.meaning import asks_of_one_item, meant, one_item
 from symbayes.check.problem import Beliefs, Formula, Problem, is_op, is_question, is_statement, twin
 from symbayes.check.reading import EQUATIONS, LIKELIHOODS
 from symbayes.check.settings import END, UNNAMED, Setting
@@ -39,7 +39,7 @@ class Link:
         if self.sign == "~":  # X ~ Binomial(n, θ) is X's distribution given θ
             variable = op("index", left, number(1)) if str(left) in problem.lengths else left
             left = left if is_question(left) else call("P", variable, given=filter(problem.is_variable, walk(right)))
-        if problem.asks(minus(left, right)):
+        if asks_of_one_item(minus(left, right)):
             left, right = one_item(left), one_item(right)
         is_whole = self.sign != "∝" and any(is_law(side) or is_op(side, "table", "list") for side in (left, right))
         if is_whole and isinstance(left, Call) and left.name == "density":

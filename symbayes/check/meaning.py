@@ -26,6 +26,7 @@ from symbayes.notation.term import (
     names,
     number,
     op,
+    walk,
 )
 
 MOST_VALUES = 30  # of a variable, for a question to be asked at each
@@ -71,6 +72,12 @@ def meant(term: Term, problem: Problem, pointwise: bool = False) -> Term:
 
 def _is_range(links: tuple[str, ...]) -> bool:
     return set(links) <= {"<", "<="} or set(links) <= {">", ">="}
+
+
+def asks_of_one_item(term: Term) -> bool:
+    """P(Xᵢ = 1) does. In L(θ; xᵢ), xᵢ is all the data."""
+    questions = (part for part in walk(term) if isinstance(part, Call) and is_question(part))
+    return any(one_item(arg) != arg for question in questions for arg in question.args)
 
 
 def one_item(term: Term) -> Term:
@@ -160,6 +167,8 @@ def _event(term: Term, problem: Problem) -> Term:
             return op("not", Name(name.removesuffix("bar")))
         case Chain((Name(name), Name() as data), ("=",)) if data != _capital(data, problem) == Name(name):
             return Name(name)
+        case Op("index", (Name(name), at)) if name not in problem.model.random and name.upper() in problem.lengths:
+            return chain(op("index", Name(name.upper()), at), "=", meant(term, problem))  # p(x₁ | θ)
         case Name() if as_mean(term, problem.model) is not None:
             pass
         case Name() | Number() if not problem.is_variable(term):

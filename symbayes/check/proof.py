@@ -17,7 +17,7 @@ from symbayes.algebra.relation import Region
 from symbayes.algebra.signs.known import Known
 from symbayes.check.parts import Misfit, paired_numbers
 from symbayes.errors import CannotDerive, Error
-from symbayes.notation.term import Call, Op, Term, chain, number, walk
+from symbayes.notation.term import Call, Op, Term, chain, names, number, walk
 
 MOST_TRIES = 40  # each case takes one, and so does each split
 
@@ -55,7 +55,7 @@ def _needs_calculus(term: Term) -> bool:
     match term:
         case Call("integral" | "limit" | "root" | "pdf" | "pmf" | "cdf" | "kernel"):
             return True
-        case Op("for", (body, _, _)):
+        case Op("for", (body, _, over)) if names(over):
             return not any(isinstance(part, Op) and part.head == "index" for part in walk(body))
     return False
 

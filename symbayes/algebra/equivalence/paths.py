@@ -70,6 +70,7 @@ def lines(value: Value, whole: bool, indices: Sequence[int] = ()) -> Iterator[Li
             yield Line([T if at == moved else item for at, item in enumerate(value)], whole)
     if len(value) > 1 and whole:
         yield Line([T] * len(value), whole)
+        yield Line([T + int(at == 0) for at in range(len(value))], whole)  # nearly alike, where they may not be
     elif len(value) > 1:
         yield Line([item * T for item in value], whole)
         yield Line([mean + (item - mean) * T for item in value], whole)
