@@ -10,7 +10,7 @@ from sympy import Expr, Integer, Mul, Rational
 
 from symbayes import limits
 from symbayes.algebra.functions import in_pairs, power
-from symbayes.algebra.numbers.exact import substituted
+from symbayes.algebra.numbers.exact import long_product, substituted
 from symbayes.algebra.values import Element, Largest, Median, Product, Smallest, Statistic, Total, symbol
 
 Columns = Mapping[Element, Sequence[Expr]]
@@ -39,7 +39,10 @@ def _statistic(statistic: Statistic, columns: Columns) -> Expr:
         return Rational(sum(map(prod, zip(*tops, strict=True))), prod(bottoms))
     letters, counts = list(item.atoms(Element)), Counter[Expr]()
     lists = (columns.get(x) or [symbol(f"{x.name}[{at + 1}]") for at in range(int(length))] for x in letters)
-    for row, times in Counter(zip(*lists, strict=True)).items():
+    rows = Counter(zip(*lists, strict=True))
+    if isinstance(statistic, Product) and (product := long_product(item, letters, rows)) is not None:
+        return product
+    for row, times in rows.items():
         limits.tick()
         counts[substituted(item, dict(zip(letters, row, strict=True)))] += times
     return _reduce(statistic, counts)

@@ -86,7 +86,7 @@ def diff(term: Call, scope: Scope) -> Expr:
 def _with_order(term: Term, variable: Term) -> tuple[Term, int]:
     """f and 2, for diff(diff(f, t), t) and for diff(f, t, t)."""
     order = 0
-    while isinstance(term, Call) and term.name == "diff" and len(term.args) > 1 and term.args[-1] == variable:
+    while isinstance(term, Call) and term == call("diff", *term.args[:-1], variable) and len(term.args) > 1:
         term = call("diff", *term.args[:-1]) if len(term.args) > 2 else term.args[0]
         order += 1
     return term, order

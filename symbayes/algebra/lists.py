@@ -137,8 +137,10 @@ def reduced(name: str, values: Value, scope: Scope, term: Term) -> Value:
     if name == "count":
         return Integer(sum(scope.truth(member, term) for member in members))
     if name == "distinct":
+        if any(isinstance(member, list | dict | Vector | Each) for member in members):
+            raise BadInput("values.not-a-number", term=term.children[0])
         different = list(dict.fromkeys(map(as_key, members)))
-        if all(isinstance(member, str) or member.is_Rational for member in different):
+        if all(isinstance(member, str) or getattr(member, "is_Rational", False) for member in different):
             return Integer(len(different))
         return Integer(sum(not scope.member(member, different[:at], term) for at, member in enumerate(different)))
     numbers = [as_number(member, term) for member in (values.values() if isinstance(values, dict) else members)]

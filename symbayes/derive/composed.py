@@ -11,11 +11,13 @@ from sympy import Dummy
 
 from symbayes import limits
 from symbayes.algebra.cases import learnt
+from symbayes.algebra.lists import Each
 from symbayes.algebra.values import Value
 from symbayes.derivation import Step
 from symbayes.derive.bound import Asked, ask_under_binders
 from symbayes.derive.context import Answer, Context
 from symbayes.derive.terms import FEW
+from symbayes.errors import CannotDerive
 from symbayes.model.abbreviations import written_out
 from symbayes.model.scope import ModelScope
 from symbayes.notation.term import Name, Term, equation, joined
@@ -31,6 +33,8 @@ def composed(question: Term, context: Context, values: Mapping[str, Value] | Non
         return context.ask(model.lets[question.name])
     whole = written_out(question, model, values or ())
     scope, value = _evaluated(whole, values or {}, context)
+    if _has_each(value):
+        raise CannotDerive("values.symbolic-list", term=question)
 
     def filled(term: Term) -> Term:
         if isinstance(term, Name) and term.name in model.asking:
@@ -46,6 +50,12 @@ def composed(question: Term, context: Context, values: Mapping[str, Value] | Non
     steps = [step for found in scope.parts.values() for step in _steps(found, context)]
     reason = Message("derive.substitute" if steps else "derive.evaluate")
     return Answer(value, [*steps, *scope.remarks, Step(reason, line)])
+
+
+def _has_each(value: Value) -> bool:
+    """x < 1 is a truth value for each element, and a symbolic list of those has no way to be written."""
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return isinstance(value, Each) or any(map(_has_each, items))
 
 
 class _Learnt(Exception):

@@ -86,6 +86,8 @@ def test_a_bound_name_that_is_also_a_random_variables(question, expected):
         ("", "integral(sum(j for j in 1..u), u in (1, 3))", BadInput, "whole numbers"),
         ("", "root(u^2/u, u in (-1, 1))", BadInput, "exactly one zero"),
         ("", "root(0 if u < 0 else u - 1, u in (-2, 2))", BadInput, "exactly one zero"),
+        ("assume sum(d) > 0", "d < 1", CannotDerive, "symbolic length"),
+        ("", "distinct([1, 2], [3])", BadInput, "a number is needed"),
         ("", "sum(d[i] for i in 2..n)", CannotDerive, "not all of the symbolic list"),
         ("", "sum(sum(d - d[i]) for i in 1..n)", CannotDerive, "symbolic length"),
     ],
