@@ -3,12 +3,15 @@
 import mpmath
 import pytest
 import sympy
-from sympy import S, binomial, factorial, log, oo, sqrt
+from sympy import S, binomial, exp, factorial, log, oo, pi, sqrt
 
 import symbayes as sb
 from symbayes.algebra.calculus.growth import Approach
 from symbayes.algebra.calculus.integrals import integrate
+from symbayes.algebra.forms.tidy import tidy
+from symbayes.algebra.relation import compare
 from symbayes.algebra.signs.known import Known
+from symbayes.algebra.special import Phi
 from symbayes.algebra.values import symbol
 
 t = symbol("t")
@@ -54,3 +57,20 @@ def test_the_mean_of_a_log_odds():
     mean = sb.Space("X ~ Beta(a, b)").find("E(log(X/(1 - X)))").value
     expected = mpmath.quad(lambda x: mpmath.log(x / (1 - x)) * x**1.5 * (1 - x) ** 3, [0, 1]) / mpmath.beta(2.5, 4)
     assert float(mean.subs({"a": 2.5, "b": 4})) == pytest.approx(float(expected))
+
+
+def test_infinity_swallows_what_is_finite():
+    positive = Known().given(compare(t, ">", 0))
+    assert tidy(oo + 1 / t, Known()) is oo
+    assert tidy(-oo * (t + 1), positive) is -oo
+    assert tidy(oo * t, Known()) == oo * t
+
+
+def test_a_tail_that_cancels_finely_is_settled_term_by_term():
+    weight = (exp(-(t**2) / 2) - sqrt(2 * pi) * t * (1 - Phi(t)) + t) / (1 + t**2)
+    assert Approach(t, oo, -1, Known()).divergence(weight) is oo
+
+
+def test_an_angle_is_written_so_that_it_reads_back():
+    angle = sb.Space().find("root(cos(x) - 1/3, x in (0, 2))").term
+    assert float(sb.Space().find(str(angle)).value) == pytest.approx(float(mpmath.acos(1 / 3)))

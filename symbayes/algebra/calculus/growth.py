@@ -127,6 +127,20 @@ class Approach:
 
     def divergence(self, weight: Expr) -> Expr:
         """0 if the integral of the weight converges at this end; else oo or -oo."""
+        try:
+            return self._divergence(weight)
+        except Unclear:
+            brackets = [part for part in Mul.make_args(weight) if part.is_Add]
+            if not brackets:
+                raise
+        # Terms that cancel too finely may be settled one by one, unless they diverge both ways.
+        parts = [term * (weight / brackets[0]) for term in brackets[0].args]
+        total = Add(*(Approach(self.t, self.to, self.side, self.known).divergence(part) for part in parts))
+        if total is S.NaN:
+            raise Unclear
+        return total
+
+    def _divergence(self, weight: Expr) -> Expr:
         lead = self._leading(weight.xreplace(self._path))
         power = lead.power + (1 if self.to.is_infinite else -1)
         if lead.coefficient == 0 or self._falls(Growth(S.One, lead.exponent, power, lead.logs + 1)):

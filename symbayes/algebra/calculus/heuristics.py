@@ -22,7 +22,9 @@ from symbayes.algebra.values import Statistic
 from symbayes.errors import CannotDerive
 
 SECONDS = 4.0
-NUMERIC_SECONDS = 1.0  # for an integral of numbers, which is a good answer as it stands
+# An integral can be kept as it is, and one of numbers is then as good an answer as any.
+INTEGRAL_SECONDS = 2.0
+NUMERIC_SECONDS = 1.0
 POINTS = 4
 FUNCTIONS = {"exp", "log", "Abs", "floor", "ceiling", "factorial", "binomial", "gamma", "beta", "Phi", "Phiinv"}
 FUNCTIONS |= {"sin", "cos", "tan", "atan", "Add", "Mul", "Pow"}
@@ -34,7 +36,7 @@ def integral(weight: Expr, t: Symbol, low: Expr, high: Expr, known: Known) -> Ex
     """SymPy's value for an integral that is known to converge."""
     problem = (weight, t, low, high)
     is_numeric = sympy.Tuple(*problem).free_symbols == {t}
-    return _confirmed(_integral, _quadrature, problem, known, NUMERIC_SECONDS if is_numeric else SECONDS)
+    return _confirmed(_integral, _quadrature, problem, known, NUMERIC_SECONDS if is_numeric else INTEGRAL_SECONDS)
 
 
 def summation(weight: Expr, k: Symbol, low: Expr, high: Expr, known: Known) -> Expr | None:

@@ -158,6 +158,8 @@ class Shape:
 def _short_factors(expr: Expr, t: Symbol) -> tuple[Expr, Powers]:
     """The factors, except that 1 - exp(-19t) is not taken for 1 - exp(-t) times a sum of 19 terms."""
     number, parts = factors(expr)
+    if expr.is_Add and expr.has(Phi) and any(base.is_Add and base.has(exp) for base, _ in parts):
+        return S.One, [(expr, 1)]  # φ(t) - t Φ(-t) is small, but Φ(-t)/φ(t) is hard to bound
     longest = max(len(Add.make_args(expr)), LONGEST_FACTOR)
     sums = [(base, power) for base, power in parts if base.is_Add and power > 0 and not base.is_polynomial(t)]
     if not expr.is_Add or all(len(base.args) <= longest for base, _ in sums):

@@ -18,6 +18,7 @@ from symbayes.algebra.forms.products import Power, expand_log, is_nonnegative, l
 from symbayes.algebra.forms.size import GAMMAS, shortest, size
 from symbayes.algebra.numbers.exact import Held, released
 from symbayes.algebra.polynomials import Polynomial, Ring, TooLarge, expand, factors, is_zero
+from symbayes.algebra.signs.facts import is_infinite
 from symbayes.algebra.special import Phi, Phiinv, sort_key
 from symbayes.algebra.values import Statistic, Total
 
@@ -62,8 +63,10 @@ class _Tidier:
         self._signs: dict[Expr, int | None] = {}
 
     def best(self, expr: Expr) -> Expr:
-        if _is_plain(expr) or _NOT_FINITE.intersection(expr.args):
+        if _is_plain(expr):
             return expr
+        if _NOT_FINITE.intersection(expr.args):
+            return self._infinite(expr)
         if expr not in self._best:
             limits.tick()
             self._best[expr] = expr  # a rule that leads back here has nothing to add
@@ -75,6 +78,15 @@ class _Tidier:
                 found = self._function(expr)
             self._best[expr] = self._best[found] = found
         return self._best[expr]
+
+    def _infinite(self, expr: Expr) -> Expr:
+        """∞ swallows a finite term, and keeps only the sign of a factor. SymPy cannot see that a formula is finite."""
+        endless = [part for part in expr.args if is_infinite(part)]
+        if endless not in ([S.Infinity], [S.NegativeInfinity]):
+            return expr
+        if expr.is_Mul and (sign := self.known.sign(Mul(*(part for part in expr.args if part not in endless)))):
+            return sign * endless[0]
+        return endless[0] if expr.is_Add else expr
 
     def divided(self, expr: Expr) -> Expr:
         """A fraction term by term, where its denominator cancels in one: t + 1/λ and 1 - 1/2ⁿ, but (n - 1)/n."""

@@ -123,6 +123,8 @@ def _periodic(work: Isolation, outer: Expr, op: str, level: Expr, span: Interval
     if is_wave and not restrict(DOMAINS[sympy.acos], "=", level, work.known):
         return [span] if -sign(level, work.known) in SIGNS[op] else []
     into = sympy.acos(level) if is_wave else pi / 2 - sympy.atan(level)
+    if into.has(sympy.acos) and level.is_number:  # the language has only atan
+        into = pi / 2 - sympy.atan(level / sympy.sqrt(1 - level**2))
     spans: Spans = []
     for k in Range(*sorted(floor(end, work.known) for end in turns)):
         rises = is_wave and k % 2
