@@ -35,6 +35,8 @@ def test_a_region_is_where_the_inequality_holds_as_written(condition, holds):
         ("", "solve(log(x, 2) + log(x - 2, 2) = 3, x)", 4),
         ("", "solve(sqrt(x)^2 = x^2 - 6, x)", 3),
         ("", "solve(x^3/x^2 = x^2, x)", 1),
+        ("assume n in 1..inf", "solve(n!/(n - 2)! = n^3 - 3*n^2 + 2*n, n)", 3),
+        ("", "solve(n!/(n - 2)! = 30, n)", 6),
         ("let f = log(x) + log(x - 1)", "solve(f = log(6), x)", 3),
         ("", "solve(sum(log(x - k) for k in [0, 1]) = log(6), x)", 3),
         ("", "solve(log(x) + log(y) = log(10) and x - y = 3, x, y)", [5, 2]),

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 import sympy
-from sympy import Expr, S, Symbol
+from sympy import Expr, Mul, S, Symbol
 
 from symbayes.algebra.functions import FUNCTIONS
 from symbayes.algebra.lists import REDUCERS, items
@@ -23,6 +23,8 @@ from symbayes.notation.term import Call, Name, Op, Term
 
 if TYPE_CHECKING:
     from symbayes.algebra.evaluate import Scope
+
+NEVER_ZERO = (sympy.factorial, sympy.gamma, sympy.beta)
 
 
 def domain(expr: Expr, t: Symbol, known: Known) -> Region:
@@ -68,7 +70,12 @@ def _of_operation(term: Term, scope: Scope) -> Iterator[Relation]:
 
     match term:
         case Op("/" | "mod", (_, divisor)):
-            yield from (Relation(number, "!=") for number in numbers(divisor))
+            for number in numbers(divisor):
+                factors = [part for part in Mul.make_args(number) if not isinstance(part, NEVER_ZERO)]
+                yield Relation(Mul(*factors), "!=")
+        case Call("factorial" | "gamma" as name, (argument,)):  # to the right of every pole, as a textbook takes them
+            first_pole = -1 if name == "factorial" else 0
+            yield from (compare(number, ">", first_pole) for number in numbers(argument))
         case Op("^", (base, exponent)) if isinstance(degree := scope.value(exponent), Expr):
             for number in numbers(base):
                 yield from _of_power(number, degree, scope.known)
