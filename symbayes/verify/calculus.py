@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from symbayes.notation.term import Call, Name, Op, Term, names
+from symbayes.notation.term import Number as Numeral
 from symbayes.verify.grids import EXTREME, spread, stretched
 from symbayes.verify.numbers import Column, Number, add, column, compact, divide, floats, mp, multiply, subtract
 from symbayes.verify.reductions import total
@@ -102,8 +103,8 @@ def series(summand: Callable[[Scope], Value], name: str, span: Range, scope: Sco
     return extrapolated([sums[TERMS // 2**halvings] for halvings in (3, 2, 1, 0)], scope, name)
 
 
-def extrapolated(sequence: Sequence[Number], scope: Scope, key: object) -> Number:
-    """Where a sequence is heading if its steps shrink geometrically, by Aitken's rule."""
+def extrapolated(sequence: Sequence[Number], scope: Scope, key: object, fast: float = 0.55) -> Number:
+    """Where a sequence is heading, by Aitken's rule. It is trusted if each step is at most `fast` times the last."""
     if not all(map(is_constant, sequence)):
         raise CannotTell
     trial = scope.trial
@@ -111,11 +112,12 @@ def extrapolated(sequence: Sequence[Number], scope: Scope, key: object) -> Numbe
     steps = [b - a for a, b in pairwise(sequence)]
     noise = 1e-7 * max(map(abs, sequence))
     if abs(steps[-1]) <= noise and abs(steps[-2]) <= 100 * noise:
+        trial.is_doubtful |= abs(steps[-1]) > 2 * abs(steps[-2]) > 1e-6 * noise  # it may only be getting started
         return sequence[-1] + trial.wobble(key) * 3 * abs(steps[-1])
-    if not all(abs(later) < 0.8 * abs(earlier) for earlier, later in pairwise(steps)):
-        trial.is_doubtful = True
-        grows = all(later / earlier > 0.95 for earlier, later in pairwise(steps) if earlier)
-        return mp.inf * mp.sign(steps[-1]) if grows and all(steps) else sequence[-1]
+    ratios = [later / earlier if earlier else mp.inf for earlier, later in pairwise(steps)]
+    trial.is_doubtful |= not all(abs(ratio) < fast for ratio in ratios)
+    if not all(abs(ratio) < 0.8 for ratio in ratios):
+        return mp.inf * mp.sign(steps[-1]) if all(ratio > 0.95 for ratio in ratios) else sequence[-1]
     earlier, last = (sequence[at] - steps[at] ** 2 / (steps[at] - steps[at - 1]) for at in (-2, -1))
     return last + trial.wobble(key) * (abs(last - earlier) / 2 + abs(steps[-1]) / 100)
 
@@ -139,7 +141,10 @@ def limit(term: Call, scope: Scope) -> Number:
         distances = [mp.mpf(10) ** (-6 - 2 * k) if is_formula else mp.mpf(4) ** -k / 20 for k in range(4)]
         sides = [[target + side * distance for distance in distances] for side in (scope.trial.sign, -scope.trial.sign)]
         points = sides[0] if mp.isfinite(scope.binding({name: sides[0][0]}).number(body)) else sides[1]
-    return extrapolated([scope.binding({name: point}).number(body) for point in points], scope, term)
+    sizes = [part.value for part in scope.problem.parts if isinstance(part, Numeral) and part.value]
+    scope.trial.is_doubtful |= not is_formula and not all(0.02 < size < 50 for size in sizes)  # it may turn later
+    sequence = [scope.binding({name: point}).number(body) for point in points]
+    return extrapolated(sequence, scope, term, 0.2 if is_formula else 0.55)
 
 
 def diff(term: Call, scope: Scope) -> Value:

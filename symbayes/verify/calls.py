@@ -28,17 +28,18 @@ SEARCHES: dict[str, Callable[[Call, Scope], Solutions]] = {
 
 
 def _found(term: Call, scope: Scope) -> Value:
-    found = SEARCHES[term.name](term, scope).value
-    scope.trial.is_rough = True
-    return elementwise(_snapped, found)
+    return elementwise(lambda number: _snapped(number, scope), SEARCHES[term.name](term, scope).value)
 
 
-def _snapped(number: Number) -> Number:
+def _snapped(number: Number, scope: Scope) -> Number:
     """The simple fraction that a search has all but reached, if there is one."""
     values = np.atleast_1d(floats(number))
+    is_snapped = np.zeros(len(values), bool)
     for denominator in range(1, 41):
         nearest = np.round(values * denominator) / denominator
-        values = np.where(np.abs(values - nearest) < np.minimum(2e-7 * np.abs(values) + 1e-12, 1e-5), nearest, values)
+        is_near = np.abs(values - nearest) < np.minimum(2e-7 * np.abs(values) + 1e-9, 1e-5)
+        values, is_snapped = np.where(is_near, nearest, values), is_snapped | is_near
+    scope.trial.is_rough |= not is_snapped.all()
     return values if is_column(number) else mp.mpf(values[0])
 
 

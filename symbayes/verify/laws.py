@@ -34,6 +34,7 @@ class Bounds(NamedTuple):
 class Draws(NamedTuple):
     values: Column
     log_weights: Column
+    is_on_end: Column = np.array([False])  # whether a value is too near an end of the range to be told from it
 
 
 @dataclass(kw_only=True)
@@ -182,8 +183,8 @@ class NamedDensity(Law):
             else:
                 values[rows] = inverse(tail[rows], *(np.broadcast_to(a, rows.shape)[rows] for a in self.arguments))
         low, high = self.scipy.support(*self.arguments)
-        values = strictly_inside(values, np.maximum(low, bounds.low), np.minimum(high, bounds.high))
-        return Draws(values, np.where(np.isfinite(values) | (mass == 0), np.log(mass), np.nan))
+        inside = strictly_inside(values, np.maximum(low, bounds.low), np.minimum(high, bounds.high))
+        return Draws(inside, np.where(np.isfinite(inside) | (mass == 0), np.log(mass), np.nan), inside != values)
 
 
 @dataclass(kw_only=True)
@@ -228,7 +229,7 @@ class Density(Law):
         logits = np.interp(expit(points.logits), cumulative, edges)
         cells = np.searchsorted(edges, logits).clip(1, len(centres)) - 1
         proposal = np.diff(cumulative)[cells] / np.diff(edges)[cells] / (expit(logits) * expit(-logits))
-        values, log_weights = self._weighted(logits, bounds)
+        values, log_weights, _ = self._weighted(logits, bounds)
         return Draws(values, log_weights - np.log(proposal))
 
 

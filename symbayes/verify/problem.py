@@ -11,6 +11,7 @@ from symbayes.verify.families import FAMILIES, OWN, VECTORS
 from symbayes.verify.numbers import CONSTANTS, FUNCTIONS, OPERATORS, Number, mp
 
 Kind = TypeVar("Kind", bound=Statement)
+TRUTHS = ("true", "false")
 FIRST_LABEL = 10**9  # a label is held as a number that no problem has
 
 
@@ -124,7 +125,9 @@ class Problem:
                     numeric += part.children
         symbols = {part.name for part in numeric if isinstance(part, Name)}
         found = dict.fromkeys(key.name for key in keys if isinstance(key, Name) and key.name not in symbols)
-        return [name for name in found if not self.defines(name) and name.lower() not in ("true", "false")]
+        return [
+            name for name in found if not self.defines(name) and name not in CONSTANTS and name.lower() not in TRUTHS
+        ]
 
 
 def targets(clause: Distributed) -> tuple[Term, ...]:

@@ -13,11 +13,11 @@ import numpy as np
 from symbayes import limits
 from symbayes.notation.term import Number as Numeral
 from symbayes.notation.term import Term, names
-from symbayes.verify.numbers import Column, Number, column, mp
+from symbayes.verify.numbers import Column, Number, column, is_column, mp
 from symbayes.verify.scope import Scope
 from symbayes.verify.trial import CannotTell
 from symbayes.verify.unknowns import is_in_range, is_length, is_tied, is_whole_symbol
-from symbayes.verify.values import Value
+from symbayes.verify.values import Value, flattened, is_number
 
 Function: TypeAlias = Callable[[Column], Column]  # from a matrix of points, with a line for each row, to their values
 FARTHEST = 1e7
@@ -80,7 +80,18 @@ def grid_for(unknown: Term, scope: Scope) -> Column:
     if is_whole_symbol(name, problem):
         around = (hints[:, None] + np.arange(-2, 3)).ravel()
         points = np.round([*points[np.abs(points) < 2e4], *range(100), *around])
-    return np.unique(points[np.abs(points) <= max(FARTHEST, *np.abs(hints) * 1.2, 0)])
+    return np.unique(points[np.abs(points) <= _reach([*hints, *stated], scope)])
+
+
+def _reach(numbers: list[float], scope: Scope) -> float:
+    """A law with a huge parameter is slow to work out, so a search through laws keeps near the problem's sizes."""
+    values = (abs(float(value)) for value in _numbers(scope) if not is_column(value))
+    largest = max([3, *map(abs, numbers), *(value for value in values if value < FARTHEST)])
+    return 30 * largest if scope.problem.clauses else max(FARTHEST, 2 * largest)
+
+
+def _numbers(scope: Scope) -> list[Number]:
+    return flattened([value for value in scope.values.values() if isinstance(value, list) or is_number(value)])
 
 
 def maximisers(function: Function, unknown: Term, scope: Scope) -> Solutions:
@@ -108,7 +119,7 @@ def maximisers(function: Function, unknown: Term, scope: Scope) -> Solutions:
     values = _lowest_for_nan(function(candidates[None, :]))[0]
     level = least_tie(values.max())
     points = distinct(candidates[values >= level], is_whole)
-    if abs(points[0]) >= FARTHEST / 2 or abs(points[-1]) >= FARTHEST / 2:
+    if points[0] <= min(grid[1], -10) or points[-1] >= grid[-2]:
         scope.trial.is_doubtful = True  # it keeps improving, or has levelled off to within rounding
     is_flat = not is_whole and len(points) > 1 and function(np.array([[sum(points[:2]) / 2]]))[0, 0] >= level
 

@@ -201,8 +201,8 @@ class Worlds:
         if isinstance(law, Density) and self.method == Method.QUADRATURE:
             law = replace(law, is_tabulated=False)
         ends = (take(end, self.group[rows]) for end in self.known.bounded.get(variable, ()))
-        values, log_weights = law.draw(points, Bounds(*(np.atleast_1d(floats(end)) for end in ends)))
-        is_extreme = np.abs(points.logits) > EXTREME
+        values, log_weights, is_on_end = law.draw(points, Bounds(*(np.atleast_1d(floats(end)) for end in ends)))
+        is_extreme = is_on_end | (np.abs(points.logits) > EXTREME)
         return Extension(rows, values, log_weights + points.log_weights, is_extreme, np.zeros(len(rows), bool))
 
     def _extend(self, variable: Variable, extensions: list[Extension]) -> None:
