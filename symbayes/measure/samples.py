@@ -15,7 +15,7 @@ from symbayes.algebra.evaluate import membership
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write
 from symbayes.algebra.functions import power
-from symbayes.algebra.relation import Piece, Region, Relation, compare, inside, settled, whole
+from symbayes.algebra.relation import Piece, Region, Relation, compare, inside, put, settled, whole
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.special import Equals
 from symbayes.algebra.values import POSITION, Element, Interval, Range, Statistic, Total, Value, Vector, element
@@ -129,7 +129,7 @@ def _by_statistics(rest: Rest, data: Data, scope: ModelScope) -> Sample:
         return Sample([])
     found = statistics_of(weight, columns) | (extremes if held else {})
     order = each.order * (int(size) if size.is_Integer else MANY)
-    return Sample([Piece(weight.xreplace(found), held, order=order)], piece.weight, weight, size, columns, found)
+    return Sample([Piece(put(weight, found), held, order=order)], piece.weight, weight, size, columns, found)
 
 
 def _typical(rest: Rest, items: Mapping[Term, Expr], scope: ModelScope) -> Measure:

@@ -7,6 +7,7 @@ import pytest
 from scipy.stats import norm
 
 import symbayes as sb
+from symbayes.errors import BadInput
 
 FACTS = "P(A) = 0.3\nP(B | A) = 0.8\nP(B | not A) = 0.2\nX | A ~ Normal(2, 1)\nX | not A ~ Normal(0, 1)"
 SAMPLE = "m ~ Normal(0, 1)\nX[i] ~ Normal(m, 1) for i in 1..3\nZ ~ Normal(Xbar, 1)"
@@ -31,3 +32,9 @@ HANDS = list(permutations(range(1, 7), 3))
 )
 def test_evidence_is_not_taken_to_be_irrelevant(problem, question, expected):
     assert float(sb.Space(problem).find(question).value) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("question", ["E(X | C = 3)", "E(X^3 | C = 3)", "Var(abs(X) | C = 3)"])
+def test_a_value_that_the_parent_never_has_is_impossible_evidence(question):
+    with pytest.raises(BadInput, match="impossible"):
+        sb.Space("C ~ Choice(1..2)\nX | C = 1 ~ Normal(0, 1)\nX | C = 2 ~ Normal(1, 1)").find(question)

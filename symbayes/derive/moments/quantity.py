@@ -13,6 +13,7 @@ from symbayes.algebra.relation import compare
 from symbayes.algebra.values import symbol
 from symbayes.derive.asked import is_event
 from symbayes.derive.context import Context
+from symbayes.derive.ratio import mass_of_evidence
 from symbayes.derive.terms import is_variable
 from symbayes.derive.unseen import unused
 from symbayes.errors import BadInput
@@ -179,6 +180,9 @@ class Quantities:
             prepare(self.graph, keys)
         except NeedsAnswer:
             return False
+        except BadInput:
+            mass_of_evidence(self.given, self.context)  # no line need give a law at a value that cannot occur
+            raise
         return True
 
     def is_finite(self, term: Term) -> bool:
