@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
 from sympy import Integer
 
@@ -14,7 +15,7 @@ from symbayes.errors import CannotDerive, Error
 from symbayes.model import vocabulary
 from symbayes.model.abbreviations import behind
 from symbayes.model.checks import CHECKS, counts
-from symbayes.model.declarations import declared, list_lengths
+from symbayes.model.declarations import declared, length_of
 from symbayes.model.graph import Graph
 from symbayes.model.model import Model
 from symbayes.model.names import as_meant
@@ -82,7 +83,7 @@ def _has_lengths_of_others(find: Find, model: Model) -> bool:
     if not model.lists:
         return False
     observations = [part for part in walk(find.question) if isinstance(part, Chain)]
-    own = vocabulary.symbolic_lists(observations, list_lengths(model), model.lists)
+    own = vocabulary.symbolic_lists(observations, partial(length_of, model), model.lists)
     return any(size != model.lists[name] for name, size in own.items())
 
 
@@ -91,18 +92,18 @@ def _scalar_here(candidates: set[str], find: Find, model: Model) -> set[str]:
     stated = [term for s in model.statements if candidates and not isinstance(s, Find) for term in terms_of(s)]
     parts = [part for term in terms_of(find) if candidates for part in walk(term)]
     reduced = [part for part in parts if isinstance(part, Call) and part.name in REDUCERS and len(part.args) == 1]
-    own = vocabulary.symbolic_lists(parts, list_lengths(model), candidates) if candidates else {}
+    own = vocabulary.symbolic_lists(parts, partial(length_of, model), candidates) if candidates else {}
     return candidates - {*names(*stated, *reduced), *own}
 
 
 def implied_lengths(model: Model, terms: Sequence[Term], values: Mapping[str, Value]) -> dict[str, Value]:
     """`X = [2, 5, 3]` says that n is 3, where X has n elements."""
-    found, lengths, scope = dict[str, Value](), list_lengths(model), ModelScope.of(model).binding(values)
+    found, scope = dict[str, Value](), ModelScope.of(model).binding(values)
     mentioned = {*names(*terms), *(other for name in names(*terms) for other in behind(name, model))}
     asked = [*terms, *(value for name, value in model.lets.items() if name in model.asking or name in mentioned)]
     for part in (part for term in asked for part in walk(term) if isinstance(part, Chain) and part.links == ("=",)):
         for variable, data in (part.terms, part.terms[::-1]):
-            size = lengths.get(variable.name) if isinstance(variable, Name) else None
+            size = length_of(model, variable)
             if (
                 isinstance(size, Name)
                 and size.name in model.symbols - values.keys()

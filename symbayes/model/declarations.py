@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 from symbayes.algebra.evaluate import CONSTANTS
@@ -9,13 +10,13 @@ from symbayes.algebra.values import Value
 from symbayes.errors import BadInput, located
 from symbayes.model import vocabulary
 from symbayes.model.abbreviations import with_lets_written_out, written_out
-from symbayes.model.ground import derived_lengths
+from symbayes.model.ground import span_of
 from symbayes.model.model import Model
 from symbayes.model.network import Network
-from symbayes.model.scope import is_list, length, with_whole_lists
+from symbayes.model.scope import with_whole_lists
 from symbayes.model.vocabulary import QUESTIONS, base, targets, terms_of
 from symbayes.notation.statement import Assume, Distributed, Fact, Independent, Let, Statement
-from symbayes.notation.term import Call, Name, Op, Term, free_names, names, op, substitute, walk
+from symbayes.notation.term import Call, Name, Op, Term, free_names, minus, names, number, op, substitute, walk
 
 
 def declared(statements: tuple[Statement, ...], data: Mapping[str, Value], network: Network) -> Model:
@@ -53,7 +54,7 @@ def _with_undefined(model: Model) -> Model:
     labels = vocabulary.labels(model.statements, parts, defined) | ({"reject"} - defined)
     labels |= {state for state in states if isinstance(state, str)}
     undefined = {name.name for term in terms for name in free_names(term)} - defined - labels
-    lists = vocabulary.symbolic_lists(_under_loops(terms, model) or parts, list_lengths(model), undefined)
+    lists = vocabulary.symbolic_lists(_under_loops(terms, model) or parts, partial(length_of, model), undefined)
     means = {f"{name}bar" for name in (*lists, *defined)}
     symbols = undefined - set(lists) - means - (set(CONSTANTS) - _assumed_constants(model.statements))
     symbols |= {name for size in lists.values() for name in names(size)} - defined
@@ -137,5 +138,13 @@ def _without_questions(term: Term) -> Term:
     return op("...") if asks(term, ()) else term.map(_without_questions)
 
 
+def length_of(model: Model, term: Term) -> Term | None:
+    """How many elements a random list has: X, a slice of it, or one derived from it, as 2*X is."""
+    if not (span := span_of(term, model)):
+        return None
+    low, high = span
+    return high if low == number(1) else op("+", minus(high, low), number(1))
+
+
 def list_lengths(model: Model) -> dict[str, Term]:
-    return {name: length(name, model) for name in model.clauses if is_list(name, model)} | derived_lengths(model)
+    return {name: size for name in (*model.clauses, *model.lets) if (size := length_of(model, Name(name)))}

@@ -1,6 +1,6 @@
 """What a name that nothing defines is: an event, a label, a symbolic list or a symbol."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from symbayes.algebra.functions import FUNCTIONS
 from symbayes.algebra.lists import REDUCERS
@@ -8,7 +8,7 @@ from symbayes.errors import BadInput
 from symbayes.model.model import Model
 from symbayes.notation.spellings import FAMILIES
 from symbayes.notation.statement import Assume, Distributed, Fact, Find, Independent, Let, Loss, Statement
-from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, bound, minus, names, number, op, walk
+from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, bound, names, number, op, walk
 from symbayes.notation.term import free_names as free_names
 
 QUESTIONS = (
@@ -18,6 +18,8 @@ QUESTIONS = (
 )
 COLLECTIONS = ("list", "set", "table", "tuple", "..", "for")
 ARITHMETIC = ("+", "*", "/", "^", "neg", "mod")
+
+Length = Callable[[Term], Term | None]  # of a term that is a random list
 
 
 def terms_of(statement: Statement) -> list[Term]:
@@ -208,16 +210,16 @@ def _local_keys(parts: Sequence[Term]) -> set[str]:
     }
 
 
-def symbolic_lists(parts: Sequence[Term], lengths: Mapping[str, Term], undefined: Collection[str]) -> dict[str, Term]:
+def symbolic_lists(parts: Sequence[Term], length_of: Length, undefined: Collection[str]) -> dict[str, Term]:
     """Names that are observed as a random list's data, indexed or reduced, each with its length."""
     found: dict[str, Term] = {}
     counted = {id(p.args[0]) for p in parts if isinstance(p, Call) and p.name in REDUCERS and p.args}  # count(X = k)
     for part in parts:
         match part:
-            case Chain((Name(left), Name(right)), ("=",)) if id(part) not in counted:
-                found |= {data: lengths[name] for name, data in ((left, right), (right, left)) if name in lengths}
-            case Chain((Op("index", (Name(name), Op("..", (low, high)))), Name(data)), ("=",)) if name in lengths:
-                found.setdefault(data, high if low == number(1) else op("+", minus(high, low), number(1)))
+            case Chain((left, right), ("=",)) if id(part) not in counted:
+                for observed, data in ((left, right), (right, left)):
+                    if isinstance(data, Name) and data.name in undefined and (size := length_of(observed)):
+                        found[data.name] = size
             case Op("for", (body, Name(index), Op("..", (_, high)))):
                 for inner in walk(body):
                     match inner:
@@ -228,17 +230,17 @@ def symbolic_lists(parts: Sequence[Term], lengths: Mapping[str, Term], undefined
     for part in parts:
         match part:
             case Op("index", (Name(name), _)):
-                found.setdefault(name, _usual_length(name, lengths))
+                found.setdefault(name, _usual_length(name, length_of))
             case Call("sum" | "prod" | "mean" | "min" | "max" | "median", (argument,)):
                 others = {name.name.removesuffix("bar") for name in free_names(argument)} - unknowns
                 if len(others) == 1 and not any(isinstance(p, Op) and p.head in COLLECTIONS for p in walk(argument)):
-                    found.setdefault(name := others.pop(), _usual_length(name, lengths))
+                    found.setdefault(name := others.pop(), _usual_length(name, length_of))
     return {name: length for name, length in found.items() if name in undefined}
 
 
-def _usual_length(name: str, lengths: Mapping[str, Term]) -> Term:
+def _usual_length(name: str, length_of: Length) -> Term:
     """Where nothing says how long x is, it is as long as X, or else has n elements."""
-    return lengths.get(name.upper(), Name("n"))
+    return length_of(Name(name.upper())) or Name("n")
 
 
 def vector_law(law: Term, lets: Mapping[str, Term]) -> Call | None:

@@ -88,6 +88,12 @@ def test_chosen_words_are_labels_in_a_set():
     assert space.find("P(c in {red, green})").value == Fraction(3, 4)
 
 
+@pytest.mark.parametrize("evidence", ["2*X = [2, 6])", "2*X = x) at x = [2, 6]", "x = X + 1) at x = [2, 4]"])
+def test_data_for_a_list_that_is_derived_in_place(evidence):
+    space = sb.Space("X[i] ~ Exponential(r) for i in 1..n")
+    assert space.find(f"MLE(r | {evidence}").value == Fraction(2, 1 + 3)
+
+
 def test_a_whole_multiple_of_a_count_is_a_count():
     assert sb.Space("N ~ Poisson(3)\nX ~ Binomial(2N + 1, 1/2)").find("E(X)").value == Fraction(7, 2)
 
