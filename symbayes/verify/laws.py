@@ -268,10 +268,12 @@ class Cumulative(Law):
         logits = least_reaching(lambda x: self.level(self._at(x)), levels, -FARTHEST, FARTHEST, rounds=52)
         values = self._at(logits)
         rounded = np.round(values, 6)
-        is_jump = np.abs(values - rounded) < 1e-11 * np.maximum(np.abs(values), 1e-3)
-        is_jump &= np.abs(points.logits) < 12
+        is_jump = self.level(values) > levels + 1e-9
+        is_jump &= np.abs(values - rounded) < 1e-11 * np.maximum(np.abs(values), 1e-3)
         is_law = self.level(self._at(np.full(self.size, 25.0))) < 1 + 1e-9
-        return Draws(np.where(is_jump, rounded, values), np.where(is_law, np.log(np.maximum(up_to - below, 0)), np.nan))
+        log_weights = np.where(is_law, np.log(np.maximum(up_to - below, 0)), np.nan)
+        is_steep = self.level(self._at(np.full(self.size, 20 - FARTHEST))) > self.level(values) + 1e-9
+        return Draws(np.where(is_jump, rounded, values), log_weights, is_steep)
 
 
 def least_reaching(level: Callable[[Column], Column], wanted: Column, low: float, high: float, rounds: int) -> Column:

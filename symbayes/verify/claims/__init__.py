@@ -61,7 +61,9 @@ def _in_turn(claimed: Value, found: Value, what: str, scope: Scope) -> list[Pair
     left, right = flattened(claimed), flattened(found)
     if len(left) != len(right) or not left:
         # Noise makes and breaks ties, and hides a solution at which nothing crosses.
-        scope.trial.is_doubtful |= scope.trial.method > Method.ENUMERATION
+        scope.trial.is_doubtful |= scope.trial.is_random and (
+            scope.trial.method > Method.ENUMERATION or len(scope.trial.tools) > 1
+        )
         return [Pair(len(left), len(right), "count")]
     has_labels = any(map(scope.problem.label_of, left))
     if has_labels and isinstance(claimed, list) and sorted(map(_key, claimed)) == sorted(map(_key, found)):
