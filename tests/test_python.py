@@ -1,5 +1,6 @@
 """The Python interface says what the language says, and answers in the caller's symbols."""
 
+import math
 from fractions import Fraction
 
 import numpy as np
@@ -148,3 +149,8 @@ def test_faults_are_exceptions_that_name_the_cause():
         sb.Space("D ~ Choice(1..6)").find("P(D = 1 | D > 6)")
     with pytest.raises(TypeError, match="&"):
         sb.P(0 < coin()[1] < 1)
+
+
+def test_a_long_number_is_printed_as_a_formula_and_has_its_digits_as_a_value():
+    result = sb.Space().find("factorial(5000)")
+    assert (str(result.term), result.value) == ("factorial(5000)", math.factorial(5000))

@@ -12,6 +12,7 @@ from sympy import Expr
 
 from symbayes.algebra.cases import Cases
 from symbayes.algebra.forms.write import write
+from symbayes.algebra.numbers.exact import worked_out_within_limit
 from symbayes.algebra.relation import Condition, Region
 from symbayes.algebra.values import POSITION, Between, Element, Mean, Product, Range, Statistic, Total, Value, Vector
 from symbayes.derivation import Derivation, Step
@@ -84,7 +85,7 @@ class Result:
         return value
 
     def _expression(self, value: Expr) -> Expr:
-        index = sympy.Symbol("i")
+        index, value = sympy.Symbol("i"), worked_out_within_limit(value)
 
         def over_data(statistic: Statistic) -> Expr:
             item, length = statistic.args
