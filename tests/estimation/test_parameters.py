@@ -94,3 +94,13 @@ def test_an_estimator_comes_in_the_cases_of_its_data():
     grid = np.linspace(0, 5, 50_001)
     larger = np.maximum(stats.uniform.pdf(grid, 0, 3), stats.triang.pdf(grid, 1 / 4, 1, 4))
     assert float(value(text, "P(MAP(C | X) = C)")) == pytest.approx(np.trapezoid(larger, grid) / 2, abs=1e-4)
+
+
+def test_a_whole_list_may_be_the_parameter_of_a_likelihood():
+    found = value("X[i] ~ Poisson(r[i]) for i in 1..2", "likelihood(r | X = [1, 3]) at r = [2, 5]")
+    assert float(found) == pytest.approx(stats.poisson.pmf([1, 3], [2, 5]).prod())
+
+
+def test_parameters_in_brackets_are_refused_with_the_usage():
+    with pytest.raises(BadInput, match="write this as"):
+        value("X ~ Normal(a, b)", "likelihood([a, b] | X = 1)")

@@ -58,7 +58,17 @@ def likelihood_of(subjects: Sequence[Term], given: Sequence[Term], context: Cont
         for name in names(*given):
             if is_list(name, model) and model.clauses[name][0].loop:
                 context.joint([op("index", Name(name), number(1))], parameters=subjects)
-    return context.joint(evidence=given, parameters=subjects)
+    return context.joint(evidence=given, parameters=[t for t in subjects if _is_variable(t, context)])
+
+
+def _is_variable(subject: Term, context: Context) -> bool:
+    """Whether the measure is to keep this parameter. A list, or a formula such as σ², only names the function."""
+    if context.model.random.intersection(names(subject)):
+        return True
+    value = context.scope.value(subject)
+    if not isinstance(subject, Name) and not getattr(value, "free_symbols", None):
+        raise BadInput("values.usage", usage="likelihood(theta | data)")
+    return isinstance(value, Symbol)
 
 
 def _page(measure: Measure, context: Context) -> Page:
