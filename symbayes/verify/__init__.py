@@ -20,12 +20,13 @@ from itertools import product
 import numpy as np
 
 from symbayes import limits
-from symbayes.notation.statement import Find, Statement
-from symbayes.notation.term import Call, Op, Term, walk
+from symbayes.notation.statement import Find, Let, Statement
+from symbayes.notation.term import Call, Op, Term, names, walk
 from symbayes.verify.calls import CALLS
 from symbayes.verify.claims import pairs
 from symbayes.verify.claims.pair import Pair
 from symbayes.verify.judge import SIZES, Finding, Verdict, judge
+from symbayes.verify.numbers import CONSTANTS
 from symbayes.verify.points import points
 from symbayes.verify.problem import Problem
 from symbayes.verify.report import Verification, report
@@ -37,7 +38,8 @@ from symbayes.verify.values import Value, Varies
 __all__ = ["Verification", "verify"]
 
 SECONDS = 10.0
-UNREADABLE = (CannotTell, Undrawn, Varies)
+# The evaluator checks no shapes or types. What it cannot make sense of is no mark against an answer.
+BEYOND_IT = (CannotTell, Undrawn, Varies, ArithmeticError, LookupError, TypeError, ValueError, RecursionError)
 
 
 def verify(
@@ -45,15 +47,17 @@ def verify(
 ) -> Verification:
     """The same arguments always give the same verdict, unless time runs out, which leaves it unknown."""
     findings: list[tuple[Finding, Mapping[str, Value]]] = []
+    formulas = [Let(name, term) for name, term in find.at if set(names(term)) - CONSTANTS.keys()]
     stated = [statement for statement in statements if not isinstance(statement, Find)]
-    problem = Problem(stated, [find.question, answer, *conditions, *(value for _, value in find.at)])
+    problem = Problem([*stated, *formulas], [find.question, answer, *conditions])
+    numbers = {name: term for name, term in find.at if Let(name, term) not in formulas or problem.is_variable(name)}
     with (
-        suppress(limits.OutOfTime, *UNREADABLE),
         limits.deadline(seconds),
+        suppress(limits.OutOfTime, *BEYOND_IT),
         np.errstate(all="ignore"),
         warnings.catch_warnings(action="ignore"),
     ):
-        for values, claim in _settings(find, answer, problem):
+        for values, claim in _settings(find.question, numbers, answer, problem):
             for finding in _findings(find.question, claim, conditions, Scope(problem, Trial(), CALLS, values)):
                 findings.append(finding)
                 if finding[0].verdict == Verdict.DISAGREES:
@@ -61,13 +65,15 @@ def verify(
     return report(findings, problem)
 
 
-def _settings(find: Find, answer: Term, problem: Problem) -> Iterator[tuple[dict[str, Value], Term]]:
+def _settings(
+    question: Term, at: Mapping[str, Term], answer: Term, problem: Problem
+) -> Iterator[tuple[dict[str, Value], Term]]:
     """The values that `at` gives, with the answer there. A list given to a number gives a list of answers."""
     scope = Scope(problem, Trial(), CALLS, {})
-    values = {name: scope.value(term) for name, term in find.at}
+    values = {name: scope.value(term) for name, term in at.items()}
     if scope.trial.is_random or scope.trial.tools or problem.has_two_meanings():
         raise CannotTell
-    symbols = Symbols(find.question, answer, (), problem, values)
+    symbols = Symbols(question, answer, (), problem, values)
     lists = [name for name in values if isinstance(values[name], list)]
     swept = [name for name in lists if not symbols.is_list(name) and name not in problem.lets]
     if not swept:
@@ -97,7 +103,7 @@ def _findings(
 
         try:
             finding = judge(compare)
-        except UNREADABLE:
+        except BEYOND_IT:
             failures += 1
         else:
             yield finding, {name: value for name, value in point.items() if name not in symbols.sought}

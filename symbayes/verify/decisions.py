@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from symbayes.notation.statement import Loss
-from symbayes.notation.term import Call, Name, Term, call, conjuncts, joined, minus, number, op
+from symbayes.notation.term import Call, Name, Term, call, conjuncts, joined, minus, number, op, walk
 from symbayes.verify import averages
 from symbayes.verify.estimates import estimate, over
 from symbayes.verify.evidence import Evidence, given
@@ -54,17 +54,17 @@ def numeric_loss(term: Call, scope: Scope) -> tuple[Term, Term] | None:
     """The action's name and its cost, if the action is any number."""
     stated, error = entries(term, scope), minus(term.args[0], ACTION)
     if stated:
-        return (stated[0].action, _cost(stated, scope)) if is_numeric(stated[0]) else None
+        return (stated[0].action, _cost(stated)) if is_numeric(stated[0]) else None
     built_in = {"squared": op("^", error, number(2)), "absolute": call("abs", error)}
     cost = built_in.get(str(dict(term.options).get("loss")))
     return (ACTION, cost) if cost else None
 
 
-def _cost(stated: list[Loss], scope: Scope) -> Term:
+def _cost(stated: list[Loss]) -> Term:
     """Each entry applies in its own state."""
 
     def applied(loss: Loss) -> Term:
-        is_any_state = not is_condition(loss.state) and (is_numeric(loss) or str(loss.state) in str(loss.cost))
+        is_any_state = not is_condition(loss.state) and (is_numeric(loss) or loss.state in walk(loss.cost))
         return loss.cost if is_any_state else op("if", loss.cost, loss.state, number(0))
 
     return joined("+", map(applied, stated))
@@ -85,7 +85,7 @@ def losses(term: Call, evidence: Evidence, scope: Scope) -> Losses:
     stated, options = entries(term, scope), dict(term.options)
     if stated:
         actions = list(dict.fromkeys(loss.action for loss in stated))
-        costs = [_cost([loss for loss in stated if loss.action == action], scope) for action in actions]
+        costs = [_cost([loss for loss in stated if loss.action == action]) for action in actions]
         values = [float(scope.number(action)) for action in actions]
     elif len(term.args) == 1 and len(found := outcomes(term.args[0], scope)) == 1 and len(found[0]) < MOST_ACTIONS:
         costs, values = [], list(found[0])

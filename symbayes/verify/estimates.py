@@ -62,7 +62,7 @@ def likelihood(term: Call, scope: Scope) -> Number:
 def fisher(term: Call, scope: Scope) -> Value:
     """The mean of the score's square, over the data that the parameters give."""
     data, values = list(conjuncts(*term.given)), scope.value(op("list", *term.args))
-    if any(is_tied(name, scope.problem) for name in names(*term.args)) or any(map(is_condition, data)):
+    if any(is_tied(name, scope) for name in names(*term.args)) or any(map(is_condition, data)):
         raise CannotTell
     if not all(is_parameter(parameter, scope) for parameter in term.args):
         raise CannotTell

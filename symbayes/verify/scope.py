@@ -139,6 +139,7 @@ class Scope:
         if name in self.values:
             return self.values[name]
         if name in problem.lets:
+            limits.tick()
             return self.value(problem.lets[name])
         if problem.is_variable(name):
             return self.read(self.variables(term))

@@ -45,7 +45,7 @@ def at_points(
 ) -> Callable[..., Column]:
     """The work as a function of one matrix of points for each unknown. It is NaN outside the unknowns' range."""
     symbols = [name for unknown in unknowns for name in names(unknown)[:1]]
-    if any(is_tied(name, scope.problem) for name in symbols):
+    if any(is_tied(name, scope) for name in symbols):
         raise CannotTell
     has_length = any(is_length(name, scope.problem) for name in symbols)
 

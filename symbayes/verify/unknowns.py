@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
+import numpy as np
+
 from symbayes.notation.reader import read
 from symbayes.notation.statement import Distributed
 from symbayes.notation.term import Call, Chain, Name, Op, Term, call, conjuncts, joined, op, substitute, walk
 from symbayes.verify.families import FAMILIES
-from symbayes.verify.numbers import Column, Number, column
+from symbayes.verify.numbers import Column, Number, column, floats
 from symbayes.verify.problem import Problem, free_names
 from symbayes.verify.reductions import all_of
 from symbayes.verify.scope import Scope
 from symbayes.verify.trial import CannotTell
-from symbayes.verify.values import Value, whole
+from symbayes.verify.values import Value, elementwise, whole
 
 _WHOLE = read("x in -inf..inf")
 _NATURAL = read("x in 0..inf")
@@ -130,10 +132,14 @@ def is_length(name: str, problem: Problem) -> bool:
     return any(name in problem.reach(length) for length in lengths)
 
 
-def is_tied(name: str, problem: Problem) -> bool:
-    """Whether an assumed equation moves other symbols with this one."""
-    equations = (term for term in conjuncts(*problem.assumptions) if isinstance(term, Chain) and "=" in term.links)
-    return any(name in (reach := problem.reach(term)) and len(reach) > 1 for term in equations)
+def is_tied(name: str, scope: Scope) -> bool:
+    """Whether an equation, such as p + q = 1, lets this symbol move only if others do."""
+    equations = [term for term in requirements_on(name, scope.problem) if isinstance(term, Chain) and "=" in term.links]
+    equations = [term for term in equations if len(scope.problem.reach(term)) > 1 and _has_values(term, scope)]
+    if not equations:
+        return False
+    moved = scope.binding({name: elementwise(lambda number: number + 0.01, scope.values[name])})
+    return not all(np.all(floats(moved.truth(term)) == 1) for term in equations)
 
 
 def is_in_range(unknowns: list[str], scope: Scope) -> Column:
