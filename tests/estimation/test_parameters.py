@@ -104,3 +104,8 @@ def test_a_whole_list_may_be_the_parameter_of_a_likelihood():
 def test_parameters_in_brackets_are_refused_with_the_usage():
     with pytest.raises(BadInput, match="write this as"):
         value("X ~ Normal(a, b)", "likelihood([a, b] | X = 1)")
+
+
+def test_data_may_have_a_name():
+    found = value("X[i] ~ Bernoulli(p) for i in 1..4; let seen = X = [1, 0, 1, 1]", "MLE(p | seen)")
+    assert float(found) == pytest.approx(best(lambda p: stats.bernoulli.logpmf([1, 0, 1, 1], p).sum(), 0, 1), rel=1e-5)

@@ -20,13 +20,21 @@ from symbayes.derive.estimation.search import at_worst
 from symbayes.derive.unseen import Unseen, is_whole_list
 from symbayes.errors import BadInput, CannotDerive
 from symbayes.measure.joint import Measure
-from symbayes.notation.term import Call, Name, Op, Term, equation, op
+from symbayes.notation.term import Call, Chain, Name, Op, Term, equation, op
 from symbayes.wording import Message
 
 
 def is_variable(term: Term, context: Context) -> bool:
     name = term.args[0] if isinstance(term, Op) and term.head == "index" else term
     return isinstance(name, Name) and name.name in context.model.random - context.model.events
+
+
+def _data_written_out(term: Term, context: Context) -> Term:
+    """After `let seen = X = [1, 0, 1]`, the name is evidence, and no variable to make an estimator of."""
+    match context.model.lets.get(str(term)):
+        case Chain((variable, Op("list")), ("=",)) as data if is_whole_list(variable, context):
+            return data
+    return term
 
 
 def likelihoods(own: Sequence[Term], unseen: Unseen) -> list[Measure]:
@@ -63,6 +71,8 @@ def _support(measures: Sequence[Measure]) -> Known:
 
 def estimator(question: Call, context: Context) -> Answer | None:
     """The formula must serve for all data but those on a boundary, such as Σx = 0, to which it carries on."""
+    if (given := tuple(_data_written_out(term, context) for term in evidence(question))) != evidence(question):
+        return context.ask(replace(question, given=given))
     variables = [
         term
         for term in evidence(question)
