@@ -25,10 +25,10 @@ from symbayes.derive.estimation.parameters import (
     in_laws,
     is_symbolic_list,
     names_behind,
+    parameters,
     tied_to,
     ties,
 )
-from symbayes.derive.estimation.parameters import parameters as parameters
 from symbayes.derive.pointwise import case_at
 from symbayes.derive.posterior.kernel import proportional
 from symbayes.derive.ratio import check_proper, mass_of_evidence
