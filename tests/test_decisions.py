@@ -275,7 +275,7 @@ def test_a_numeric_action_is_the_loss_s_own_letter():
         ("", "decide(C | X; reject_cost = 0.1, reject_below = 0.9)", "twice"),
         ("", "decide(C | X; los = squared)", "did you mean loss"),
         ("", "threshold(X; loss = squared)", "no threshold"),
-        ("", "decide(C | x)", "not random"),
+        ("", "decide(C | x)", "did you mean X"),
     ],
 )
 def test_faults_are_named(text, question, words):
