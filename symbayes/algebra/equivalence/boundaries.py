@@ -38,6 +38,7 @@ def across(domain: Domain, terms: Sequence[Term], exactly: bool) -> Iterator[Poi
     starts += _with_long_lists(domain, found, _far(terms))
     cells = {_cell(domain, found, start) for start in starts}
     met, tried = Counter[object](), list(domain.points)
+    sought: set[object] = set()  # most cells outside the domain cannot be reached at all, so each is tried once
     for start in starts:
         for name, point in _neighbours(domain, found, start, exactly):
             if point in tried:
@@ -49,9 +50,12 @@ def across(domain: Domain, terms: Sequence[Term], exactly: bool) -> Iterator[Poi
                 continue
             if domain.admits(point):
                 met[place] += 1
-            elif cell in cells or (mended := reach(domain, point, keeping=[name])) is None:
+            elif cell in cells or (cell, name) in sought:
                 continue
             else:
+                sought.add((cell, name))
+                if (mended := reach(domain, point, keeping=[name])) is None:
+                    continue
                 point, cell = mended, _cell(domain, found, mended)
             yield point
             if cell not in cells and len(starts) < MOST_STARTS:
