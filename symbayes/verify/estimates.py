@@ -9,7 +9,7 @@ from symbayes.notation.term import Call, Name, Op, Term, conjuncts, names, op
 from symbayes.verify import averages
 from symbayes.verify.calculus import derivative
 from symbayes.verify.evidence import Evidence, given
-from symbayes.verify.numbers import ONE, Column, Number, column, compact, floats, mp, subtract
+from symbayes.verify.numbers import ONE, Column, Number, column, compact, mp, subtract
 from symbayes.verify.problem import is_condition
 from symbayes.verify.questions import evidence_of, mass_of
 from symbayes.verify.reductions import total
@@ -194,7 +194,12 @@ def optimum(term: Call, scope: Scope) -> Solutions:
     """argmax and argmin."""
     body, *unknowns = term.args
     sign = 1 if term.name == "argmax" else -1
-    function = over(lambda within: sign * floats(within.number(body)), unknowns, scope)
+
+    def height(within: Scope) -> Column:
+        values = within.column(body)
+        return np.where(np.isinf(values), np.nan, sign * values)  # log(0) is no value, and so no minimum
+
+    function = over(height, unknowns, scope)
     if len(unknowns) == 1:
         return maximisers(function, unknowns[0], scope)
     return Solutions([joint_maximiser(function, len(unknowns), scope, scope.trial.hints)])
