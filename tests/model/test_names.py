@@ -175,6 +175,8 @@ def test_a_name_of_its_own_is_kept(problem, question, symbols):
         ("P(Late) = 0.1\nP(T | Late) = 0.9", "P(T | late)", "did you mean Late"),
         (COUNTS, "Var(aWbar + Y)", "did you mean a*Wbar"),
         (COUNTS, "E((rW[1])^2)", "did you mean r*W"),
+        (VARIABLES + "\nlet G = R*U", "P(R, G)", "not a 0/1 variable"),
+        (VARIABLES, "P(R and exp(U)^2)", "not a 0/1 variable"),
         (COUNTS, "P(X > 0 and 1)", "not a condition"),
         (COUNTS, "E(X if 0 else Y)", "not a condition"),
         (COUNTS + "\nlet G = Y = 0 or 1", "1", "Y = 0 or Y = 1"),

@@ -77,7 +77,7 @@ def check_conditions(statement: Statement, glossary: Glossary) -> None:
     def checked(term: Term, is_condition: bool) -> Term:
         if is_condition and _is_number(term):
             raise BadInput("names.bare-number", term.place, term=term)
-        for operand in _tested(term):
+        for operand in _tested(term, kinds):
             if kinds.has_many_values(operand):
                 raise BadInput("model.not-a-condition", operand.place, name=operand)
         match term:
@@ -93,14 +93,14 @@ def check_conditions(statement: Statement, glossary: Glossary) -> None:
     changed(statement, lambda term: checked(term, False), lambda term: checked(term, True))
 
 
-def _tested(term: Term) -> tuple[Term, ...]:
-    """The parts that can only be conditions. In P(X and Y), and after `|`, a variable may stand for itself."""
+def _tested(term: Term, kinds: Kinds) -> tuple[Term, ...]:
+    """The parts that can only be conditions. After `|`, and in a P with no event, a variable stands for itself."""
     match term:
         case Op("or" | "not", parts) | Call("all" | "any" | "count", parts):
             return parts
         case Op("if", (_, test, _)):
             return conjuncts(test)
-        case Call("P", args) if any(isinstance(part, Chain) for part in conjuncts(*args)):
+        case Call("P", args) if any(map(kinds.is_binary, conjuncts(*args))):
             return conjuncts(*args)
     return ()
 

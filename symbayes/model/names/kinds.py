@@ -35,8 +35,10 @@ class Kinds:
                 return not self.is_binary(term) and all(isinstance(law, Call) and law.name in UNLISTED for law in laws)
             case Op("index", (Name(name) as collection, _)) if name in self.glossary.laws:
                 return self.has_many_values(collection)
-            case Op("+" | "*" | "/" | "neg", parts):
+            case Op("+" | "*" | "/" | "neg", parts) | Call("exp" | "log" | "sqrt" | "abs", parts):
                 return any(map(self.has_many_values, parts))
+            case Op("^", (base, _)):
+                return self.has_many_values(base)
         return False
 
     def _is(self, term: Term, or_binary: bool) -> bool:
