@@ -68,3 +68,9 @@ def test_a_sum_or_integral_across_a_gap_is_undefined(question):
 def test_a_pole_that_the_range_may_reach_is_a_condition():
     (condition,) = sb.Space("assume n in 1..inf").find("sum(1/(k - 5) for k in 1..n)").conditions
     assert [bool(condition.subs("n", n)) for n in (4, 5, 6)] == [True, False, False]
+
+
+def test_a_range_with_no_integer_in_it_rules_out_a_count():
+    space = sb.Space("assume 0 < p < 1\nC ~ Bernoulli(p)\nX ~ Bernoulli(1/3 if C = 1 else 1/4)")
+    with pytest.raises(sb.BadInput):
+        space.find("P(C = 1 | X = p)")

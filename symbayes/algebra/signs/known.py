@@ -14,7 +14,7 @@ from symbayes.algebra.cases import Undecided
 from symbayes.algebra.relation import Region, Relation, whole_value
 from symbayes.algebra.signs.atoms import has_element
 from symbayes.algebra.signs.facts import Facts, is_infinite
-from symbayes.algebra.signs.linear import linear, rational
+from symbayes.algebra.signs.linear import linear, overlap, rational
 from symbayes.algebra.signs.prover import Prover
 from symbayes.algebra.signs.signset import ALLOWED, NEGATIVE, POSITIVE, ZERO, Signs, is_settled
 from symbayes.algebra.values import Interval, element
@@ -81,6 +81,8 @@ class Known:
             return False
         if (value := whole_value(relation)) is not None and value.is_Symbol and self.bounds(value).high is oo:
             return self.is_integer(value) or None  # every model asks this of its counts
+        if value is not None and value.is_Symbol and overlap(self._proofs.span(value), (None, None), True) is None:
+            return False  # no integer lies in its range
         allowed = ALLOWED[relation.op]
         signs = self._signs(relation.expr, allowed)
         return True if not signs & ~allowed else None if signs & allowed else False

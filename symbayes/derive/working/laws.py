@@ -83,7 +83,8 @@ def _formula(page: Page, factor: Factor) -> Term | None:
 def _sample(page: Page, factor: Factor, sample: Sample) -> Iterator[Term]:
     """The data, if they are few and have no name; their statistics; and the product."""
     known = narrow(page.measure.known, page.measure.graph.supports(factor.parents))
-    given = page.point(factor.keys[0]).children[-1]
+    point = page.point(factor.keys[0])
+    given = point.children[-1] if point.children else point  # a let may name the evidence
     for x, column in sample.columns.items():
         if len(column) <= 4 * SHOWN and x != POSITION and not page.context.model.defines(x.name):
             is_written = isinstance(given, Op) and len(given.args) == len(column) and len(sample.columns) == 1
