@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
-from generated.problem import NAME, Problem, listed
+from generated.problem import NAME, Problem, bracketed, listed
 
 T = TypeVar("T")
 POINTS = 4
@@ -118,6 +118,13 @@ class Draft:
         if self.chance(6):
             return self.let(self.literal(kind), "c_0 d_0 g_0")
         return self.literal(kind)
+
+    def formula(self, template: str, **operands: object) -> str:
+        """The template with these operands, a positive number for {a}, and any number for {b}."""
+        for letter, kind in (("a", "positive"), ("b", "real")):
+            if "{" + letter + "}" in template:
+                operands[letter] = self.number(kind)
+        return template.format(**{letter: bracketed(str(operand)) for letter, operand in operands.items()})
 
     def masses(self, count: int) -> list[str]:
         """Probabilities that total 1."""

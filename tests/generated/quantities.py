@@ -32,11 +32,7 @@ def numeric(quantities: Sequence[Quantity]) -> list[Quantity]:
 
 def applied(draft: Draft, formula: str, *operands: Quantity) -> Quantity:
     """The formula in these quantities, perhaps under a name of its own."""
-    parts = {letter: str(operand) for letter, operand in zip("xy", operands, strict=False)}
-    parts |= {
-        letter: draft.number(kind) for letter, kind in (("{a}", "positive"), ("{b}", "real")) if letter in formula
-    }
-    text = formula.format(**{letter.strip("{}"): bracketed(part) for letter, part in parts.items()})
+    text = draft.formula(formula, **dict(zip("xy", operands, strict=False)))
     is_whole = all(operand.kind == "whole" for operand in operands)
     return Quantity(
         draft.let(text, "S D Q") if draft.chance(25) else text,

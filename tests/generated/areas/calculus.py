@@ -40,11 +40,7 @@ def formula(draft: Draft, t: str, parts: list[str], joined: int = 50) -> str:
         operands = [bracketed(formula(draft, t, parts, joined // 4)) for _ in range(2)]
         text = draft.pick(JOINS).format(*operands)
     else:
-        part = draft.pick(parts)
-        numbers = {
-            name: draft.number(kind) for name, kind in (("a", "positive"), ("b", "real")) if f"{{{name}}}" in part
-        }
-        text = part.format(t=t, **{name: bracketed(number) for name, number in numbers.items()})
+        text = draft.formula(draft.pick(parts), t=t)
     return draft.let(text, "f g h") if draft.chance(15) else text
 
 

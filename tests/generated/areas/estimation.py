@@ -31,15 +31,15 @@ def estimation(draft: Draft) -> Problem:
     estimate = "MAP" if is_bayesian else "MLE"
     match draft.word("estimate estimate estimate estimate function likelihood information estimator"):
         case "estimate":
-            _allow_interval(draft, theta, slot)
+            _allow_parameter(draft, theta, slot)
             question = Question(asking(estimate, theta, seen), is_number=False)
         case "function":
-            _allow_interval(draft, theta, slot)
+            _allow_parameter(draft, theta, slot)
             question = Question(asking(estimate, _function_of(draft, theta, one), seen), is_number=False)
         case "likelihood":
             question = _likelihood(draft, theta, slot, seen)
         case "information":
-            draft.allow(theta, KINDS[kind_of(slot)].usual.split())
+            _allow_parameter(draft, theta, slot)
             subject = _function_of(draft, theta, one) if draft.chance(15) else theta
             question = Question(asking("Fisher", subject, str(draft.pick([observed, one]))))
         case _:
@@ -55,8 +55,8 @@ def _unknown(draft: Draft, slot: str) -> str:
     return theta
 
 
-def _allow_interval(draft: Draft, theta: str, slot: str) -> None:
-    """An interval of maximisers is a condition on the parameter."""
+def _allow_parameter(draft: Draft, theta: str, slot: str) -> None:
+    """The information is a function of the parameter, and an interval of maximisers is a condition on it."""
     draft.allow(theta, KINDS[kind_of(slot)].usual.split())
 
 
