@@ -31,6 +31,7 @@ OF_COUNTS = [
     *["binomial(5, {t})", "abs({t} - 2)", "{t} mod 2", "log(1 + 1/{t})", "binomial(2*{t}, {t})/4^{t}", "{t} + {b}"],
     *["1/({t} - 2)", "sqrt({t})", "log(binomial(2*{t}, {t}))/{t}", "{t}!/{t}^{t}"],
 ]
+STATISTICS = ["sum(({x} - {c})^2)", "sum(abs({x} - {c}))", "mean(({x}*{c} - 1)^2)", "sum({x}^2) + ({c} - {x}[1])^2"]
 JOINS = ["{} + {}", "{}*{}", "{} - {}", "{}*{}", "{}/{}"]
 
 
@@ -133,18 +134,18 @@ def optimum(draft: Draft) -> Question:
 
 def of_a_list(draft: Draft) -> Question:
     """A statistic as a function of a constant, or of one of the list's own elements."""
-    x, t = draft.name("x"), _variable(draft, "c")
-    if draft.chance(40):
+    x = draft.name("x")
+    if is_numeric := draft.chance(40):
         draft.say(f"let {x} = {listed(draft.word('1 2 4 -1 1/2') for _ in range(draft.pick([3, 2, 4])))}")
     else:
         draft.allow(x, ["1", "2", "4", "1/2"], length="3")
-        t = f"{x}[1]" if draft.chance(30) else t
-    draft.allow("c", ["0.7", "1.3", "2.2"])
-    statistic = draft.pick(
-        ["sum(({x} - c)^2)", "sum(abs({x} - c))", "mean(({x}*c - 1)^2)", "sum({x}^2) + (c - {x}[1])^2"]
-    )
-    name = draft.word("diff argmin")
-    return Question(f"{name}({statistic.format(x=x)}, {t})", is_number=False)
+    if not is_numeric and draft.chance(30):
+        t, centre = f"{x}[1]", draft.literal("real")  # a symbol inside the sum would be a second list
+    else:
+        t = centre = _variable(draft, "c")
+        draft.allow(t, ["0.7", "1.3", "2.2"])
+    statistic = draft.formula(draft.pick(STATISTICS), x=x, c=centre)
+    return Question(f"{draft.word('diff argmin')}({statistic}, {t})", is_number=False)
 
 
 def calculus(draft: Draft) -> Problem:
