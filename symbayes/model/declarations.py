@@ -147,4 +147,9 @@ def length_of(model: Model, term: Term) -> Term | None:
 
 
 def list_lengths(model: Model) -> dict[str, Term]:
-    return {name: size for name in (*model.clauses, *model.lets) if (size := length_of(model, Name(name)))}
+    """Only a let that mentions a list can be one. The others are not opened, since lets may nest deeply."""
+    found = {name: size for name in model.clauses if (size := length_of(model, Name(name)))}
+    for name, value in model.lets.items():  # each comes after those that it mentions
+        if not found.keys().isdisjoint(names(value)) and (size := length_of(model, Name(name))):
+            found[name] = size
+    return found
