@@ -12,9 +12,9 @@ from symbayes.derive.asked import evidence
 from symbayes.derive.context import Context
 from symbayes.model.declarations import list_lengths
 from symbayes.model.scope import is_list
-from symbayes.model.vocabulary import free_names, terms_of
+from symbayes.model.vocabulary import terms_of
 from symbayes.notation.statement import Find
-from symbayes.notation.term import Call, Name, Term, chain, names
+from symbayes.notation.term import Call, Name, Term, chain, free_names, names
 
 
 def unused(wanted: Iterable[str], context: Context, *terms: Term) -> Name:

@@ -276,11 +276,6 @@ def span_of(term: Term, model: Model) -> tuple[Term, Term] | None:
     return next(filter(None, (span_of(child, model) for child in term.children)), None)
 
 
-def derived_lengths(model: Model) -> dict[str, Term]:
-    """The length of each list that a let derives from random lists, as `let Z = 2*X` does."""
-    return {name: _count(*span) for name in model.lets if (span := span_of(Name(name), model))}
-
-
 def _count(low: Term, high: Term) -> Term:
     return high if low == number(1) else op("+", minus(high, low), number(1))
 

@@ -24,8 +24,8 @@ from symbayes.model.graph import Graph
 from symbayes.model.ground import INDEX, Reduction
 from symbayes.model.plate import plate_of
 from symbayes.model.scope import NeedsAnswer, is_list, length
-from symbayes.model.vocabulary import base, free_names
-from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, conjuncts, names, number, op
+from symbayes.model.vocabulary import base
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, conjuncts, free_names, names, number, op
 
 Sources = dict[str, set[Expr | None]]  # the elements of each list that something depends on; None is any of them
 

@@ -17,8 +17,8 @@ from symbayes.model.graph import Graph
 from symbayes.model.model import Model
 from symbayes.model.partial import is_condition
 from symbayes.model.scope import as_mean, is_list
-from symbayes.model.vocabulary import QUESTIONS, free_names, terms_of
-from symbayes.notation.term import Call, Chain, Name, Term, conjuncts
+from symbayes.model.vocabulary import QUESTIONS, terms_of
+from symbayes.notation.term import Call, Chain, Name, Term, conjuncts, free_names
 
 
 def mentioned(terms: Iterable[Term], model: Model) -> list[str]:
