@@ -78,6 +78,11 @@ def test_a_random_name_in_the_answer_is_a_fault():
         assert "S is left in the answer" in trial.try_out(COINS, SECONDS).report
 
 
+def test_an_answer_that_makes_no_sense_is_a_fault():
+    with answering("p[1]"):
+        assert "cannot be worked out" in trial.try_out(COINS, SECONDS).report
+
+
 @pytest.mark.parametrize("stage", ["derive", "render_derivation", "record", "verified"])
 def test_an_internal_error_is_a_fault(stage):
     with patch.object(trial, stage, side_effect=KeyError("planted")):

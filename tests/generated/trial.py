@@ -150,8 +150,8 @@ def _against(twin: Twin, derivation: Derivation, trial: Trial, seconds: float) -
                 verdicts.append(_agree(derivation, other, point, twin.names))
             except StrayName as stray:
                 return f"{stray} is left in the answer, {_said(other)}"
-            except TypeError as mismatch:
-                return f"{_said(other)}, which takes a name for what it is not: {mismatch}{shown}"
+            except Exception as defect:
+                return f"{_said(other)}, and the two cannot be worked out: {defect!r}{shown}"
             if verdicts[-1] is False:
                 return f"{_said(other)}, which differs at {dict(texts)}{shown}"
     trial.compared += any(verdicts)
