@@ -261,7 +261,9 @@ def span_of(term: Term, model: Model) -> tuple[Term, Term] | None:
     """The first and last index of the first random list that the term works through, if there is one."""
     match term:
         case Name(name) if name in model.lets and name in model.random:
-            return span_of(model.lets[name], model)
+            if ("span", name) not in model.memo:  # lets that each use the last twice would take for ever
+                model.memo["span", name] = span_of(model.lets[name], model)
+            return model.memo["span", name]
         case Name(name) if is_list(name, model):
             return number(1), length(name, model)
         case Op("index", (Name(name), Op("..", (low, high)))) if is_list(name, model):

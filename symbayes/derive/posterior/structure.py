@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from symbayes import limits
 from symbayes.algebra.cases import Undecided, narrow
 from symbayes.algebra.relation import Piece, Region
 from symbayes.derive.context import Context
@@ -23,6 +24,7 @@ from symbayes.notation.term import Call, Chain, Name, Term, conjuncts, free_name
 
 def mentioned(terms: Iterable[Term], model: Model) -> list[str]:
     """The variables and lists in these terms, and in the lets and the means that they use."""
+    limits.tick()
     found: list[str] = []
     for part in (part for term in terms for part in free_names(term)):
         if part.name in model.random:
