@@ -225,6 +225,14 @@ def fresh(name: str, taken: Collection[str]) -> str:
     return next(spelling for spelling in spellings if spelling not in taken)
 
 
+def is_condition(term: Term) -> bool:
+    """Whether its very form makes it true or false."""
+    match term:
+        case Chain() | Op("and" | "or" | "not" | "in") | Call("all" | "any" | "independent"):
+            return True
+    return False
+
+
 def conjuncts(*terms: Term) -> tuple[Term, ...]:
     """The conditions that `and` and commas join."""
     return tuple(

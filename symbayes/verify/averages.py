@@ -62,6 +62,8 @@ def mass(worlds: Worlds, key: object) -> Mass:
     total = worlds.totals(np.exp(log_weight - largest[worlds.group]))
     log = np.where(np.isinf(largest), largest, largest + np.log(total))
     bias = (1e-9 if worlds.dimensions else 1e-14) + np.nan_to_num(worlds.share(worlds.is_extreme))
+    if worlds.dimensions and worlds.is_filtered:
+        bias += 1 / worlds.points
     log = log + worlds.outer.trial.wobble(key) * bias
     is_unmet = np.isinf(log) & (worlds.dimensions > 0 or worlds.is_cut_off)
     if is_unmet.all():

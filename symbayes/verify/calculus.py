@@ -7,7 +7,7 @@ import numpy as np
 
 from symbayes.notation.term import Call, Name, Op, Term, names
 from symbayes.notation.term import Number as Numeral
-from symbayes.verify.grids import EXTREME, spread, stretched
+from symbayes.verify.grids import EXTREME, NEAR_END, spread, stretched
 from symbayes.verify.numbers import Column, Number, add, column, compact, divide, floats, mp, multiply, subtract
 from symbayes.verify.reductions import total
 from symbayes.verify.scope import Scope, is_constant
@@ -70,7 +70,7 @@ def _added_up(terms: Column, logits: Column, scope: Scope, key: object) -> Colum
     order = np.argsort(logits)
     is_lost = ~np.isfinite(terms[:, order])
     beside_lost = (np.roll(is_lost, 1, axis=1) | np.roll(is_lost, -1, axis=1)) * sizes[:, order]
-    doubt = sizes[:, np.abs(logits) > EXTREME].sum(axis=1) + 20 * beside_lost.sum(axis=1)
+    doubt = 10 * sizes[:, np.abs(logits) > NEAR_END].sum(axis=1) + 20 * beside_lost.sum(axis=1)
     totals = finite.sum(axis=1) + scope.trial.wobble(key) * (1e-10 * size + doubt)
     totals[(~np.isfinite(terms[:, ~is_far])).any(axis=1)] = np.nan
     diverges = sizes[:, np.abs(logits) > EXTREME].sum(axis=1) > size / 5

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from symbayes.notation.term import Call, conjuncts
+from symbayes.notation.term import Call, conjuncts, is_condition
 from symbayes.verify import calculus, decisions, estimates, solving
 from symbayes.verify.numbers import Number, floats, is_column, mp
-from symbayes.verify.problem import is_condition
 from symbayes.verify.questions import QUESTIONS
 from symbayes.verify.scope import Scope, is_constant
 from symbayes.verify.search import Solutions

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from symbayes.notation.statement import Loss
-from symbayes.notation.term import Call, Name, Term, call, conjuncts, joined, minus, number, op, walk
+from symbayes.notation.term import Call, Name, Term, call, conjuncts, is_condition, joined, minus, number, op, walk
 from symbayes.verify import averages
 from symbayes.verify.estimates import estimate, over
 from symbayes.verify.evidence import Evidence, given
 from symbayes.verify.numbers import Column, Number, compact, equal, floats, mp
-from symbayes.verify.problem import is_condition, is_numeric
+from symbayes.verify.problem import is_numeric
 from symbayes.verify.questions import bare, evidence_of
 from symbayes.verify.scope import Scope
 from symbayes.verify.search import FARTHEST, Function, Solutions, changes, distinct, maximisers

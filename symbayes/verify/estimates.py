@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from symbayes.notation.term import Call, Name, Op, Term, conjuncts, names, op
+from symbayes.notation.term import Call, Name, Op, Term, conjuncts, is_condition, names, op
 from symbayes.verify import averages
 from symbayes.verify.calculus import derivative
 from symbayes.verify.evidence import Evidence, given
 from symbayes.verify.numbers import ONE, Column, Number, column, compact, mp, subtract
-from symbayes.verify.problem import is_condition
 from symbayes.verify.questions import evidence_of, mass_of
 from symbayes.verify.reductions import total
 from symbayes.verify.scope import Scope

@@ -179,5 +179,6 @@ def _conditioned(worlds: Worlds, parts: Sorted) -> Worlds:
     for condition in parts.conditions:
         truths = worlds.truth_if_any(condition)
         worlds.has_no_law |= worlds.share(np.isnan(truths)) > 1e-4
+        worlds.is_filtered |= condition not in parts.bounds
         worlds.keep(np.flatnonzero(truths == 1))
     return worlds

@@ -9,6 +9,7 @@ from symbayes.verify.numbers import Column
 
 FARTHEST = 70.0  # as a logit: no point is nearer to an end than e⁻⁷⁰
 EXTREME = 30.0  # what lies beyond this should add nothing to an integral that converges
+NEAR_END = 25.0  # a float beyond this is hardly told from an end such as 1, where a density may be infinite
 STRETCH = 4.0
 
 

@@ -107,6 +107,8 @@ def _finding(same: list[Pair], trial: Trial) -> Finding | None:
 
 def _resolution(trial: Trial) -> float:
     """The least difference that can be seen at all, however small the values are."""
+    if "differences" in trial.tools and trial.method > Method.ENUMERATION:
+        return 5 / trial.points
     return 1e-6 if trial.tools else 1e-12
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from symbayes import limits
-from symbayes.verify.grids import EXTREME, FARTHEST, Points, spread, strictly_inside
+from symbayes.verify.grids import EXTREME, FARTHEST, NEAR_END, Points, spread, strictly_inside
 from symbayes.verify.numbers import Column, equal
 from symbayes.verify.trial import CannotTell
 from symbayes.verify.values import Variable
@@ -214,7 +214,8 @@ class Density(Law):
         values, log_slopes = spread(logits, low, high)
         log_heights = self._at(np.where(low < high, values, self._middle()))
         has_overflowed = np.isnan(log_heights) & (np.abs(logits) > 4) & ~np.isnan(self._at(self._middle()))
-        return Draws(values, np.where(has_overflowed | ~(low < high), -np.inf, log_heights + log_slopes))
+        log_weights = np.where(has_overflowed | ~(low < high), -np.inf, log_heights + log_slopes)
+        return Draws(values, log_weights, np.abs(logits) > NEAR_END)
 
     def draw(self, points: Points, bounds: Bounds) -> Draws:
         """The table is only a proposal: the weights correct it exactly."""
@@ -229,8 +230,8 @@ class Density(Law):
         logits = np.interp(expit(points.logits), cumulative, edges)
         cells = np.searchsorted(edges, logits).clip(1, len(centres)) - 1
         proposal = np.diff(cumulative)[cells] / np.diff(edges)[cells] / (expit(logits) * expit(-logits))
-        values, log_weights, _ = self._weighted(logits, bounds)
-        return Draws(values, log_weights - np.log(proposal))
+        draws = self._weighted(logits, bounds)
+        return draws._replace(log_weights=draws.log_weights - np.log(proposal))
 
 
 @dataclass(kw_only=True)

@@ -6,7 +6,7 @@ from copy import copy
 from typing import TypeVar
 
 from symbayes.notation.statement import Assume, Distributed, Fact, Independent, Let, Loss, Statement
-from symbayes.notation.term import Call, Chain, Name, Op, Term, names, walk
+from symbayes.notation.term import Call, Name, Op, Term, names, walk
 from symbayes.verify.families import FAMILIES, OWN, VECTORS
 from symbayes.verify.numbers import CONSTANTS, FUNCTIONS, OPERATORS, Number, mp
 
@@ -182,10 +182,3 @@ def _terms(statements: Iterable[Statement]) -> Iterator[Term]:
                 yield from (*events, *given)
             case Loss(_, action, state, cost):
                 yield from (action, state, cost)
-
-
-def is_condition(term: Term) -> bool:
-    match term:
-        case Chain() | Op("and" | "or" | "not" | "in") | Call("all" | "any" | "independent"):
-            return True
-    return False

@@ -5,11 +5,11 @@ from itertools import combinations, product
 
 import numpy as np
 
-from symbayes.notation.term import Call, Name, Op, Term, conjuncts, joined, names, op, walk
+from symbayes.notation.term import Call, Name, Op, Term, conjuncts, is_condition, joined, names, op, walk
 from symbayes.verify import averages
 from symbayes.verify.evidence import Evidence, given, is_outright
 from symbayes.verify.numbers import COMPARISONS, Column, Number, column, compact, equal, floats, mp
-from symbayes.verify.problem import Problem, is_condition
+from symbayes.verify.problem import Problem
 from symbayes.verify.scope import Scope
 from symbayes.verify.trial import CannotTell
 from symbayes.verify.values import Value, elementwise, flattened
@@ -63,6 +63,9 @@ def bare(term: Call, scope: Scope) -> list[Term]:
 def evidence_of(term: Call, scope: Scope) -> Evidence:
     quantities = bare(term, scope)
     values = scope.value(op("list", *quantities))
+    if not scope.is_in_question and term.name in (*OF_EVENTS, *MOMENTS) and scope.size == 1:
+        # If it can only be 0 or 1, it means the event that it is 1.
+        scope.trial.is_doubtful |= any(np.all(floats(number) == 0) for number in flattened(values))
     conditions = [part for part in conjuncts(*term.given) if part not in quantities]
     return Evidence(conditions, list(zip(quantities, values, strict=True)))
 

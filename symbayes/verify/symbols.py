@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from symbayes.notation.statement import Distributed
-from symbayes.notation.term import Call, Chain, Name, Op, Term, conjuncts, names, number, op, walk
-from symbayes.verify.problem import Problem, free_names, is_condition, is_vector, targets
+from symbayes.notation.term import Call, Chain, Name, Op, Term, conjuncts, is_condition, names, number, op, walk
+from symbayes.verify.problem import Problem, free_names, is_vector, targets
 from symbayes.verify.questions import MOMENTS, OF_EVENTS, is_event
 from symbayes.verify.reductions import REDUCTIONS
 from symbayes.verify.unknowns import requirements

@@ -71,6 +71,7 @@ class Worlds:
         self.dimensions = 0
         self.has_no_law = np.zeros(outer.size, bool)
         self.is_cut_off = False  # whether an endless range was cut short
+        self.is_filtered = False  # whether a condition has picked rows, and so may have missed what lies between
         self.room = self._room()
         if method > Method.ENUMERATION:
             outer.trial.uses(method)

@@ -106,6 +106,8 @@ def test_a_wrong_answer_is_disputed(problem, wrong):
         ("find limit(1/log(log(n)), n -> inf)", "0"),
         ("X ~ cdf(x^0.16, x in (0, 1)); find quantile(X | X^2 > 0; level = 1/2)", "2^(-1/0.16)"),
         ("X ~ Exponential(r); find solve(diff(likelihood(r | X = 2), r) = 0, r)", "1/2"),
+        ("find -1/0.2^2", "integral((1 - x)^(-0.8)*log(1 - x), x in (0, 1))"),
+        ("(X, Y) ~ {(0, 0): 1/2, (1, 2): 1/2}; find E(Y | X)", "2"),
         ("find solve(log(2 - x) < 0, x)", "1 < x < 2"),
         (f"{DIE}; find P(exp(D mod 2))", "{1: 1/2, e: 1/2}"),
     ],

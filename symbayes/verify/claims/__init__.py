@@ -1,6 +1,6 @@
 """An answer of any kind, as numbers that can be set beside those that are found for them."""
 
-from symbayes.notation.term import Call, Name, Op, Term
+from symbayes.notation.term import Call, Name, Op, Term, is_condition
 from symbayes.verify import facts
 from symbayes.verify.calls import SEARCHES
 from symbayes.verify.claims.distributions import of_law, of_table
@@ -8,7 +8,6 @@ from symbayes.verify.claims.pair import Pair
 from symbayes.verify.claims.regions import of_boundary, of_region, of_rule, of_system
 from symbayes.verify.families import LAWS
 from symbayes.verify.numbers import mp
-from symbayes.verify.problem import is_condition
 from symbayes.verify.questions import updates
 from symbayes.verify.scope import Scope
 from symbayes.verify.trial import Method

@@ -17,7 +17,7 @@ from symbayes.verify.scope import Scope, Undrawn
 from symbayes.verify.search import changes
 from symbayes.verify.solving import equations_of
 from symbayes.verify.trial import CannotTell
-from symbayes.verify.unknowns import assigned, is_in_range
+from symbayes.verify.unknowns import assigned, is_in_range, is_whole_symbol
 from symbayes.verify.values import Value, elementwise, stacked
 
 MOST_PROBES = 160
@@ -36,7 +36,8 @@ def of_region(question: Call, claim: Term, scope: Scope) -> list[Pair]:
     if solutions.grid is None or solutions.holds is None:
         raise CannotTell
     # On an end, far out, or near 0, rounding may decide a comparison, as in 1 - exp(-t) < 1.
-    ends = np.array([hint for hint in scope.trial.hints if hint != round(hint)])
+    is_exact = question.name == "solve" or is_whole_symbol(unknown, scope.problem)
+    ends = np.array([hint for hint in scope.trial.hints if not is_exact or hint != round(hint)])
     grid = solutions.grid[~np.isclose(solutions.grid[:, None], ends, rtol=1e-7, atol=0).any(axis=1)]
     reach = 100 * max([1, *map(abs, scope.trial.hints)])
     grid = grid[(np.abs(grid) <= reach) & ((np.abs(grid) >= 1e-3) | (grid == 0))]
