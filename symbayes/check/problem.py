@@ -33,9 +33,23 @@ from symbayes.model.compact import prepare
 from symbayes.model.graph import Graph
 from symbayes.model.model import Model
 from symbayes.model.scope import NeedsAnswer, as_mean, is_list, length
-from symbayes.model.vocabulary import QUESTIONS, free_names
+from symbayes.model.vocabulary import QUESTIONS
 from symbayes.notation.statement import Find
-from symbayes.notation.term import Call, Chain, Name, Op, Term, bound, conjuncts, names, number, op, substitute, walk
+from symbayes.notation.term import (
+    Call,
+    Chain,
+    Name,
+    Op,
+    Term,
+    bound,
+    conjuncts,
+    free_names,
+    names,
+    number,
+    op,
+    substitute,
+    walk,
+)
 
 T = TypeVar("T")
 Beliefs = Mapping[object, Term]  # a student's own values of questions, by `key`

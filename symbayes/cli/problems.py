@@ -7,10 +7,10 @@ from symbayes.algebra.evaluate import unknown
 from symbayes.cli.faults import Source
 from symbayes.errors import BadInput, Error, located
 from symbayes.model.model import Model
-from symbayes.model.vocabulary import base, free_names, targets, terms_of
+from symbayes.model.vocabulary import base, targets, terms_of
 from symbayes.notation.problem import read_bindings, read_find, read_problem
 from symbayes.notation.statement import Distributed, Find, Let, Statement
-from symbayes.notation.term import Call, Name, Op, Term, names, walk
+from symbayes.notation.term import Call, Name, Op, Term, free_names, names, walk
 from symbayes.readers.files import is_network, read_model
 
 

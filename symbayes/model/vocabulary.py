@@ -8,8 +8,7 @@ from symbayes.errors import BadInput
 from symbayes.model.model import Model
 from symbayes.notation.spellings import FAMILIES
 from symbayes.notation.statement import Assume, Distributed, Fact, Find, Independent, Let, Loss, Statement
-from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, bound, names, number, op, walk
-from symbayes.notation.term import free_names as free_names
+from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, bound, free_names, names, number, op, walk
 
 QUESTIONS = (
     *("P", "density", "update", "odds", "independent", "E", "Var", "SD", "Cov", "Cor", "quantile"),

@@ -5,8 +5,7 @@ from symbayes.derive.context import Answer, Context
 from symbayes.derive.decisions import choice, estimates, rules
 from symbayes.derive.decisions.losses import Problem, loss_table
 from symbayes.errors import BadInput
-from symbayes.model.vocabulary import free_names
-from symbayes.notation.term import Call, Chain, Op, Term
+from symbayes.notation.term import Call, free_names, is_condition
 
 OPTIONS = ("loss", "reject_cost", "reject_below")
 
@@ -34,15 +33,8 @@ def threshold(question: Call, context: Context) -> Answer:
 
 def _problem(question: Call, context: Context) -> Problem:
     (subject,) = arguments(question, f"{question.name}(C | X; loss = L)", options=OPTIONS)
-    features = tuple(term for term in evidence(question) if not _is_condition(term))
+    features = tuple(term for term in evidence(question) if not is_condition(term))
     for term in (subject, *features):
         if not any(name.name in context.model.random for name in free_names(term)):
             raise BadInput("decisions.not-random", term.place, term=term)
-    return Problem(question, subject, features, tuple(filter(_is_condition, evidence(question))))
-
-
-def _is_condition(term: Term) -> bool:
-    match term:
-        case Chain() | Op("or" | "not" | "in") | Call("all" | "any"):
-            return True
-    return False
+    return Problem(question, subject, features, tuple(filter(is_condition, evidence(question))))

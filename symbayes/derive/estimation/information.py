@@ -15,7 +15,7 @@ from symbayes.algebra.solving.roots import solve_system
 from symbayes.algebra.values import symbol
 from symbayes.derivation import Step
 from symbayes.derive.asked import arguments, components, evidence
-from symbayes.derive.context import Answer, Context
+from symbayes.derive.context import Answer, Context, impossible
 from symbayes.derive.estimation.elements import opened
 from symbayes.derive.estimation.estimator import is_variable, likelihoods, single_elements
 from symbayes.derive.estimation.functions import at_place, case_step
@@ -29,7 +29,7 @@ from symbayes.model.build import build
 from symbayes.model.graph import Graph
 from symbayes.model.plate import Plate
 from symbayes.model.vocabulary import base
-from symbayes.notation.term import Call, Name, Term, call, chain, equation, joined, names, number, op
+from symbayes.notation.term import Call, Name, Term, call, chain, equation, is_condition, joined, names, number, op
 from symbayes.wording import Message
 
 MOST_ADDED = 6  # unlike observations that are taken one by one
@@ -38,7 +38,7 @@ MOST_ADDED = 6  # unlike observations that are taken one by one
 def transformed(question: Call, context: Context) -> Answer | None:
     """The information on g(θ) is I(θ)/g'(θ)²."""
     subjects, given = arguments(question, "Fisher(theta | X)", None), evidence(question)
-    if not given or not all(is_variable(term, context) for term in given):
+    if not given or not all(_is_observable(term, context) for term in given):
         raise BadInput("values.usage", usage="Fisher(theta | X)")
     if any(name in context.model.data for name in map(str, subjects)):
         return _at_set_values(question, context)
@@ -62,6 +62,12 @@ def transformed(question: Call, context: Context) -> Answer | None:
     value = matrix if len(own) > 1 else matrix[0][0]
     last = Step(Message("estimation.chain-rule"), lambda: [equation(question, context.show(value))])
     return Answer(value, [*found.steps, last])
+
+
+def _is_observable(term: Term, context: Context) -> bool:
+    """A variable, or a statistic such as sum(X). Not a condition, which gives the data a value."""
+    is_statistic = not is_condition(term) and not context.model.random.isdisjoint(names(term))
+    return is_variable(term, context) or (is_statistic and not isinstance(term, Name))
 
 
 def _at_set_values(question: Call, context: Context) -> Answer:
@@ -118,6 +124,8 @@ def fisher(question: Call, context: Context) -> Answer:
     pieces = regular([moved for piece in pieces for moved in piece.at(moves)], variables, context, refusal)
     logs = [replace(piece, weight=_logarithm(piece, context)) for piece in pieces]
     sides = [side for piece in logs for side in between_kinks(piece, variables, context, refusal)]
+    if not sides:
+        raise impossible(evidence(question))  # a case of the symbols that is empty, though that was not seen
     is_kinked = any(relation.expr.has(*variables) for side in sides for relation in side.region)
     title = replace(question, name="loglikelihood")
 

@@ -12,6 +12,7 @@ from symbayes.algebra.forms.write import write
 from symbayes.algebra.lists import ascending
 from symbayes.algebra.relation import Piece, Region, Relation, compare, whole, whole_value
 from symbayes.algebra.signs.known import Known
+from symbayes.algebra.solving.domain import written_domain
 from symbayes.algebra.values import Value, symbol
 from symbayes.derivation import Grid, Step
 from symbayes.derive.asked import arguments, components, evidence
@@ -291,6 +292,7 @@ def optimum(question: Call, context: Context) -> Answer:
     moving = [*variables, *companions]
     before, cases = context.known, in_cases(function, context, lambda expr: expr.has(*moving))
     pieces, steps = [], _tie_steps(companions, context)
+    holes: list[Relation] = []  # what a denominator rules out, though it has cancelled
     for region, (inner, found) in cases:
         if isinstance(found, BadInput):
             continue
@@ -300,6 +302,8 @@ def optimum(question: Call, context: Context) -> Answer:
         counted = frozenset(t for t in moving if whole(t) in taken)  # as k is in P(X = k)
         own = tuple(r for r in taken if r.expr.has(*moving) and whole_value(r) not in counted)
         pieces.append(Piece(found.value, own, counted=counted))
+        if len(cases) == 1:
+            holes += [r for r in written_domain(function, inner.scope, context.model.lets) if r.op == "!="]
         context.known = narrow(context.known, [relation for relation in taken if not relation.expr.has(*moving)])
         context.conditions += [relation for relation in inner.conditions if not relation.expr.has(*moving)]
         if region or len(found.steps) > 1 or found.steps[0].rule != "evaluate":
@@ -307,6 +311,9 @@ def optimum(question: Call, context: Context) -> Answer:
     if pieces and all(piece.weight.is_infinite for piece in pieces):
         raise BadInput("estimation.not-a-number", term=function)
     answer = maximise(singled_out(pieces, moving, context), moving, context, function, least=question.name == "argmin")
+    for place in _places(answer, moving) or ():
+        if any(context.known.holds(relation.at(place)) is False for relation in holes):
+            raise BadInput("estimation.undefined-at-optimum", term=function, value=context.written(answer))
     if not companions:
         return _finished(question, steps, answer, context)
     if (places := _places(answer, moving)) is None:

@@ -7,18 +7,19 @@ from functools import partial
 from sympy import Expr, Mod, Symbol, ceiling, floor
 
 from symbayes.algebra.cases import decide, narrow, split
+from symbayes.algebra.forms.write import write
 from symbayes.algebra.polynomials import coefficients, is_zero
 from symbayes.algebra.relation import Piece, Relation, settled
 from symbayes.derive.context import Context
 from symbayes.derive.estimation.kinks import smooth
-from symbayes.derive.estimation.parameters import stem
 from symbayes.errors import BadInput
+from symbayes.notation.term import names
 
 
 def _is_observed(expr: Expr, variables: Sequence[Symbol], context: Context) -> bool:
     """Whether an expression varies with the observations."""
     others = expr.free_symbols.difference(variables)
-    return any(stem(x) in context.model.random for x in others)
+    return not context.model.random.isdisjoint(names(*map(write, others)))
 
 
 def regular(pieces: Sequence[Piece], variables: Sequence[Symbol], context: Context, refusal: BadInput) -> list[Piece]:

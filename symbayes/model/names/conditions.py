@@ -1,6 +1,7 @@
 """What stands where a condition should: A^c is a complement, AB is both events, and a bare number is a mistake."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from symbayes.errors import BadInput
@@ -8,19 +9,33 @@ from symbayes.model.names.glossary import Glossary, complemented
 from symbayes.model.names.kinds import Kinds
 from symbayes.model.vocabulary import ARITHMETIC, QUESTIONS
 from symbayes.notation.statement import Let, Statement, changed
-from symbayes.notation.term import Call, Chain, Name, Number, Op, Term, chain, conjuncts, names, op, walk
+from symbayes.notation.term import (
+    Call,
+    Chain,
+    Name,
+    Number,
+    Op,
+    Term,
+    chain,
+    conjuncts,
+    is_condition,
+    joined,
+    names,
+    op,
+    walk,
+)
 
 OF_EVENTS = ("P", "odds", "update", "independent", "all", "any", "count")
 
 
-def _children(term: Term, is_condition: bool) -> Iterator[tuple[Term, bool]]:
+def _children(term: Term, as_condition: bool) -> Iterator[tuple[Term, bool]]:
     """Each child, and whether a condition is what stands there."""
     match term:
         case Op("and" | "or" | "not", conditions):
             pass
         case Op("if", (_, test, _)):
             conditions = (test,)
-        case Op("for", (body, *_)) if is_condition:
+        case Op("for", (body, *_)) if as_condition:
             conditions = (body,)
         case Call(name, args, given):
             conditions = (*args, *given) if name in OF_EVENTS else given
@@ -36,9 +51,9 @@ def with_complements(statement: Statement, glossary: Glossary) -> Statement:
     if not any(_in_words(part, True, kinds) for part in glossary.parts_in(statement)):
         return statement
 
-    def meant(term: Term, is_condition: bool) -> Term:
-        term = _in_words(term, is_condition, kinds) or term
-        children = iter([meant(*child) for child in _children(term, is_condition)])
+    def meant(term: Term, as_condition: bool) -> Term:
+        term = _in_words(term, as_condition, kinds) or term
+        children = iter([meant(*child) for child in _children(term, as_condition)])
         return term.map(lambda _: next(children))
 
     may_be_event = isinstance(statement, Let) and _may_be_complement(statement.value, glossary)
@@ -51,31 +66,43 @@ def _may_be_complement(value: Term, glossary: Glossary) -> bool:
     return complemented(value) is not None and numbers.isdisjoint(names(*value.children[1:]))
 
 
-def _in_words(term: Term, is_condition: bool, kinds: Kinds) -> Term | None:
+def _in_words(term: Term, as_condition: bool, kinds: Kinds) -> Term | None:
     """A^c, A' and Ā are `not A`, AB is `A and B`, and A - B is `A and not B`. A 0/1 variable is also a number."""
     glossary = kinds.glossary
     if inner := complemented(term):
         is_own_name = isinstance(term, Name) and (term.name in glossary.defined or str(inner) in glossary.lists)
-        is_complement = kinds.is_event(inner) or (is_condition and kinds.is_binary(inner))
+        is_complement = kinds.is_event(inner) or (as_condition and kinds.is_binary(inner))
         return Op("not", (inner,), place=term.place) if is_complement and not is_own_name else None
     match term:
+        case Op("*", factors) if indicators := _indicators(factors, glossary):
+            kept = [part for at, part in enumerate(factors) if at not in indicators]
+            return replace(joined("*", kept), place=term.place)
         case Op("*", factors):
             is_unsigned = any(complemented(part) or getattr(part, "stands", "") == "beside" for part in factors)
             is_named = any(isinstance(part, Name) and part.name in glossary.events for part in factors)
-            if kinds.is_binary(term) if is_condition and is_unsigned else is_named and kinds.is_event(term):
+            if kinds.is_binary(term) if as_condition and is_unsigned else is_named and kinds.is_event(term):
                 return Op("and", factors, place=term.place)
-        case Op("+", (first, Op("neg", (second,)))) if is_condition and all(map(kinds.is_event, (first, second))):
+        case Op("+", (first, Op("neg", (second,)))) if as_condition and all(map(kinds.is_event, (first, second))):
             is_named = not glossary.events.isdisjoint(names(term))  # indicators of variables have a difference too
             return Op("and", (first, op("not", second)), place=term.place) if is_named else None
     return None
+
+
+def _indicators(factors: Sequence[Term], glossary: Glossary) -> list[int]:
+    """The places of each I in I(X > 0). A condition is 1 or 0 by itself."""
+    return [
+        at
+        for at, (letter, condition) in enumerate(pairwise(factors))
+        if letter == Name("I") and glossary.is_new(letter) and letter.stands == "applied" and is_condition(condition)
+    ]
 
 
 def check_conditions(statement: Statement, glossary: Glossary) -> None:
     kinds = Kinds(glossary)
     symbols = {name for name in glossary.names_in(statement) if glossary.is_new(name)}
 
-    def checked(term: Term, is_condition: bool) -> Term:
-        if is_condition and _is_number(term):
+    def checked(term: Term, as_condition: bool) -> Term:
+        if as_condition and _is_number(term):
             raise BadInput("names.bare-number", term.place, term=term)
         for operand in _tested(term, kinds):
             if kinds.has_many_values(operand):
@@ -84,8 +111,8 @@ def check_conditions(statement: Statement, glossary: Glossary) -> None:
             case Op("or", alternatives) | Call(_, _, alternatives):
                 _check_alternatives(alternatives, glossary, is_choice=isinstance(term, Op))
             case Op("^", (_, exponent)) if unknown := symbols.intersection(map(Name, names(exponent))):
-                _check_power(term, is_condition, kinds, all(name.name in glossary.deliberate for name in unknown))
-        for child, stands_as_condition in _children(term, is_condition):
+                _check_power(term, as_condition, kinds, all(name.name in glossary.deliberate for name in unknown))
+        for child, stands_as_condition in _children(term, as_condition):
             if stands_as_condition or child.children:
                 checked(child, stands_as_condition)
         return term
@@ -105,10 +132,10 @@ def _tested(term: Term, kinds: Kinds) -> tuple[Term, ...]:
     return ()
 
 
-def _check_power(power: Op, is_condition: bool, kinds: Kinds, is_deliberate: bool) -> None:
+def _check_power(power: Op, as_condition: bool, kinds: Kinds, is_deliberate: bool) -> None:
     """An event to a symbolic power would be the event itself. As a number, an indicator has its moments."""
     event = power.args[0]
-    if is_condition:
+    if as_condition:
         is_slip = kinds.is_binary(event)
     elif complemented(power):
         is_slip = not is_deliberate and kinds.is_binary(event)
