@@ -12,7 +12,7 @@ from symbayes.algebra.signs.known import Known
 from symbayes.algebra.values import POSITION, Element, Value, symbol
 from symbayes.measure.factors import Factor
 from symbayes.model.graph import Graph
-from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, names, walk
+from symbayes.notation.term import Call, Chain, Name, Op, Term, call, chain, free_names, names, walk
 
 
 def as_bounds(
@@ -82,6 +82,13 @@ def _says_integer(relation: Relation) -> bool:
     )
 
 
+def _has_parameter(relation: Relation, graph: Graph) -> bool:
+    """In P(X = p), nobody would take p to be whole if it is also a law's parameter."""
+    laws = (line.law for lines in graph.model.clauses.values() for line in lines)
+    free = {name.name for law in laws for name in free_names(law)}
+    return any(part.name in free for part in relation.expr.free_symbols)
+
+
 def confine(
     graph: Graph, factors: Sequence[Factor], seen: Collection[str], loose: Collection[Symbol]
 ) -> tuple[Known, Region]:
@@ -103,7 +110,8 @@ def confine(
             silent += shared
         elif first.order == 0 and any(getattr(graph.observed[key], "free_symbols", None) for key in observed):
             spoken += [relation for relation in shared if whole_value(relation) is None]
-            silent += [relation for relation in shared if _says_integer(relation)]
+            for relation in filter(_says_integer, shared):
+                (spoken if _has_parameter(relation, graph) else silent).append(relation)
     known = graph.scope.known
     silent, spoken = ([r for r in dict.fromkeys(some) if unsettled((r,), known)] for some in (silent, spoken))
     if not silent and not spoken:

@@ -94,13 +94,15 @@ def joint(
     for factor in [*factors, *(_everywhere(graph, key) for key in query.unweighted if key in finite)]:
         eliminator.add(factor)
     found = eliminator.eliminate([symbol(key) for key in moving if key not in query.kept], finite)
-    order, pieces = lowest_order(found, [symbol(key) for key in query.kept if key not in finite])
+    densities = [symbol(key) for key in query.kept if key not in finite]
+    order, pieces = lowest_order(found, densities)
+    is_mixed = len(pieces) < len(found)
     for piece in pieces:
         check_defined(piece.weight)
-    pieces = [_plainly_infinite(piece, known) for piece in pieces]
+    pieces = [_plainly_infinite(piece, known) for piece in pieces if not _is_false_pole(piece, densities, known)]
     kept = (*map(symbol, query.kept), *query.parameters)
     working = query.steps, eliminator.eliminations, eliminator.record
-    return Measure(kept, pieces, order, known, confined, graph, factors, *working, is_mixed=len(pieces) < len(found))
+    return Measure(kept, pieces, order, known, confined, graph, factors, *working, is_mixed=is_mixed)
 
 
 class Restriction:
@@ -171,6 +173,15 @@ class Restriction:
             needed = [key for key in node.keys if len(node.keys) == 1 or key in roots or _is_used(key, factors)]
             factors += [law_factor(graph, node, needed)] if needed else []
         return keys, factors[::-1]
+
+
+def _is_false_pole(piece: Piece, variables: Sequence[Symbol], known: Known) -> bool:
+    """At the one point θ = 0, where Exponential(θ) is no law, its integral diverges. That point has no mass."""
+    if not piece.weight.has(S.Infinity):
+        return False
+    inside = narrow(known, piece.region)
+    spans = (inside.bounds(t) for t in variables if t not in piece.counted and t not in piece.point)
+    return any(span.low == span.high for span in spans)
 
 
 def _plainly_infinite(piece: Piece, known: Known) -> Piece:

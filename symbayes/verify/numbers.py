@@ -20,6 +20,7 @@ mp = mpmath.MPContext()  # our own, so that mpmath's global precision is left al
 mp.dps = 50
 ZERO, ONE = mp.mpf(0), mp.mpf(1)
 ROUNDING = 1e-13  # values this close, relatively, are the same value: 0.1 + 0.2 is 0.3
+DENOMINATOR = 25200  # a multiple of 100, and of every number up to 10
 HUGE = 1e15  # mpmath would try to work out exp or a power of anything, however large
 
 
@@ -42,7 +43,11 @@ def compact(values: Column) -> Number:
 
 def is_plain_fraction(value: float) -> bool:
     """Whether it looks like a value of a discrete variable: a label, or a fraction with a small denominator."""
-    return not abs(value) < 1e8 or abs(value * 25200 - round(value * 25200)) < 1e-8
+    return not abs(value) < 1e8 or abs(value * DENOMINATOR - round(value * DENOMINATOR)) < 1e-8
+
+
+def as_plain_fraction(value: float) -> Number:
+    return mp.mpf(round(value * DENOMINATOR)) / DENOMINATOR if abs(value) < 1e8 else mp.mpf(value)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 from symbayes import limits
 from symbayes.notation.term import Chain, Name, Op, Term, conjuncts, minus, names, op
 from symbayes.verify.evidence import constant
-from symbayes.verify.numbers import Number, floats, is_plain_fraction, mp
+from symbayes.verify.numbers import Number, as_plain_fraction, floats, is_plain_fraction, mp
 from symbayes.verify.problem import FIRST_LABEL
 from symbayes.verify.scope import Scope, Undrawn
 from symbayes.verify.symbols import Symbols
@@ -190,7 +190,7 @@ def _crossing(gap: Term, name: str, scope: Scope) -> Number:
 def _rounded(number: Number) -> Number:
     """To four digits, which read well. Whole numbers, labels and simple fractions stay as they are."""
     value = float(np.ravel(floats(number))[0])
-    return mp.mpf(value) if is_plain_fraction(value) else mp.mpf(f"{value:.4g}")
+    return as_plain_fraction(value) if is_plain_fraction(value) else mp.mpf(f"{value:.4g}")
 
 
 def _is_integral(value: Value) -> bool:

@@ -159,6 +159,8 @@ def independent(term: Call, scope: Scope) -> Number:
 
     def work(worlds: Worlds) -> Number:
         *quantities, others = worlds.value(op("list", *term.args, op("list", *splitting)))
+        if worlds.has_no_law.any():
+            raise CannotTell
         weights = worlds.weights()
         keys = np.stack([column(number, worlds.size) for number in (*flattened(others), mp.zero)], axis=1)
         cells = np.unique(keys, axis=0, return_inverse=True)[1].ravel()

@@ -89,3 +89,10 @@ def test_the_value_asked_of_a_count_is_whole(size):
 
 def test_a_root_that_the_search_steps_on_is_exact():
     assert Space("assume a + b = 5\nX ~ Beta(a, b)").find("MLE(a | X = 1/2)").value * 2 == 5  # by symmetry
+
+
+def test_a_point_where_the_law_is_no_law_is_no_mode():
+    space = Space("theta ~ Exponential(4) \n X ~ Exponential(theta) \n Y ~ Exponential(theta)")
+    rates = np.linspace(0.001, 2, 2000)
+    best = rates[np.argmax(stats.expon.pdf(rates, scale=1 / 4) * (1 - stats.expon.sf(1, scale=1 / rates) ** 2))]
+    assert float(space.find("MAP(theta | X < 1 or Y < 1)").value) == pytest.approx(best, abs=1e-3)

@@ -69,3 +69,8 @@ def test_a_jump_is_a_point_mass(question, expected):
 def test_what_is_no_distribution_function_is_refused(formula, fault):
     with pytest.raises((BadInput, CannotDerive), match=fault):
         find(f"X ~ cdf({formula})", "E(X)")
+
+
+def test_a_parameter_that_is_also_a_value_is_said_to_be_whole():
+    assert sb.Space("X ~ Poisson(m)").find("P(X = m)", m=2.5).value == 0
+    assert "m in" in str(sb.Space("X ~ Poisson(m)").find("P(X = m)").derivation.conditions[0])
