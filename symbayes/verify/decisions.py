@@ -168,14 +168,18 @@ def threshold(term: Call, scope: Scope) -> Solutions:
         return _located(_by_probability(term, scope), np.linspace(0, 1, 201)[1:-1], scope)
     conditions = [part for part in conjuncts(*term.given) if part not in features]
 
+    def losses_at(points: Column) -> Losses:
+        return losses(term, Evidence(conditions, [(features[0], points.ravel())]), scope.repeated(points.size))
+
     def action(points: Column) -> Column:
-        within = scope.repeated(points.size)
-        return losses(term, Evidence(conditions, [(features[0], points.ravel())]), within).best(reject(scope))[None, :]
+        return losses_at(points).best(reject(scope))[None, :]
 
     values, *others = outcomes(features[0], scope, 256)
     if others:
         raise CannotTell
     grid = np.unique(values[np.abs(values) < FARTHEST])
+    if (losses_at(grid).is_best.sum(axis=1) > 1).any():
+        scope.trial.is_doubtful = True  # far out, rounding makes a tie of what is none
     if not is_discrete(features[0], scope):
         return _located(action, grid, scope)
     grid = np.unique([*grid, *(hint + step for hint in scope.trial.hints for step in (-1, 0))])

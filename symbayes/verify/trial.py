@@ -59,9 +59,9 @@ class Trial:
         return np.random.default_rng([self.number, self.points, stream])
 
     def wobble(self, key: object) -> float:
-        """The multiple of a possible bias to add. It differs between keys, so that two biases do not cancel."""
+        """The multiple of a possible bias to add. It differs by key and in size, so that no sum or square hides it."""
         known = self.memo.setdefault("wobbles", {})
-        return self.sign * known.setdefault(key, 1 + len(known) * GOLDEN % 1)
+        return self.sign * (1 + self.number / 4) * known.setdefault(key, 1 + len(known) * GOLDEN % 1)
 
     def lattice(self, dimension: int, count: int) -> NDArray[np.float64]:
         """One coordinate of a randomly shifted lattice in the unit square: the trapezoid rule, without its bias."""

@@ -146,6 +146,8 @@ def _against(twin: Twin, derivation: Derivation, trial: Trial, seconds: float) -
         for texts in twin.problem.points:
             point = {label: label for label in trial.problem.labels}
             point |= {name: evaluate(read(text), point) for name, text in texts.items()}
+            for items in (value for value in list(point.values()) if isinstance(value, list)):
+                point.setdefault("n", mpmath.mpf(len(items)))  # a list of no stated length has n elements
             try:
                 verdicts.append(_agree(derivation, other, point, twin.names))
             except StrayName as stray:

@@ -108,6 +108,7 @@ def test_a_wrong_answer_is_disputed(problem, wrong):
         ("X ~ Exponential(r); find solve(diff(likelihood(r | X = 2), r) = 0, r)", "1/2"),
         ("find -1/0.2^2", "integral((1 - x)^(-0.8)*log(1 - x), x in (0, 1))"),
         ("(X, Y) ~ {(0, 0): 1/2, (1, 2): 1/2}; find E(Y | X)", "2"),
+        ("X ~ Exponential(1); find odds(X + 1 > 0)^2", "inf"),
         ("find solve(log(2 - x) < 0, x)", "1 < x < 2"),
         (f"{DIE}; find P(exp(D mod 2))", "{1: 1/2, e: 1/2}"),
     ],
