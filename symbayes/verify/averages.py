@@ -26,8 +26,9 @@ def mean(worlds: Worlds, number: Number, key: object) -> Column:
     terms = np.where(is_lost, 0, weights * values)
     size, far = worlds.totals(np.abs(terms)), worlds.totals(np.abs(terms) * worlds.is_extreme)
     bias = (1e-9 if worlds.dimensions else 1e-14) * size + far
-    found = worlds.totals(terms) + worlds.outer.trial.wobble(key) * bias
-    found = np.where((far > size / 5) & (worlds.share(worlds.is_extreme) < 1e-6), np.inf * np.sign(found), found)
+    total = worlds.totals(terms)
+    diverges = (far > size / 5) & (worlds.share(worlds.is_extreme) < 1e-6)
+    found = np.where(diverges, np.inf * np.sign(total), total + worlds.outer.trial.wobble(key) * bias)
     lost = worlds.share(is_lost)
     unbounded = worlds.totals(np.where(is_lost & (weights > 0), values, 0))
     found = np.where(lost > (1e-6 if worlds.dimensions else 1e-20), found + unbounded, found)
