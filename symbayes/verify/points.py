@@ -101,11 +101,8 @@ class Sampler:
         for name in self.symbols.lengths.keys() & values.keys():
             if isinstance(values[name], list) and len(values[name]) == SUPPLY:
                 stated = self.symbols.lengths[name]
-                length = (
-                    3
-                    if stated == Name("n") and "n" not in scope.values and not self.problem.defines("n")
-                    else whole(scope.number(stated))
-                )
+                is_unstated = stated == Name("n") and "n" not in {*scope.values, *self.problem.lets}
+                length = 3 if is_unstated else whole(scope.number(stated))
                 cut[name] = values[name][:length] if name != POSITION else [mp.mpf(k + 1) for k in range(length)]
         return scope.binding(cut)
 

@@ -56,17 +56,18 @@ class Problem:
         """Whether a loop or an integral binds a name that the problem also defines, around a let or a question."""
         for part in self.parts:
             match part:
-                case Op("for", (body, Name(name), _)) | Call(
-                    "integral" | "root", (body, Op("in", (Name(name), _)), *_)
+                case Op("for", (body, Name(name), ends)) | Call(
+                    "integral" | "root", (body, Op("in", (Name(name), ends)))
                 ):
-                    is_plain = not any(
-                        (isinstance(inner, Name) and inner.name in self.lets.keys() - {name})
-                        or (isinstance(inner, Call) and inner.name not in FUNCTIONS and "likelihood" not in inner.name)
-                        for inner in walk(body)
-                    )
-                    if not is_plain and (self.defines(name) or part.children[-1] == Name(name)):
+                    is_shadowed = self.defines(name) or ends == Name(name)
+                    if is_shadowed and any(self._looks_outside(inner, name) for inner in walk(body)):
                         return True
         return False
+
+    def _looks_outside(self, term: Term, bound: str) -> bool:
+        if isinstance(term, Call):
+            return term.name not in FUNCTIONS and not term.name.endswith("likelihood")
+        return isinstance(term, Name) and term.name in self.lets and term.name != bound
 
     def with_only(self, clause: Distributed) -> "Problem":
         """The same names and labels, with this as the one law."""

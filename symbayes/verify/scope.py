@@ -49,6 +49,7 @@ from symbayes.verify.values import (
     is_number,
     items,
     merge,
+    take,
     whole,
 )
 
@@ -281,7 +282,7 @@ class Scope:
             for rows, entry in groups:
                 if len(rows) == self.size:
                     return entry
-            return merge([(rows, Taken({0: entry}, rows)[0]) for rows, entry in groups], self.size)
+            return merge([(rows, take(entry, rows)) for rows, entry in groups], self.size)
         positions = [whole(at) for at in (items(where) if isinstance(where, Range) else [where])]
         if not isinstance(within, list) or not all(1 <= at <= len(within) for at in positions):
             raise CannotTell
