@@ -18,6 +18,7 @@ COARSEST = 0.04  # noise of more than this part of the value is too much to agre
 CLOSE = 1e-6  # a relative difference below this is agreement
 CLOSE_FOR_TOOLS = 5e-5  # a search or a finite difference is no finer
 FAR = 2e-4  # and only one above this is a dispute
+MORE_DIGITS = 400
 UNDERFLOW = 1e-300
 PROBES = ("holds", "loss", "actions")  # pairs that are each one of many points, some of which may have no value
 
@@ -42,6 +43,10 @@ def judge(compare: Callable[[Trial], list[Pair]]) -> Finding:
     earlier = None
     for points in SIZES:
         finding = _round(compare, points)
+        if finding.verdict == Verdict.DISAGREES and not earlier:
+            with mp.workdps(MORE_DIGITS):  # to 50 digits, 1 - Phi(20) is 0
+                precise = _round(compare, points)
+            finding = finding if precise.verdict == Verdict.DISAGREES else precise
         if finding.verdict == Verdict.AGREES or not finding.trial.is_random or _confirms(finding, earlier):
             return finding
         if finding.verdict == Verdict.TOO_NOISY and not finding.error < 2 * abs(finding.pair.claimed or 1):

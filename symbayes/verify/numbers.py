@@ -76,7 +76,7 @@ def _sum(a: Column, b: Column) -> Column:
 
 def _precise_sum(a: Number, b: Number) -> Number:
     total = a + b
-    return ZERO if abs(total) < 1e-45 * abs(a) else total
+    return ZERO if abs(total) < 1e5 * mp.eps * abs(a) else total
 
 
 def _quotient(a: Column, b: Column) -> Column:

@@ -123,7 +123,10 @@ def maximisers(function: Function, unknown: Term, scope: Scope) -> Solutions:
         scope.trial.is_doubtful = True  # it keeps improving, or has levelled off to within rounding
     is_flat = not is_whole and len(points) > 1 and function(np.array([[sum(points[:2]) / 2]]))[0, 0] >= level
 
+    scope.trial.is_doubtful |= bool(np.abs(heights[np.isfinite(heights)]).max(initial=0) < 1e-12)  # all is rounding
+
     def is_best(points: Column) -> Column:
+        scope.trial.is_doubtful |= scope.trial.is_random  # noise ruffles a flat top
         found = function(points)
         return np.where(np.isnan(found), np.nan, found >= level)
 

@@ -109,6 +109,8 @@ def test_a_wrong_answer_is_disputed(problem, wrong):
         ("find -1/0.2^2", "integral((1 - x)^(-0.8)*log(1 - x), x in (0, 1))"),
         ("(X, Y) ~ {(0, 0): 1/2, (1, 2): 1/2}; find E(Y | X)", "2"),
         ("X ~ Exponential(1); find odds(X + 1 > 0)^2", "inf"),
+        ("X ~ Normal(0, 1); find log(P(X > 25))", "log(1 - Phi(25))"),
+        ("X ~ Bernoulli(p); find argmax(Var(X + 1 - X), p)", "0 <= p <= 1"),
         ("find solve(log(2 - x) < 0, x)", "1 < x < 2"),
         (f"{DIE}; find P(exp(D mod 2))", "{1: 1/2, e: 1/2}"),
     ],
