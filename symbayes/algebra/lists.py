@@ -163,6 +163,12 @@ def ascending(numbers: Sequence[Expr], known: Known) -> list[Expr]:
     return sorted(numbers, key=cmp_to_key(lambda a, b: -1 if a != b and known.decide(compare(a, "<", b)) else 1))
 
 
+def ascending_rows(rows: Sequence[list[Value]]) -> list[list[Value]]:
+    """Rows of fractions in dictionary order. Rows with labels or formulas keep theirs."""
+    is_numeric = all(getattr(item, "is_Rational", False) for row in rows for item in row)
+    return sorted(rows) if is_numeric else list(rows)
+
+
 def _statistic(name: str, values: Vector | Each, known: Known, term: Term) -> Expr:
     if isinstance(values, Each) and [relation.op for relation in values.region] == ["="]:
         wanted, value = values.region[0].expr.as_independent(Element, as_Add=True)

@@ -96,3 +96,8 @@ def test_a_point_where_the_law_is_no_law_is_no_mode():
     rates = np.linspace(0.001, 2, 2000)
     best = rates[np.argmax(stats.expon.pdf(rates, scale=1 / 4) * (1 - stats.expon.sf(1, scale=1 / rates) ** 2))]
     assert float(space.find("MAP(theta | X < 1 or Y < 1)").value) == pytest.approx(best, abs=1e-3)
+
+
+def test_tied_paths_come_in_ascending_order():
+    space = Space("W[1] ~ Choice({1, 0}) \n W[t] ~ Bernoulli(1/4 if W[t-1] else 3/4) for t in 2..3")
+    assert space.find("MAP(W)").value == [[0, 1, 0], [1, 0, 1]]

@@ -10,7 +10,7 @@ from symbayes.algebra.cases import decide, split
 from symbayes.algebra.forms.products import expand_log
 from symbayes.algebra.forms.tidy import tidy
 from symbayes.algebra.forms.write import write, write_region
-from symbayes.algebra.lists import ascending
+from symbayes.algebra.lists import ascending, ascending_rows
 from symbayes.algebra.relation import Condition, Piece, Region, Relation, compare
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.intervals import ask, bounds, point, union
@@ -167,6 +167,8 @@ def _value(best: Sequence[Peak], variables: Sequence[Symbol], context: Context) 
     found = [place[0] if len(variables) == 1 else list(place) for place in places]
     if len(found) > 1 and all(isinstance(value, Expr) for value in found):
         found = ascending(found, context.known)
+    elif len(variables) > 1:
+        found = ascending_rows(found)
     return found[0] if len(found) == 1 else found
 
 

@@ -9,7 +9,7 @@ from sympy import Add, Expr, Mul, S, Symbol
 from symbayes.algebra.cases import decide, learnt, narrow
 from symbayes.algebra.forms.products import expand_log
 from symbayes.algebra.forms.write import write
-from symbayes.algebra.lists import ascending
+from symbayes.algebra.lists import ascending, ascending_rows
 from symbayes.algebra.relation import Piece, Region, Relation, compare, whole, whole_value
 from symbayes.algebra.signs.known import Known
 from symbayes.algebra.solving.domain import written_domain
@@ -174,8 +174,8 @@ def _places(found: Answer, variables: Sequence[Symbol]) -> list[dict[Symbol, Exp
 
 def _ties_listed(rows: Sequence[Sequence[Expr]], context: Context) -> Value:
     """One value stands alone, and different ones make an ascending list."""
-    distinct = list(dict.fromkeys(map(tuple, rows)))
-    values = list(map(list, distinct)) if len(rows[0]) > 1 else ascending([row[0] for row in distinct], context.known)
+    distinct = list(map(list, dict.fromkeys(map(tuple, rows))))
+    values = ascending_rows(distinct) if len(rows[0]) > 1 else ascending([row[0] for row in distinct], context.known)
     return values[0] if len(values) == 1 else values
 
 

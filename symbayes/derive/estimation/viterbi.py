@@ -7,6 +7,7 @@ from sympy import Expr, S, Symbol
 
 from symbayes import limits
 from symbayes.algebra.forms.write import write
+from symbayes.algebra.lists import ascending_rows
 from symbayes.algebra.relation import Piece
 from symbayes.algebra.values import Value, symbol
 from symbayes.derivation import Grid, Step
@@ -44,7 +45,7 @@ def viterbi(question: Call, context: Context) -> Answer | None:
     for column in columns[:0:-1]:
         paths = [[before, *path] for path in paths for before in column[path[0]][1]]
         limits.within("cases", len(paths))
-    value = paths[0] if len(paths) == 1 else paths
+    value = paths[0] if len(paths) == 1 else ascending_rows(paths)
 
     def table() -> list[Grid]:
         labels = list(dict.fromkeys(state for column in columns for state in column))
