@@ -45,7 +45,9 @@ def _described(key: str, finding: Finding, point: Mapping[str, Value], problem: 
     if mp.isnan(pair.found):
         found = Message("verify.no-value")
     elif finding.error > 10.0**-DIGITS * abs(pair.found) and finding.error > 1e-12:
-        found = Message("verify.within", value=found, error=read(mp.nstr(mp.mpf(finding.error), 1).replace(".0e", "e")))
+        found = Message(
+            "verify.within", value=found, error=_written(mp.mpf(mp.nstr(mp.mpf(finding.error), 1)), problem)
+        )
     claimed: object = _written(pair.claimed, problem)
     if pair.what == "holds":
         claimed, found = (Message("verify.yes" if side > 0.5 else "verify.no") for side in (pair.claimed, pair.found))
@@ -67,5 +69,7 @@ def _written(value: Value, problem: Problem) -> Term:
         return Name(label)
     if mp.isnan(number):
         return Name("undefined")
+    if number and mp.isfinite(number) and abs(size := int(mp.log10(abs(number)))) > 999:
+        return op("*", _written(number / mp.mpf(10) ** size, problem), read(f"10^({size})"))
     text = mp.nstr(number, DIGITS).removesuffix(".0").replace(".0e", "e").replace("e+", "e").removeprefix("+")
     return read(text)

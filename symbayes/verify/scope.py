@@ -34,7 +34,7 @@ from symbayes.verify.numbers import (
 )
 from symbayes.verify.problem import Problem, targets
 from symbayes.verify.reductions import REDUCTIONS, all_of, any_of
-from symbayes.verify.trial import CannotTell, Trial
+from symbayes.verify.trial import CannotTell, Method, Trial
 from symbayes.verify.values import (
     Interval,
     Range,
@@ -211,6 +211,8 @@ class Scope:
         if not set(term.links) <= COMPARISONS.keys():
             raise CannotTell
         links = [elementwise(COMPARISONS[op], a, b) for op, (a, b) in zip(term.links, pairwise(sides), strict=True)]
+        if self.trial.method > Method.ENUMERATION and not self.is_in_question and {"=", "!="} & set(term.links):
+            self.trial.is_doubtful |= any(map(_just_misses, sides, sides[1:]))
         if term.links == ("=",) and not self.is_in_reduction and self.is_whole(term.terms[1], sides):
             return all_of(flattened(links))
         return elementwise(lambda *truths: all_of(list(truths)), *links)
@@ -336,6 +338,13 @@ class Scope:
         if any(isinstance(value, list) for value in values):
             raise CannotTell
         return REDUCTIONS[term.name](values)
+
+
+def _just_misses(left: Value, right: Value) -> bool:
+    """Whether two values differ by no more than quadrature might have made them."""
+    if not (is_number(left) and is_number(right)):
+        return False
+    return bool(np.any(np.isclose(floats(left), floats(right), rtol=1e-4) & (floats(equal(left, right)) == 0)))
 
 
 def member(number: Number, collection: Value) -> Number:

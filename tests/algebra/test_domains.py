@@ -74,3 +74,9 @@ def test_a_range_with_no_integer_in_it_rules_out_a_count():
     space = sb.Space("assume 0 < p < 1\nC ~ Bernoulli(p)\nX ~ Bernoulli(1/3 if C = 1 else 1/4)")
     with pytest.raises(sb.BadInput):
         space.find("P(C = 1 | X = p)")
+
+
+def test_a_range_too_wide_for_a_float_is_no_trouble():
+    found = sb.Space("X ~ Uniform(0, 1000)").find("P(exp(X) > exp(750))")
+    assert found.value * 4 == 1
+    assert sb.Space("a ~ Uniform(-2, 0) \n X ~ Uniform(a, 1000)").find("P(exp(X))").term.name == "pdf"

@@ -111,6 +111,8 @@ def test_a_wrong_answer_is_disputed(problem, wrong):
         ("X ~ Exponential(1); find odds(X + 1 > 0)^2", "inf"),
         ("X ~ Normal(0, 1); find log(P(X > 25))", "log(1 - Phi(25))"),
         ("X ~ Bernoulli(p); find argmax(Var(X + 1 - X), p)", "0 <= p <= 1"),
+        ("find limit(exp(-2*x), x -> inf)", "0"),
+        ("X ~ Normal(0, 1); find E(X^2) = 1", "true"),
         ("find solve(log(2 - x) < 0, x)", "1 < x < 2"),
         (f"{DIE}; find P(exp(D mod 2))", "{1: 1/2, e: 1/2}"),
     ],

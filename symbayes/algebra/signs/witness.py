@@ -77,14 +77,14 @@ class Witnesses:
 
     def _draw(self, name: Expr) -> arb:
         """A number in its range, of any size. An integer is near an end, so that lists are short."""
-        low, high = (end and float(end.value) for end in self.prover.range(name) or (None, None))
+        low, high = (end and arb(end.value) for end in self.prover.range(name) or (None, None))
         is_whole, random = self.prover.is_integer(name), self.random
         size = random.randrange(LONGEST) if is_whole else 10 ** random.uniform(-1, 1.5)
         if low is None or high is None:
             value = low + size if low is not None else high - size if high is not None else random.choice((size, -size))
         else:
             value = low + (high - low) * random.betavariate(0.5, 0.5)  # signs tend to turn near the ends
-        return arb(round(value) if is_whole else value)
+        return (arb(value) + 0.5).mid().floor() if is_whole else arb(value).mid()
 
 
 def _reduced(statistic: Expr, world: list[Point]) -> arb:
