@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from sympy import Add, Dummy, Symbol
+from sympy import Add, Dummy, S, Symbol
 
 from symbayes.algebra.calculus.iterated import Record, sum_out
 from symbayes.algebra.cases import decide, verdict
@@ -40,10 +40,11 @@ class Eliminator:
 
     def add(self, factor: Factor) -> None:
         pieces = [settled for piece in factor.pieces for settled in self._decided(piece)]
-        if any(piece.region or piece.counted for piece in pieces):
+        lowest = min((piece.order for piece in pieces), default=0)
+        swallows_width = any(piece.order > lowest and piece.weight.has(S.Infinity) for piece in pieces)
+        if swallows_width or any(piece.region or piece.counted for piece in pieces):
             self.kernels.append(replace(factor, pieces=pieces))
             return
-        lowest = min((piece.order for piece in pieces), default=0)
         self.order += lowest
         entries: dict[tuple[Value, ...], list[Value]] = {}
         points = [symbol(key) for key in factor.scope]
@@ -81,8 +82,9 @@ class Eliminator:
             self.add(Factor((), (), scope, collected(pieces, set(map(symbol, scope)))))
             left = [t for t in left if t not in joined]
         self._sum_tables(kept)
-        product = multiplied([as_factor(multiply(self.tables)), *self.kernels])
-        return collected([part for piece in product.pieces for part in self._by_order(piece)], set(map(symbol, kept)))
+        product = multiplied([_by_order(multiply(self.tables)), *self.kernels])
+        pieces = [replace(piece, order=piece.order + self.order) if self.order else piece for piece in product.pieces]
+        return collected(pieces, set(map(symbol, kept)))
 
     def _around(self, left: Collection[Symbol]) -> Known:
         """What the factors still to be multiplied in make sure of, such as the support of a variable that is kept."""
@@ -103,12 +105,20 @@ class Eliminator:
             joined |= fresh
             found = [kernel for kernel in self.kernels if kernel.symbols & fresh]
             self.kernels = [kernel for kernel in self.kernels if not any(kernel is other for other in found)]
-            found += [as_factor(table) for table in self.tables if table.symbols & fresh]
+            found += [_by_order(table) for table in self.tables if table.symbols & fresh]
             self.tables = [table for table in self.tables if not table.symbols & fresh]
             factors += found
             fresh = {t for factor in found for t in factor.symbols if t in left} - joined
         return factors, joined
 
-    def _by_order(self, piece: Piece) -> list[Piece]:
-        weights = coefficients(piece.weight, WIDTH) if piece.weight.has(WIDTH) else [piece.weight]
-        return [replace(piece, weight=w, order=piece.order + self.order + at) for at, w in enumerate(weights or ())]
+
+def _by_order(table: Table) -> Factor:
+    """The table as a factor, with a piece of its own for each power of the width."""
+    factor, pieces = as_factor(table), []
+    for piece in factor.pieces:
+        if not piece.weight.has(WIDTH):
+            pieces.append(piece)
+            continue
+        for order, weight in enumerate(coefficients(piece.weight, WIDTH) or ()):
+            pieces += [replace(piece, weight=weight, order=order)] if weight != 0 else []
+    return replace(factor, pieces=pieces)

@@ -74,3 +74,10 @@ def test_what_is_no_distribution_function_is_refused(formula, fault):
 def test_a_parameter_that_is_also_a_value_is_said_to_be_whole():
     assert sb.Space("X ~ Poisson(m)").find("P(X = m)", m=2.5).value == 0
     assert "m in" in str(sb.Space("X ~ Poisson(m)").find("P(X = m)").derivation.conditions[0])
+
+
+def test_a_point_mass_outweighs_even_an_infinite_density():
+    problem = "C ~ Bernoulli(p)\ns ~ Uniform(0, b)\nY ~ Exponential(mean = s) if C else {0: 1}"
+    found = sb.Space(problem).find("E(C + s | Y = 0)")
+    assert str(found.term) == "b/2"
+    assert "epsilon" not in found.text()
