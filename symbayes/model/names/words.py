@@ -8,16 +8,17 @@ from symbayes.model.names.glossary import Glossary, is_letter
 from symbayes.model.names.runs import subscripted
 from symbayes.notation.grammar import unknown_function
 from symbayes.notation.statement import Statement
-from symbayes.notation.term import Call, Name, Number, Op, Term, op
+from symbayes.notation.term import Call, Name, Number, Op, Term, names, op
 
 UNSIGNED = ("beside", "applied")
+FUNCTION_LETTERS = tuple(map(Name, ("f", "g", "h", "phi", "psi")))
 FUNCTION_WORDS = ("exp", "log", "ln", "sqrt", "abs", "sin", "cos", "tan", "atan")  # min and mean may name parameters
 
 
 def check_words(statement: Statement, glossary: Glossary) -> None:
     for name in glossary.names_in(statement):
         if name.stands == "applied" and not _is_used(name, glossary) and glossary.is_new(name):
-            if not is_letter(name.name) or name in _called(glossary.parts_in(statement)):
+            if not is_letter(name.name) or name in _called(glossary.parts_in(statement), glossary):
                 raise unknown_function(name.name, name.place)
         elif not is_letter(name.name) and name.stands and glossary.is_new(name):
             if name.stands == "beside" and not _is_used(name, glossary):
@@ -48,12 +49,14 @@ def _phrases(glossary: Glossary) -> Iterator[list[Name]]:
             yield new
 
 
-def _called(parts: Iterator[Term]) -> Iterator[Term]:
-    """The g of g(X) and of g(2): nobody puts brackets round a lone factor."""
+def _called(parts: Iterator[Term], glossary: Glossary) -> Iterator[Term]:
+    """The g of g(X) and of g(2): nobody puts brackets round a lone factor. Nor is g(2X + 1) a product."""
     for product in _products(parts):
         for left, right in pairwise(product):
-            if isinstance(right, Number) or (isinstance(right, Name) and right.stands == "bracketed"):
-                yield left.args[0] if isinstance(left, Op) and left.head == "neg" else left
+            letter = left.args[0] if isinstance(left, Op) and left.head == "neg" else left
+            is_lone = isinstance(right, Number) or (isinstance(right, Name) and right.stands == "bracketed")
+            if is_lone or (letter in FUNCTION_LETTERS and not glossary.random.isdisjoint(names(right))):
+                yield letter
 
 
 def _products(parts: Iterator[Term]) -> Iterator[tuple[Term, ...]]:
