@@ -16,6 +16,7 @@ class Mass(NamedTuple):
 
     log: Column
     order: Column
+    is_mixed: bool = False  # whether rows of a higher order were left out
     is_unmet: bool = False  # whether it is 0 only as far as the rows can show
 
 
@@ -69,7 +70,8 @@ def mass(worlds: Worlds, key: object) -> Mass:
     is_unmet = np.isinf(log) & (worlds.dimensions > 0 or worlds.is_cut_off)
     if is_unmet.all():
         return Mass(np.where(worlds.has_no_law, np.nan, log), order, is_unmet=True)
-    return Mass(_trusted(worlds, log, [worlds.weights()], empty=-np.inf), order)
+    is_mixed = len(np.unique(worlds.order)) > 1
+    return Mass(_trusted(worlds, log, [worlds.weights()], empty=-np.inf), order, is_mixed)
 
 
 def quantile(worlds: Worlds, number: Number, level: Number) -> Column:

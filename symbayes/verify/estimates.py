@@ -13,7 +13,7 @@ from symbayes.verify.numbers import ONE, Column, Number, column, compact, mp, su
 from symbayes.verify.questions import evidence_of, mass_of
 from symbayes.verify.reductions import total
 from symbayes.verify.scope import Scope
-from symbayes.verify.search import Solutions, at_points, joint_maximiser, least_tie, maximisers
+from symbayes.verify.search import Solutions, at_points, is_nearly_best, joint_maximiser, least_tie, maximisers
 from symbayes.verify.trial import CannotTell
 from symbayes.verify.unknowns import assigned, is_tied, is_whole_symbol
 from symbayes.verify.values import Value, flattened, stacked, take
@@ -47,7 +47,7 @@ def log_likelihood(term: Call, evidence: Evidence, values: Sequence[Value], scop
         return mass_of(replace(evidence, fixed=random), scope, term)
     joint = mass_of(evidence.with_values(random), scope, term)
     prior = mass_of(Evidence(values=random), scope, (term, "prior"))
-    return averages.Mass(joint.log - prior.log, joint.order - prior.order, joint.is_unmet)
+    return averages.Mass(joint.log - prior.log, joint.order - prior.order, is_unmet=joint.is_unmet)
 
 
 def likelihood(term: Call, scope: Scope) -> Number:
@@ -164,6 +164,7 @@ def _best_of(
     if heights.max() == -np.inf:
         raise CannotTell
     best = candidates[heights[0] >= least_tie(heights.max())]
+    scope.trial.is_doubtful |= int(is_nearly_best(heights[0]).sum()) > len(best)
     return Solutions([shaped([mp.mpf(number) for number in row]) for row in best])
 
 

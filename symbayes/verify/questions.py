@@ -108,8 +108,9 @@ def mass_of(evidence: Evidence, scope: Scope, key: object) -> averages.Mass:
 def density(term: Call, scope: Scope) -> Number:
     evidence = evidence_of(term, scope)
     joint = mass_of(evidence.with_conditions(term.args), scope, (term, "joint"))
-    scope.trial.is_doubtful |= joint.is_unmet
-    return compact(np.exp(joint.log - mass_of(evidence, scope, term).log))
+    whole = mass_of(evidence, scope, term)
+    scope.trial.is_doubtful |= joint.is_unmet or whole.is_mixed  # the joint's lowest order may be of the wrong case
+    return compact(np.exp(joint.log - whole.log))
 
 
 def expectation(term: Call, scope: Scope) -> Value:
@@ -168,7 +169,8 @@ def independent(term: Call, scope: Scope) -> Number:
             raise CannotTell
         cuts = [_cuts(quantity, weights, worlds) for quantity in quantities]
         gap = max(_largest_gap(cuts, np.where(cells == cell, weights, 0), worlds) for cell in range(cells.max() + 1))
-        if worlds.dimensions or any(len(tests) >= MOST_CUTS for tests in cuts):
+        is_lopsided = any(0 < weights @ event < 1e-5 for tests in cuts for event in tests)
+        if worlds.dimensions or is_lopsided or any(len(tests) >= MOST_CUTS for tests in cuts):
             scope.trial.is_doubtful |= gap < 2  # a dependence may be too slight to show
         return mp.mpf(int(gap < 1))
 

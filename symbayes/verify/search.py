@@ -119,6 +119,8 @@ def maximisers(function: Function, unknown: Term, scope: Scope) -> Solutions:
     values = _lowest_for_nan(function(candidates[None, :]))[0]
     level = least_tie(values.max())
     points = distinct(candidates[values >= level], is_whole)
+    if len(hints) > 1:
+        scope.trial.is_doubtful |= bool(is_nearly_best(values)[: len(hints)].all() and len(points) < len(hints))
     if points[0] <= min(grid[1], -10) or points[-1] >= grid[-2]:
         scope.trial.is_doubtful = True  # it keeps improving, or has levelled off to within rounding
     is_flat = not is_whole and len(points) > 1 and function(np.array([[sum(points[:2]) / 2]]))[0, 0] >= level
@@ -135,6 +137,11 @@ def maximisers(function: Function, unknown: Term, scope: Scope) -> Solutions:
 
 def least_tie(best: float) -> float:
     return best - TIE * abs(best) if np.isfinite(best) else best
+
+
+def is_nearly_best(heights: Column) -> Column:
+    """What might tie with the best, but for the error in a density that is a difference of two levels."""
+    return np.isclose(heights, heights.max(), rtol=1e-7, atol=0)
 
 
 def distinct(points: Column, is_whole: bool = False) -> list[float]:

@@ -1,6 +1,7 @@
 """One problem put to the engine, and held to every property."""
 
 import json
+import re
 import signal
 import time
 import traceback
@@ -13,7 +14,7 @@ from unittest.mock import patch
 import mpmath
 
 from generated.numerical import DIGITS, NoValue, StrayName, evaluate, holds, same
-from generated.problem import Problem
+from generated.problem import NAME, Problem
 from generated.twins import TWINS, Twin
 from symbayes import limits
 from symbayes.derivation import Derivation
@@ -151,6 +152,8 @@ def _against(twin: Twin, derivation: Derivation, trial: Trial, seconds: float) -
             try:
                 verdicts.append(_agree(derivation, other, point, twin.names))
             except StrayName as stray:
+                if _is_behind_evidence(str(stray), trial.problem):
+                    return None
                 return f"{stray} is left in the answer, {_said(other)}"
             except Exception as defect:
                 return f"{_said(other)}, and the two cannot be worked out: {defect!r}{shown}"
@@ -158,6 +161,12 @@ def _against(twin: Twin, derivation: Derivation, trial: Trial, seconds: float) -
                 return f"{_said(other)}, which differs at {dict(texts)}{shown}"
     trial.compared += any(verdicts)
     return None
+
+
+def _is_behind_evidence(name: str, problem: Problem) -> bool:
+    """With `let S = min(X)`, E(Y | S) may be written in min(X), and the points give a value only to S."""
+    lets = (re.fullmatch(r"let (\w+) = (.*)", statement) for statement in problem.statements)
+    return any(let and name in NAME.findall(let[2]) and re.search(rf"\| {let[1]}\)", problem.text) for let in lets)
 
 
 def _agree(first: Derivation, second: Derivation, point: Mapping, names: Mapping[str, str]) -> bool | None:

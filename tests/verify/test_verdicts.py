@@ -113,6 +113,12 @@ def test_a_wrong_answer_is_disputed(problem, wrong):
         ("X ~ Bernoulli(p); find argmax(Var(X + 1 - X), p)", "0 <= p <= 1"),
         ("find limit(exp(-2*x), x -> inf)", "0"),
         ("X ~ Normal(0, 1); find E(X^2) = 1", "true"),
+        ("assume m in 0..3; X ~ cdf(1/(1 + exp(m - x)), x in (-inf, inf)); find MLE(m | X = 1/2)", "[0, 1]"),
+        ("B ~ Bernoulli(1e-30); find independent(B, not B)", "false"),
+        (
+            "B ~ Bernoulli(1/2); Z ~ Exponential(1); Y ~ Exponential(Z) if B else {0: 1}; find density(B*Z = 1 | Y = 0)",
+            "0",
+        ),
         ("find solve(log(2 - x) < 0, x)", "1 < x < 2"),
         (f"{DIE}; find P(exp(D mod 2))", "{1: 1/2, e: 1/2}"),
     ],
