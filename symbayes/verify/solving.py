@@ -1,13 +1,14 @@
 """`solve` and `root`, on the condition as it is written."""
 
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from symbayes.notation.term import Call, Chain, Name, Op, Term, conjuncts, joined, names
 from symbayes.verify.estimates import over
 from symbayes.verify.grids import spread
-from symbayes.verify.numbers import Column, Number, column, floats, mp
+from symbayes.verify.numbers import Column, Number, column, equal, floats, mp
 from symbayes.verify.scope import Scope
 from symbayes.verify.search import Function, Solutions, changes, distinct, grid_for
 from symbayes.verify.trial import CannotTell
@@ -29,7 +30,7 @@ def solve(term: Call, scope: Scope) -> Solutions:
     scope.trial.tools.add("search")
     name, grid = names(unknowns[0])[0], grid_for(unknowns[0], scope)
     equations = equations_of(condition, scope)
-    holds = over(lambda within: _truth(condition, within), unknowns, scope)
+    holds = over(lambda within: _truth(condition, unknowns[0], within), unknowns, scope)
     if len(equations) != 1:
         return Solutions(None, grid, holds)
     gap = over(lambda within: _gap(equations[0], within), unknowns, scope)
@@ -43,12 +44,17 @@ def solve(term: Call, scope: Scope) -> Solutions:
     return Solutions([mp.mpf(point) for point in np.array(points)[is_kept]], grid, holds)
 
 
-def _truth(condition: Term, scope: Scope) -> Column:
-    """NaN where a side is infinite, as log(0) is: whether such a point counts is a convention."""
+def _truth(condition: Term, unknown: Term, scope: Scope) -> Column:
+    """NaN where a side is infinite, as log(0) is, or where rounding may have made two sides equal."""
     truths = column(scope.truth(condition), scope.size)
-    for side in (side for part in conjuncts(condition) if isinstance(part, Chain) for side in part.terms):
-        if side != Name("inf") and is_number(value := scope.value(side)):
-            truths = np.where(np.isinf(floats(value)), np.nan, truths)
+    is_hint = np.isin(scope.column(unknown), scope.trial.hints)
+    for part in (part for part in conjuncts(condition) if isinstance(part, Chain)):
+        sides = [scope.value(side) for side in part.terms if side != Name("inf")]
+        if all(map(is_number, sides)):
+            for side in sides:
+                truths = np.where(np.isinf(floats(side)), np.nan, truths)
+            for left, right in pairwise(sides):
+                truths = np.where((floats(equal(left, right)) == 1) & ~is_hint, np.nan, truths)
     return truths
 
 

@@ -130,10 +130,15 @@ class Symbols:
         """Each `quantity = value` that a question has for its evidence or its event."""
         for question in self.calls:
             events = question.args if question.name in ("P", "density", "odds") else ()
-            for condition in conjuncts(*question.given, *events):
-                match self.problem.expanded(condition):
-                    case Chain((left, right), ("=",)) if self._is_random(left) != self._is_random(right):
+            for condition in self._clauses([*question.given, *events]):
+                match condition:
+                    case Chain((left, right), ("=" | "!=",)) if self._is_random(left) != self._is_random(right):
                         yield (left, right) if self._is_random(left) else (right, left)
+
+    def _clauses(self, conditions: Sequence[Term]) -> Iterator[Term]:
+        for condition in map(self.problem.expanded, conditions):
+            is_compound = isinstance(condition, Op) and condition.head in ("and", "or", "not")
+            yield from self._clauses(condition.children) if is_compound else [condition]
 
     def _is_random(self, term: Term) -> bool:
         return any(map(self.problem.is_random, names(term)))

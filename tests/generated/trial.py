@@ -151,6 +151,9 @@ def _against(twin: Twin, derivation: Derivation, trial: Trial, seconds: float) -
                 point.setdefault("n", mpmath.mpf(len(items)))  # a list of no stated length has n elements
             try:
                 verdicts.append(_agree(derivation, other, point, twin.names))
+                if verdicts[-1] is False:  # unless the two formulas only cancel differently
+                    with mpmath.workdps(4 * DIGITS):
+                        verdicts[-1] = _agree(derivation, other, point, twin.names)
             except StrayName as stray:
                 if _is_behind_evidence(str(stray), trial.problem):
                     return None

@@ -116,9 +116,10 @@ def test_a_wrong_answer_is_disputed(problem, wrong):
         ("assume m in 0..3; X ~ cdf(1/(1 + exp(m - x)), x in (-inf, inf)); find MLE(m | X = 1/2)", "[0, 1]"),
         ("B ~ Bernoulli(1e-30); find independent(B, not B)", "false"),
         (
-            "B ~ Bernoulli(1/2); Z ~ Exponential(1); Y ~ Exponential(Z) if B else {0: 1}; find density(B*Z = 1 | Y = 0)",
+            "B ~ Choice(0..1); Z ~ Exponential(1); Y ~ Exponential(Z) if B else {0: 1}; find density(B*Z = 1 | Y = 0)",
             "0",
         ),
+        ("find solve(1 - exp(-x) < 1, x)", "true"),
         ("find solve(log(2 - x) < 0, x)", "1 < x < 2"),
         (f"{DIE}; find P(exp(D mod 2))", "{1: 1/2, e: 1/2}"),
     ],
