@@ -122,5 +122,5 @@ def _of_infinity(claimed: Number, values: list[Number], trial: Trial) -> Verdict
     if all(value == claimed for value in values):
         return Verdict.AGREES
     is_settled = all(map(mp.isfinite, values)) and max(values) - min(values) <= 1e-5 * abs(values[0])
-    is_exact = trial.method <= Method.ENUMERATION
+    is_exact = trial.method <= Method.ENUMERATION and all(map(mp.isinf, values))
     return Verdict.DISAGREES if (is_settled or is_exact) and not trial.is_doubtful else Verdict.DIFFERS

@@ -169,7 +169,7 @@ def independent(term: Call, scope: Scope) -> Number:
             raise CannotTell
         cuts = [_cuts(quantity, weights, worlds) for quantity in quantities]
         gap = max(_largest_gap(cuts, np.where(cells == cell, weights, 0), worlds) for cell in range(cells.max() + 1))
-        is_lopsided = any(0 < weights @ event < 1e-5 for tests in cuts for event in tests)
+        is_lopsided = not weights.all() or any(0 < weights @ event < 1e-5 for tests in cuts for event in tests)
         if worlds.dimensions or is_lopsided or any(len(tests) >= MOST_CUTS for tests in cuts):
             scope.trial.is_doubtful |= gap < 2  # a dependence may be too slight to show
         return mp.mpf(int(gap < 1))
