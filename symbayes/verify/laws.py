@@ -253,7 +253,8 @@ class Cumulative(Law):
         )
         if (is_inside & (wide > 1e-3) & (np.abs(narrow / wide - 0.5) > 0.1)).any():
             raise CannotTell  # a point mass, which has no density
-        return np.where(is_inside, np.log(narrow / step), -np.inf)
+        is_rounding = (narrow < 1e-11) & (self._level_anywhere(values) > 0.5) & np.isinf(self.high)  # far up the tail
+        return np.where(is_inside, np.where(is_rounding, np.nan, np.log(narrow / step)), -np.inf)
 
     def _level_anywhere(self, values: Column) -> Column:
         inside = self.level(strictly_inside(values, self.low, self.high))

@@ -120,7 +120,9 @@ def maximisers(function: Function, unknown: Term, scope: Scope) -> Solutions:
     level = least_tie(values.max())
     points = distinct(candidates[values >= level], is_whole)
     if len(hints) > 1:
-        scope.trial.is_doubtful |= bool(is_nearly_best(values)[: len(hints)].all() and len(points) < len(hints))
+        spread = np.ptp(heights[np.isfinite(heights)]) if np.isfinite(heights).any() else 0
+        is_close = is_nearly_best(values) | (values > values.max() - min(1e-9, 1e-9 * spread))
+        scope.trial.is_doubtful |= bool(is_close[: len(hints)].all() and len(points) < len(hints))
     if points[0] <= min(grid[1], -10) or points[-1] >= grid[-2]:
         scope.trial.is_doubtful = True  # it keeps improving, or has levelled off to within rounding
     is_flat = not is_whole and len(points) > 1 and function(np.array([[sum(points[:2]) / 2]]))[0, 0] >= level
