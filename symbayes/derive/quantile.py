@@ -37,7 +37,10 @@ def quantile(question: Call, context: Context) -> Answer:
         context.require(bound, BadInput("solve.level", level.place, level=level))
     q = unused("qtu", context, question)
     work = partial(_least, variable, given, level, q)
-    found = by_cases(work, [symbol(q.name)], context)[0].result  # what is supposed of q stays inside
+    case, *others = by_cases(work, [symbol(q.name)], context)  # what is supposed of q stays inside
+    if others or case.region:
+        raise CannotDerive("derive.no-rule", question=question)  # the least q of one case is not the least of all
+    found = case.result
     last = Step(Message("solve.least", q=q), [equation(question, context.written(found))])
     return Answer(found.value, [*found.steps, last], found.term)
 
@@ -61,7 +64,7 @@ def _least(variable: Term, given: Sequence[Term], level: Term, q: Name, context:
             if found := _by_integral(law, reached, level, q, context):
                 return Answer(found.value, [opening, context.step(distribution), *found.steps], found.term)
     is_numeric = context.scope.number(level).is_number and all(piece.symbols <= {x} for piece in pieces)
-    if is_counted and is_numeric and not _is_short(reached, context):
+    if is_counted and is_numeric and not _is_short(reached, q, context):
         found = least_reaching(reached, context.scope.number(level), q, context)
         return Answer(found.value, [opening, *found.steps])
     groups, working = solutions(condition, t, context)
@@ -70,12 +73,13 @@ def _least(variable: Term, given: Sequence[Term], level: Term, q: Name, context:
     return Answer(context.tidy((rounded(spans, context.known) if is_counted else spans)[0].low), [opening, *working])
 
 
-def _is_short(reached: Call, context: Context) -> bool:
-    """Whether the distribution function has a formula that is worth solving."""
+def _is_short(reached: Call, q: Name, context: Context) -> bool:
+    """Whether the distribution function has a formula that is worth solving, on each of its stretches."""
     try:
-        return bool(count_ops(context.value(reached)) <= LONGEST)
+        cases = by_cases(lambda inner: inner.value(reached), [symbol(q.name)], context)
     except CannotDerive:
         return False
+    return all(count_ops(case.result) <= LONGEST for case in cases)
 
 
 def _by_table(distribution: Call, reached: Call, level: Term, q: Name, context: Context) -> Answer | None:
@@ -99,7 +103,7 @@ def _by_integral(law: Named, reached: Call, level: Term, q: Name, context: Conte
     (piece, *others), density = law.pieces(symbol(u.name)), law.formula("density", at=u)
     if others or not density or not all(value.is_number for value in (*law.parameters, height)):
         return None
-    if _is_short(reached, context):
+    if _is_short(reached, q, context):
         return None
     (root,) = roots(Integral(piece.weight, (symbol(u.name), law.support.low, t)) - height, t, context.known)
     area = call("integral", density, op("in", u, write(Interval(law.support.low, t))))
