@@ -83,7 +83,14 @@ def _quotient(a: Column, b: Column) -> Column:
     return np.where(b == 0, np.nan, a / b)
 
 
+def _power(base: Column, exponent: Column) -> Column:
+    """To NumPy, NaN⁰ and 1^NaN are 1."""
+    return np.where(np.isnan(base) | np.isnan(exponent), np.nan, np.power(base, exponent))
+
+
 def _precise_power(base: Number, exponent: Number) -> Number:
+    if mp.isnan(base) or mp.isnan(exponent):
+        return mp.nan
     if abs(exponent) > HUGE and base > 0:
         return _precise_exp(exponent * mp.log(base))
     return base**exponent
@@ -125,7 +132,7 @@ add = Function(_precise_sum, _sum)
 multiply = _both(operator.mul)
 negate = _both(operator.neg)
 divide = Function(operator.truediv, _quotient)
-power = Function(_precise_power, np.power)
+power = Function(_precise_power, _power)
 floor = Function(_precise_floor, _floor)
 smaller = Function(_precise_extreme(min), np.minimum)
 larger = Function(_precise_extreme(max), np.maximum)
