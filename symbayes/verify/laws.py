@@ -162,6 +162,9 @@ class NamedDensity(Law):
     arguments: tuple[Column, ...]
     is_continuous: bool = True
 
+    def has_on_end(self, values: Column) -> bool:
+        return any(np.any(values == end) for end in self.scipy.support(*self.arguments))
+
     def log_density(self, values: Column) -> Column:
         """A value that is on an end of the support, but for rounding, is inside it."""
         low, high = self.scipy.support(*self.arguments)

@@ -158,6 +158,8 @@ class Worlds:
     def observe(self, variable: Variable, parts: Parts, values: Column, log_factor: Number = 0.0) -> None:
         extensions = []
         for rows, law in parts:
+            if isinstance(law, NamedDensity) and law.has_on_end(values[rows]) and self.outer.size == 1:
+                self.outer.trial.is_doubtful = True  # whether a family includes its ends is a convention
             log_weights = law.log_density(values[rows]) + column(log_factor, self.size)[rows]
             flags = (np.full(len(rows), flag) for flag in (False, law.is_continuous))
             extensions.append(Extension(rows, values[rows], log_weights, *flags))

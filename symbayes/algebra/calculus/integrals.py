@@ -92,6 +92,8 @@ def _inside_sum(f: Integrand) -> Worked | None:
     rest = integrate(linear[0], f.t, f.low, f.high, f.known).value
     if any(value.has(oo, -oo, S.NaN) for value in (each, rest)):
         raise f.refusal
+    if each.has(k):  # a sum or an integral that is kept inside it has k for its own variable, and would capture it
+        raise f.refusal
     return Worked(rest + summate(each.xreplace({index: k}), k, first, last, f.known).value, "linearity")
 
 
