@@ -34,11 +34,6 @@ class Case:
     answer: Answer
 
 
-def value_at(question: Term, point: Point, context: Context) -> Value:
-    """The answer in the case that holds at the point, with the point put in."""
-    return put_in(case_at(question, point, context).answer.value, point, context.scope, question)
-
-
 def case_at(question: Term, point: Point, context: Context, known: Known | None = None) -> Case:
     """The case that holds at the point. `known` is what is known there, if that is more than the context knows."""
     known = narrow(known, facts(context.known)) if known else context.known
